@@ -1,0 +1,1 @@
+"""Single neurons, biological and artificial."""

@@ -1,0 +1,89 @@
+"""Numbers as people type and read them."""
+
+import math
+import re
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.problem import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+DIGITS = 4
+_FLOAT_NOISE = 1e-14
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_DECIMAL = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,3})?"
+_TYPED = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.IGNORECASE | re.ASCII)
+
+
+@lru_cache(maxsize=4096)
+def exact(number: float) -> Fraction:
+    """The number that was meant: 0.1 is one tenth, and 0.3333333333333333 is one third."""
+    simple = Fraction(number).limit_denominator(10_000)
+    return simple if float(simple) == number else Fraction(repr(float(number)))
+
+
+def parse(text: str, field: str) -> float:
+    """Read 0.5, 0,5, 1/2, −3 or 1e-4."""
+    text = text.strip().replace("−", "-")
+    match = _TYPED.fullmatch(text) if len(text) < 100 else None
+    if match is None:
+        raise InputError(field, f"“{text[:30]}” is not a number" if text else "needs a number")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        either = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise InputError(field, f"“{text}” could mean {either}; type one of those")
+    top, bottom = (Fraction(part.replace(",", ".")) for part in match.groups("1"))
+    if bottom == 0:
+        raise InputError(field, f"“{text}” divides by zero")
+    try:
+        return float(top / bottom)
+    except OverflowError:
+        raise InputError(field, f"“{text}” is too large") from None
+
+
+def typed(number: float) -> str:
+    """Text for an input box, which `parse` reads back to the same number."""
+    text = repr(float(number)).removesuffix(".0")
+    return min(text, str(exact(number)), key=len) if len(text) > 12 else text
+
+
+def show(number: Any, digits: int = DIGITS) -> str:
+    """Text for a label or a sentence."""
+    return rounded(number, digits)[0]
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def rounded(number: Any, digits: int = DIGITS) -> tuple[str, Any, bool]:
+    """The text, the value that the text stands for, and whether that is the number itself.
+
+    Whole numbers, hand-sized fractions and decimals up to two digits longer than `digits` stay whole.
+    """
+    if isinstance(number, int | np.integer | np.bool_):
+        return str(int(number)).replace("-", "−"), number, True
+    if isinstance(number, Fraction):
+        if 10**9 % number.denominator == 0 and abs(number) < 10**15:
+            return f"{Decimal(number.numerator) / number.denominator:f}".replace("-", "−"), number, True
+        if number.denominator < 10_000:
+            return str(number).replace("-", "−"), number, True
+    value = float(number) + 0.0  # −0.0 becomes 0.0
+    if not math.isfinite(value):
+        return ("undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"), value, True
+    text = f"{value:.{min(digits + 2, 17)}g}"
+    whole = abs(float(text) - value) <= (_FLOAT_NOISE if digits < 13 else 0) * abs(value)
+    if not whole:
+        text = f"{value:.{digits}g}"
+    shown = float(text)
+    if "e" in text:
+        mantissa, exponent = text.split("e")
+        if 0 < int(exponent) < 9:
+            text = f"{value:.0f}"
+            shown, whole = float(text), float(text) == value
+        else:
+            text = f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPT)}"
+    return text.replace("-", "−"), shown, whole

@@ -1,0 +1,46 @@
+"""Problems as JSON files and as the `p` of a share link."""
+
+import base64
+import json
+import zlib
+
+from engine.kinds import validate
+from engine.problem import InputError, Problem
+
+LINK_CHARACTERS = 7_000
+LINK_UNPACKED_BYTES = 1_000_000
+FILE_BYTES = 20 * 2**20
+
+
+def from_json(data: bytes, source: str = "file") -> Problem:
+    if len(data) > FILE_BYTES:
+        raise InputError(source, "is larger than the limit of 20 MB")
+    try:
+        fields = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise InputError(source, f"is not a saved problem: its JSON breaks at line {error.lineno}") from None
+    except (ValueError, RecursionError):
+        raise InputError(source, "is not a saved problem: it cannot be read as JSON") from None
+    return validate(fields)
+
+
+def to_token(problem: Problem) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(problem.as_json.encode())).decode().rstrip("=")
+
+
+def from_token(token: str, most_characters: int = LINK_CHARACTERS) -> Problem:
+    if len(token) > most_characters:
+        raise InputError(
+            "link", f"is longer than {most_characters:,} characters; share a problem file instead"
+        )
+    damaged = InputError("link", "is damaged or was cut short; ask for it again")
+    unpacker = zlib.decompressobj()
+    try:
+        data = unpacker.decompress(base64.urlsafe_b64decode(token + "=="), LINK_UNPACKED_BYTES + 1)
+    except (ValueError, zlib.error):
+        raise damaged from None
+    if len(data) > LINK_UNPACKED_BYTES:
+        raise InputError("link", "unpacks to more than 1 MB; share a problem file instead")
+    if not unpacker.eof:
+        raise damaged
+    return from_json(data, "link")

@@ -1,0 +1,1 @@
+"""Shorter descriptions of a time series."""

@@ -1,0 +1,234 @@
+"""Lines of working.
+
+One expression gives a line's formula, the formula with numbers filled in, and its value:
+
+    w, x = Symbol("w@0", "w", 0.5), Symbol("x", "x", 2)
+    z = Line("z@0", "z", w * x + 1, result=2.0)     # z = wx + 1 = 0.5 × 2 + 1 = 2
+
+A name is unique within a trace, and by custom reads `quantity@when`. A symbol that carries the name of an
+earlier line is that line's result, so a value can be overridden and all that follows evaluated again.
+"""
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+
+# How tightly each form holds together. An operand that holds less tightly than needed gets brackets.
+FREE, SUM, PRODUCT, FRACTION, POWER, ATOM = range(6)
+
+
+class Operator:
+    """An operation and its TeX, in which #1, #2, … stand for the operands. Call it to apply it."""
+
+    __slots__ = ("binds", "compute", "filled", "formula", "needs")
+
+    def __init__(
+        self,
+        tex: str,
+        compute: Callable[..., Any],
+        *,
+        filled: str | None = None,
+        binds: int = ATOM,
+        needs: Sequence[int] = (),
+    ) -> None:
+        self.compute, self.binds, self.needs = compute, binds, needs
+        self.formula, self.filled = _split(tex), _split(filled or tex)
+
+    def __call__(self, *operands: "Operand") -> "Expression":
+        return Applied(self, [item if isinstance(item, Expression) else Constant(item) for item in operands])
+
+
+def _split(tex: str) -> list[str | int]:
+    parts = re.split(r"#(\d+)", tex)
+    return [int(part) - 1 if index % 2 else part for index, part in enumerate(parts) if part]
+
+
+class Expression:
+    __slots__ = ()
+    __array_ufunc__ = None  # a numpy number on the left defers to the reflected methods
+
+    def __add__(self, other: "Operand") -> "Expression":
+        return _ADD(self, other)
+
+    def __radd__(self, other: "Operand") -> "Expression":
+        return _ADD(other, self)
+
+    def __sub__(self, other: "Operand") -> "Expression":
+        return _SUBTRACT(self, other)
+
+    def __rsub__(self, other: "Operand") -> "Expression":
+        return _SUBTRACT(other, self)
+
+    def __mul__(self, other: "Operand") -> "Expression":
+        bare_number = not isinstance(other, Expression) or isinstance(other, Constant)
+        return (times if bare_number else _MULTIPLY)(self, other)
+
+    def __rmul__(self, other: "Operand") -> "Expression":
+        return _MULTIPLY(other, self)
+
+    def __truediv__(self, other: "Operand") -> "Expression":
+        return _DIVIDE(self, other)
+
+    def __rtruediv__(self, other: "Operand") -> "Expression":
+        return _DIVIDE(other, self)
+
+    def __pow__(self, other: "Operand") -> "Expression":
+        return _POWER(self, other)
+
+    def __matmul__(self, other: "Expression") -> "Expression":
+        return _MATMUL(self, other)
+
+    def __neg__(self) -> "Expression":
+        return _NEGATE(self)
+
+    def __abs__(self) -> "Expression":
+        return _ABSOLUTE(self)
+
+    @property
+    def T(self) -> "Expression":
+        return _TRANSPOSE(self)
+
+
+Operand = Expression | float | Fraction
+
+
+class Constant(Expression):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Symbol(Expression):
+    """A named number, vector (shown as a column) or matrix.
+
+    Each # in `tex` shows the next of `labels` as plain text. Users' words and changing indices go there:
+    they never pass through TeX, and the formula is typeset once for all steps.
+    """
+
+    __slots__ = ("labels", "name", "tex", "value")
+
+    def __init__(self, name: str, tex: str, value: Any, labels: Sequence[str | int] = ()) -> None:
+        self.name, self.tex, self.value, self.labels = name, tex, value, labels
+
+
+class Line(Symbol):
+    """`tex` = `expression` = the `result` that the solver recorded. Later lines use it as a symbol."""
+
+    __slots__ = ("expression", "lit", "unit")
+
+    def __init__(
+        self,
+        name: str,
+        tex: str,
+        expression: Operand,
+        result: Any,
+        labels: Sequence[str | int] = (),
+        *,
+        lit: Sequence[str] = (),
+        unit: str = "",
+    ) -> None:
+        super().__init__(name, tex, result, labels)
+        self.expression = expression if isinstance(expression, Expression) else Constant(expression)
+        self.lit, self.unit = lit, unit
+
+
+class Applied(Expression):
+    __slots__ = ("operands", "operator")
+
+    def __init__(self, operator: Operator, operands: Sequence[Expression]) -> None:
+        self.operator, self.operands = operator, operands
+
+
+@dataclass(frozen=True)
+class Working:
+    """What one step shows: where we are, one plain sentence, its lines, and the marks to light."""
+
+    title: str
+    sentence: str
+    lines: Sequence[Line] = ()
+    lit: Sequence[str] = field(default=(), kw_only=True)
+
+
+def fold(expression: Expression, value_of: Callable[[Any], Any]) -> Any:
+    """Compute an expression, asking `value_of` for each symbol and constant."""
+    if isinstance(expression, Applied):
+        return expression.operator.compute(*[fold(operand, value_of) for operand in expression.operands])
+    return value_of(expression)
+
+
+def evaluate(expression: Expression, overrides: Mapping[str, Any] | None = None) -> Any:
+    known = overrides or {}
+    return fold(expression, lambda leaf: known.get(getattr(leaf, "name", ""), leaf.value))
+
+
+def rework(lines: Iterable[Line], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """Every line's value when the overridden ones are taken as given and carried forward."""
+    values = dict(overrides)
+    for line in lines:
+        if line.name not in overrides:
+            values[line.name] = evaluate(line.expression, values)
+    return values
+
+
+def function(tex: str, compute: Callable[..., Any], arity: int = 1) -> Operator:
+    """An operator written as name(a, b, …)."""
+    operands = r",\, ".join(f"#{index + 1}" for index in range(arity))
+    return Operator(rf"{tex}\left({operands}\right)", compute)
+
+
+def total(terms: Iterable[Operand]) -> Expression:
+    """a + b + c + …, which is 0 when there are no terms."""
+    listed = list(terms)
+    if len(listed) > 1:
+        return _sum_of(len(listed))(*listed)
+    only = listed[0] if listed else 0
+    return only if isinstance(only, Expression) else Constant(only)
+
+
+@cache
+def _sum_of(count: int) -> Operator:
+    tex = " + ".join(f"#{index + 1}" for index in range(count))
+    return Operator(tex, lambda *terms: reduce(operator.add, terms), binds=SUM, needs=[SUM] * count)
+
+
+def _product(tex: str, compute: Callable[..., Any], filled: str | None = None) -> Operator:
+    return Operator(tex, compute, filled=filled, binds=PRODUCT, needs=(PRODUCT, PRODUCT))
+
+
+def _divide(top: Any, bottom: Any) -> Any:
+    return Fraction(top, bottom) if type(top) is type(bottom) is int else top / bottom
+
+
+def _transpose(matrix: Any) -> Any:
+    return matrix[np.newaxis] if matrix.ndim == 1 else matrix.T
+
+
+def _matmul(left: Any, right: Any) -> Any:
+    column_times_row = left.ndim == 1 and right.ndim == 2
+    return (left[:, np.newaxis] if column_times_row else left) @ right
+
+
+_ADD = _sum_of(2)
+_SUBTRACT = Operator("#1 - #2", operator.sub, binds=SUM, needs=(SUM, PRODUCT))
+_NEGATE = Operator("-#1", operator.neg, binds=SUM, needs=(PRODUCT,))
+_MULTIPLY = _product(r"#1 \, #2", operator.mul, r"#1 \times #2")
+_MATMUL = _product(r"#1 \, #2", _matmul)
+_DIVIDE = Operator(r"\frac{#1}{#2}", _divide, binds=FRACTION)
+_POWER = Operator("{#1}^{#2}", operator.pow, binds=POWER, needs=(ATOM, FREE))
+_TRANSPOSE = Operator(r"{#1}^{\top}", _transpose, binds=POWER, needs=(ATOM,))
+_ABSOLUTE = Operator(r"\left|#1\right|", abs)
+
+times = _product(r"#1 \times #2", operator.mul)
+hadamard = Operator(r"#1 \odot #2", operator.mul, binds=SUM, needs=(PRODUCT, PRODUCT))
+dot = Operator(r"#1 \cdot #2", np.dot, binds=PRODUCT, needs=(FRACTION, FRACTION))
+exp = Operator("e^{#1}", np.exp, binds=POWER)
+sqrt = Operator(r"\sqrt{#1}", lambda value: value**0.5, binds=POWER)
+ln = function(r"\ln", np.log)
+tanh = function(r"\tanh", np.tanh)
