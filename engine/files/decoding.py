@@ -1,0 +1,79 @@
+"""From uploaded bytes to text, refusing what is not a data file."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from charset_normalizer import from_bytes
+
+from engine.problem import InputError
+
+MOST_BYTES = 20 * 2**20
+
+_OTHER_FILES = {
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "an image, not a data file",
+    (b"%PDF",): "a PDF, not a data file",
+    (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ"): "compressed; unpack it first",
+    (b"\xd0\xcf\x11\xe0",): "an old or password-protected Office file; save it as .xlsx or CSV",
+}
+# What spreadsheets and editors save. With every codec on offer, short files are taken for exotic ones.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "cp949", "gb18030"]
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+
+
+def fault(cause: str) -> InputError:
+    return InputError("file", cause)
+
+
+def quoted(text: object) -> str:
+    text = str(text)
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
+def require_within(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise fault(f"has more than the limit of {limit:,} {things}; keep a part of it")
+
+
+@contextmanager
+def parsing(form: str) -> Iterator[None]:
+    """Parsers raise anything from KeyError to RecursionError on a damaged file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise fault(f"is not valid {form}; it may be damaged or cut short ({str(error)[:120]})") from error
+
+
+def check_upload(data: bytes) -> None:
+    if len(data) > MOST_BYTES:
+        raise fault(f"is {len(data) / 2**20:,.1f} MB, over the limit of 20 MB; keep a part of it")
+    for starts, what in _OTHER_FILES.items():
+        if data.startswith(starts):
+            raise fault(f"is {what}")
+
+
+def decode(data: bytes, notes: list[str]) -> str:
+    """Text in which every line ends with a line feed."""
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    text = str(match)
+    if match is None or len(_CONTROL.findall(text, 0, 4096)) > 1 + min(len(text), 4096) // 100:
+        raise fault("is not text in a known encoding; save it as UTF-8 CSV")
+    if not match.encoding.startswith("utf") and not text.isascii():
+        notes.append(f"Read the text as {match.encoding}. If letters look wrong, save the file as UTF-8.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip("\ufeff\x1a")
+    if "```" in text:  # pasted from a chat or a README
+        text = re.sub(r"(?m)^```\w* *$", "", text)
+    if not text.strip():
+        raise fault("is empty")
+    return unicodedata.normalize("NFC", text)

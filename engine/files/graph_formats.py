@@ -1,0 +1,202 @@
+"""GML, GraphML, Pajek and Matrix Market."""
+
+import io
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from engine.files.decoding import fault, parsing, quoted, require_within
+from engine.files.edge_records import Records, node_names
+from engine.graphs.graph import MOST_EDGES, MOST_NODES
+from engine.numbers import parse
+
+_WEIGHT_KEYS = ("weight", "value")
+_PAJEK_WORD = re.compile(r'"[^"]*"|\S+')
+
+# The ids of the source and the target, the weight as written or None, and whether it is undirected.
+_Listed = tuple[Any, Any, Any, bool]
+
+
+def _records(
+    ids: Sequence[Any], labels: Sequence[Any], edges: list[_Listed], directed: bool, notes: list[str]
+) -> Records:
+    place = {key: number for number, key in enumerate(ids)}
+    if len(place) < len(ids):
+        twice = next(key for number, key in enumerate(ids) if place[key] != number)
+        raise fault(f"two nodes have the id {quoted(twice)}")
+    try:
+        source, target = (np.array([place[edge[end]] for edge in edges], np.int64) for end in (0, 1))
+    except KeyError as error:
+        raise fault(f"an edge names the node {quoted(error.args[0])}, which is not declared") from None
+    weight = np.array([np.nan if edge[2] is None else _weight(edge) for edge in edges], float)
+    two_way = np.array([edge[3] for edge in edges], bool)
+    directed = not two_way.all() if edges else directed
+    return Records(node_names(ids, labels, notes), source, target, weight, two_way, directed)
+
+
+def _weight(edge: _Listed) -> float:
+    try:
+        if math.isfinite(value := float(edge[2])):
+            return value
+    except (TypeError, ValueError):
+        pass
+    return parse(str(edge[2]), f"the weight of the edge from {quoted(edge[0])} to {quoted(edge[1])}")
+
+
+def gml_records(text: str, notes: list[str]) -> Records:
+    import networkx as nx
+
+    require_within(len(re.findall(r"\bnode\s*\[", text)), MOST_NODES, "nodes")
+    require_within(len(re.findall(r"\bedge\s*\[", text)), MOST_EDGES, "edges")
+    # networkx refuses repeated edges unless told to expect them, and reads 1e-05 as 1.
+    text = re.sub(r'(?m)^((?:[^"#\n]|"[^"\n]*")*?\bgraph\s*\[)', r"\1 multigraph 1 ", text, count=1)
+    text = re.sub(r"\b((?:weight|value)\s+[-+]?\d+)(?=[eE][-+]?\d)", r"\1.0", text)
+    with parsing("GML"):
+        graph: Any = nx.parse_gml(text, label=None)
+        directed = graph.is_directed()
+        found = list(graph.edges(data=True))
+        key = next((key for key in _WEIGHT_KEYS if any(key in edge[2] for edge in found)), "weight")
+        if key != "weight":
+            notes.append(f"Took {quoted(key)} as the weights.")
+        edges = [(source, target, data.get(key), not directed) for source, target, data in found]
+        labels = [data.get("label", data.get("name")) for _, data in graph.nodes(data=True)]
+        return _records(list(graph), labels, edges, directed, notes)
+
+
+def graphml_records(text: str, notes: list[str]) -> Records:
+    """On ElementTree, since networkx refuses mixed directions and loses the order of the edges."""
+    if "<!ENTITY" in text:
+        raise fault("defines XML entities, which are not read")
+    require_within(text.count("<node "), MOST_NODES, "nodes")
+    require_within(text.count("<edge "), MOST_EDGES, "edges")
+    with parsing("GraphML"):
+        root = ElementTree.fromstring(text.strip())
+        graphs = root.findall("{*}graph")
+        if not graphs:
+            raise fault("has no graph")
+        graph = graphs[0]
+        if graphs[1:]:
+            notes.append(f"Read the first of {len(graphs)} graphs.")
+        if graph.find(".//{*}hyperedge") is not None:
+            raise fault("has hyperedges, which join more than two nodes")
+        label, weight = _key(root, "node", ("label", "name")), _key(root, "edge", _WEIGHT_KEYS)
+        nodes = graph.findall(".//{*}node")
+        labels = [_datum(node, label) or node.findtext("{*}data//{*}NodeLabel", "").strip() for node in nodes]
+        directed = graph.get("edgedefault", "directed") == "directed"
+        usual = "true" if directed else "false"
+        default = None if weight is None else weight.findtext("{*}default")
+        edges = [
+            (
+                edge.attrib["source"],
+                edge.attrib["target"],
+                _datum(edge, weight) or default,
+                edge.get("directed", usual) in ("false", "0"),
+            )
+            for edge in graph.iterfind(".//{*}edge")
+        ]
+        return _records([node.attrib["id"] for node in nodes], labels, edges, directed, notes)
+
+
+def _key(root: ElementTree.Element, owner: str, names: Sequence[str]) -> ElementTree.Element | None:
+    keys = [key for key in root.iterfind("{*}key") if key.get("for", "all") in (owner, "all")]
+    by_name = {key.get("attr.name", key.get("id", "")).lower(): key for key in keys}
+    return next((by_name[name] for name in names if name in by_name), None)
+
+
+def _datum(element: ElementTree.Element, key: ElementTree.Element | None) -> str:
+    if key is None:
+        return ""
+    return next(((data.text or "").strip() for data in element if data.get("key") == key.get("id")), "")
+
+
+def pajek_records(text: str, notes: list[str]) -> Records:
+    """Written out, since networkx knows neither comments, lists of neighbours nor omitted vertices."""
+    labels: dict[int, str] = {}
+    edges: list[_Listed] = []
+    entries: list[str] = []
+    section, size, matrices = "", 0, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        words = _PAJEK_WORD.findall(line) if '"' in line else line.split()
+        if not words or words[0].startswith(("%", "#")):
+            continue
+        with parsing(f"Pajek at line {number}"):
+            if words[0].startswith("*"):
+                section = words[0][1:].lower()
+                if size and section in (
+                    "network",
+                    "vertices",
+                    "partition",
+                    "vector",
+                    "permutation",
+                    "cluster",
+                ):
+                    notes.append(f"Read the first network, and skipped everything from line {number}.")
+                    break
+                if section == "vertices":
+                    size = int(words[1])
+                    require_within(size, MOST_NODES, "nodes")
+                matrices += section == "matrix"
+            elif section == "vertices":
+                labels[int(words[0])] = words[1].strip('"') if words[1:] else ""
+            elif section in ("arcs", "edges"):
+                weight = words[2] if words[2:] and not words[2][0].isalpha() else None
+                edges.append((int(words[0]), int(words[1]), weight, section == "edges"))
+            elif section in ("arcslist", "edgeslist"):
+                edges += [(int(words[0]), int(word), None, section == "edgeslist") for word in words[1:]]
+            elif section == "matrix":
+                entries += words
+            else:
+                raise fault(f"line {number} is in the Pajek section {quoted(section)}, which is not known")
+        require_within(len(edges), 2 * MOST_EDGES, "listed edges")
+    if section in ("vertices", "") and not edges and not entries and len(labels) < size:
+        raise fault(f"looks cut short: it lists {len(labels):,} of {size:,} vertices and no edges")
+    if len(entries) != matrices * size * size:
+        raise fault(f"has {len(entries):,} matrix entries, not {size} × {size}; it may be cut short")
+    arcs = [place for place, entry in enumerate(entries) if entry.strip("0.")]
+    require_within(len(arcs), MOST_EDGES, "edges")
+    plain = all(entries[place] == "1" for place in arcs)
+    edges += [(at // size % size + 1, at % size + 1, None if plain else entries[at], False) for at in arcs]
+    if entries:
+        notes.append("Read an adjacency matrix, with a row for each source and a column for each target.")
+    first = 0 if 0 in labels else 1
+    ids = range(first, first + size)
+    return _records(ids, [labels.get(key) for key in ids], edges, True, notes)
+
+
+def market_records(text: str, notes: list[str]) -> Records:
+    from scipy.io import mminfo, mmread
+    from scipy.sparse import coo_array
+
+    banner, *lines = text.strip().split("\n")
+    banner = banner.lower().replace("integer", "real").lstrip("%").removeprefix("matrixmarket")
+    lines = [line.strip() for line in lines if line.strip() and not line.lstrip().startswith("%")]
+    # scipy stops at the first character that it does not know, and would read 1,5 as 1.
+    numbers = re.compile(r"(?:[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?:[ \t]+|$)){1,3}")
+    if "complex" in banner:
+        raise fault("holds complex numbers, which cannot be weights")
+    require_within(len(lines) - 1, 2 * MOST_EDGES, "matrix entries")
+    if odd := next((line for line in lines if not numbers.fullmatch(line)), None):
+        raise fault(f"the line {quoted(odd)} is not a Matrix Market entry")
+    content = "\n".join(["%%MatrixMarket" + banner, *lines, ""]).encode()
+    with parsing("Matrix Market"):
+        rows, columns, stored, form, field, symmetry = mminfo(io.BytesIO(content))
+        if rows != columns:
+            raise fault(f"holds a {rows:,} × {columns:,} matrix, but an adjacency matrix is square")
+        require_within(rows, MOST_NODES, "nodes")
+        require_within(stored, 2 * MOST_EDGES, "matrix entries")
+        if form == "array":
+            stored = rows * rows if symmetry == "general" else rows * (rows + 1) // 2
+        if len(lines) - 1 != stored or not rows:
+            raise fault(f"announces {stored:,} entries but has {len(lines) - 1:,}; it may be cut short")
+        matrix = coo_array(mmread(io.BytesIO(content), spmatrix=False))
+    symmetric = symmetry == "symmetric"
+    keep = (matrix.data != 0) & ((matrix.row >= matrix.col) | (not symmetric))
+    source, target = matrix.row[keep].astype(np.int64), matrix.col[keep].astype(np.int64)
+    weight = np.full(len(source), np.nan) if field == "pattern" else matrix.data[keep].astype(float)
+    notes.append("Numbered the nodes from 1." if symmetric else "Took rows as sources, numbered from 1.")
+    nodes = [str(number + 1) for number in range(rows)]
+    return Records(nodes, source, target, weight, np.full(len(source), symmetric), not symmetric)
