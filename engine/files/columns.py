@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.files.dates import row_times, spacing_notes
-from engine.files.decoding import counted, listed, quoted
+from engine.files.decoding import counted, listed, lookalike_notes, quoted
 from engine.files.spellings import Flags, is_number
 from engine.numbers import Floats
 from engine.problem import LARGEST, InputError
@@ -54,11 +54,7 @@ def labelled_points(
         raise InputError("features", f"no row has a value in all of {listed([*features, label])}")
     labels = [_label(value) for value in table[label][~missing]]
     notes = _dropped(missing, f"a value in {chosen}")
-    spellings: dict[str, str] = {}
-    for name in dict.fromkeys(labels):
-        if (other := spellings.setdefault(name.casefold(), name)) != name:
-            notes.append(f"Kept {quoted(other)} and {quoted(name)} as different classes.")
-            break
+    notes += lookalike_notes(dict.fromkeys(labels), "classes")
     return points[~missing], labels, notes
 
 
@@ -89,6 +85,8 @@ def column_series(
 
 def row_series(table: pd.DataFrame, row: int, *, labelled: bool | None = None) -> tuple[Floats, list[str]]:
     """The numbers in a row, counted from 0, and notes. In UCR's files the first cell is a class label."""
+    if table.shape[1] == 1:  # reading turns a file with a single row into a column
+        table = pd.DataFrame(_numbers(table, table.columns[0], "row")[None]).rename(columns=str)
     if not 0 <= row < len(table):
         raise InputError("row", f"must be from 0 to {len(table) - 1:,}")
     names = numeric_columns(table)

@@ -62,14 +62,16 @@ def _numbered_times(column: "pd.Series[float]", name: str) -> Times | NDArray[np
     ordered = known.is_monotonic_increasing or (
         known.is_monotonic_decreasing and name[:3] not in ("mon", "day")
     )
-    return column.to_numpy(float) if ordered or name.startswith(("year", "dat", "timestamp")) else None
+    return (
+        np.asarray(column, np.float64) if ordered or name.startswith(("year", "dat", "timestamp")) else None
+    )
 
 
 def _written_dates(text: "pd.Series[str]", name: str, day_first: bool | None, notes: list[str]) -> Times:
     text = text.where(matching(text.to_numpy(object), DATE), "")
     text = text.str.replace(rf"(?i)^({MONTH})[-/ ](\d\d)$", r"1 \1 \2", regex=True)  # Excel's Jan-49
     short_years = bool((~text.str.contains(r"\d{4}") & (text != "")).any())
-    numeric = text.str.contains(_DAY_AND_MONTH.replace("(\\d", "(?:\\d"))
+    numeric = text.str.match(_DAY_AND_MONTH)
     if not numeric.any():
         return _one_century(_parsed(text), name, notes) if short_years else _parsed(text)
     text = text.str.replace(r"^(\d\d?[-/.]\d\d?[-/.])(\d\d)\b", r"\1~\2", regex=True).str.replace("~", "20")
@@ -136,10 +138,7 @@ def spacing_notes(times: Times | NDArray[np.float64]) -> list[str]:
             notes.append("The dates are all weekdays, so weekends do not count as gaps.")
             steps = np.busday_count(days[:-1], days[1:]).astype(float)
     if gaps := int((steps > 1.5 * np.sort(steps)[(len(steps) - 1) // 2]).sum()):
-        around = distinct[steps.argmax() :][:2]
-        start, end = (
-            np.datetime_as_string(around, "auto") if around.dtype.kind == "M" else map(_plain, around)
-        )
+        start, end = map(_moment, distinct[steps.argmax() :][:2])
         notes.append(
             f"Found {counted(gaps, 'gap')} in time, the longest from {start} to {end}. "
             "The values are used as if evenly spaced."
@@ -147,5 +146,5 @@ def spacing_notes(times: Times | NDArray[np.float64]) -> list[str]:
     return notes
 
 
-def _plain(number: float) -> str:
-    return f"{number:.12g}"
+def _moment(time: np.datetime64 | float) -> str:
+    return str(np.datetime_as_string(time, "auto")) if isinstance(time, np.datetime64) else f"{time:.12g}"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from charset_normalizer import from_bytes
@@ -17,8 +17,7 @@ _OTHER_FILES = {
     (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ"): "compressed; unpack it first",
     (b"\xd0\xcf\x11\xe0",): "an old or password-protected Office file; save it as .xlsx or CSV",
 }
-# What spreadsheets and editors save. With every codec on offer, short files are taken for exotic ones.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "cp949", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
 
@@ -37,6 +36,16 @@ def counted(count: int, noun: str) -> str:
 
 def listed(names: list[str]) -> str:
     return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
+def lookalike_notes(names: Iterable[str], things: str) -> list[str]:
+    """Names that differ only in case, width or a full stop are often slips of the hand."""
+    seen: dict[str, str] = {}
+    for name in names:
+        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        if (other := seen.setdefault(plain, name)) != name:
+            return [f"Kept {quoted(other)} and {quoted(name)} as different {things}."]
+    return []
 
 
 def require_within(count: int, limit: int, things: str) -> None:
@@ -65,7 +74,9 @@ def check_upload(data: bytes) -> None:
 
 def decode(data: bytes, notes: list[str]) -> str:
     """Text in which every line ends with a line feed."""
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # The library judges by how much the text looks like prose, and so takes some tables in valid UTF-8
+    # for another encoding. With next to nothing to judge, it returns the first encoding that fits.
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS).best()
     text = str(match)
     if match is None or len(_CONTROL.findall(text, 0, 4096)) > 1 + min(len(text), 4096) // 100:
         raise fault("is not text in a known encoding; save it as UTF-8 CSV")

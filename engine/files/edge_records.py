@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.files.decoding import counted, fault, quoted, require_within
+from engine.files.decoding import counted, fault, lookalike_notes, quoted, require_within
 from engine.files.spellings import Cells, Flags
 from engine.graphs.graph import MOST_EDGES, MOST_NODES, Graph
 from engine.numbers import Floats, Ints
@@ -91,6 +91,7 @@ def assemble(records: Records, directed: bool | None, notes: list[str]) -> Graph
         _check_weights(Records(records.nodes, source, target, weight, two_way, directed))
     if long := next((name for name in records.nodes if len(name) > 200), None):
         raise fault(f"the name {quoted(long)} is longer than the limit of 200 characters")
+    notes += lookalike_notes(records.nodes, "nodes")
     names = np.array(records.nodes, object)
     if np.isnan(weight).all():
         edges: tuple[Any, ...] = tuple(zip(names[source], names[target], strict=True))

@@ -38,11 +38,16 @@ class EdgeTable:
 
 def edge_table(grid: Grid, header: bool | None, notes: list[str]) -> EdgeTable:
     row, side = grid.cells[0], grid.cells[1:, 0]
-    if header is None and len(row) == len(grid) > 2 and not is_number(row[:1])[0]:
-        header = (set(row[1:]) == set(side) and len(set(side)) == len(side)) or None
+    saved_here = tuple(row) == EDGE_HEADER and matching(grid.cells[1:, 2], "Directed|Undirected").all()
+    if saved_here and len(side) and header is not False:  # so a node called Total or Source is a node
+        return EdgeTable(list(row), list(row), grid.rows(slice(1, None)))
+    if header is None and len(row) == len(grid) > 2 and len(set(side)) == len(side):
+        # A matrix: the first row repeats the first column, after a corner cell or without one.
+        cornered = set(row[1:]) == set(side) and not is_number(row[:1])[0]
+        header = cornered or (row[-1] == "" and list(row[:-1]) == list(side)) or None
     names, body = find_header(grid, header, notes, edges=True)
-    if names and (body.lengths == len(names) + 1).all() and set(names) >= set(body.cells[:, 0]):
-        names = ["", *names]  # a matrix without a corner cell
+    if names and len(names) == len(body) == body.lengths.min() - 1 and set(names) == set(body.cells[:, 0]):
+        names = ["", *names]
     width = max(len(names or ()), int(body.lengths.max()))
     return EdgeTable(names, column_names(names, width, notes), replace(body, cells=body.cells[:, :width]))
 
@@ -51,17 +56,26 @@ def as_matrix(table: EdgeTable, notes: list[str]) -> Records | None:
     """None if the table is an edge list."""
     header, cells = table.header, table.body.cells
     rows, width = cells.shape
-    if table.named(SOURCE) and table.named(TARGET) and not set(table.names) & set(cells[:, 0]):
+    named_ends = table.named(SOURCE) and table.named(TARGET)
+    if named_ends and (header == list(EDGE_HEADER) or not set(table.names) & set(cells[:, 0])):
         return None
+    if header and width == rows + 1:
+        keys = header if set(header) >= set(cells[:, 0]) else [name.casefold() for name in header]
+        for at in (0, rows):  # the names of the rows stand first or last
+            side = list(cells[:, at])
+            wanted = side if keys is header else [name.casefold() for name in side]
+            places = {key: place for place, key in enumerate(keys) if place != at}
+            if len(set(wanted) - {""}) == rows and set(wanted) == set(places):
+                entries = _entries(table.body, cells[:, [places[key] for key in wanted]], notes)
+                return matrix_records(side, entries, notes)
     side = list(cells[:, 0])
-    if header and len(set(side)) == rows and set(side) == set(header[1:]) and width == rows + 1:
-        order = [header.index(name, 1) for name in side]
-        if "" not in side:
-            return matrix_records(side, _entries(table.body, cells[:, order], notes), notes)
     top = cells[:50]
     numeric = is_number(top)
-    if header and width > 3 and numeric[:, 1:].all() and set(side) <= set(header[1:]):
-        raise fault(f"looks like an adjacency matrix, but has {rows} rows for {width - 1} named columns")
+    if header and width > 3 and 2 * len(set(side) & set(header[1:]) - {""}) > rows and rows != width:
+        raise fault(
+            f"looks like an adjacency matrix, but its {counted(rows, 'row')} and {width - 1} columns "
+            "do not have the same names; it may be cut short"
+        )
     named_rows = width == rows + 1 and numeric[:, 1:].all() and not numeric[:, 0].any()
     if header and header[0] == "" and named_rows:
         odd = next((name for name in side if name not in header), side[0])
@@ -119,9 +133,8 @@ def as_edge_list(table: EdgeTable, columns: Columns | None, ended: bool, notes: 
     if len(table.names) < 2:
         if len(body) > _LONG or is_number(body.cells).all():
             raise fault("has one column; an edge needs two names on a line, as in “A B” or “A -> B”")
-        table = replace(table, names=[*table.names, ""])
         body = replace(body, cells=np.c_[body.cells, np.full(len(body), "", object)])
-        table = replace(table, body=body)
+        table = replace(table, names=[*table.names, ""], body=body)
     _check_rows(table, ended)
     source, target, weight = columns or _likely_columns(table, notes)
     if source == target:
@@ -145,6 +158,9 @@ def as_edge_list(table: EdgeTable, columns: Columns | None, ended: bool, notes: 
     for name in table.names:
         if name not in used and matching(table.column(name)[:100], "(?i)(?:un)?directed|mutual").any():
             two_way = matching(table.column(name), "(?i)undirected|mutual")
+            if (odd := ~two_way & ~matching(table.column(name), "(?i)directed|")).any():
+                kind = quoted(table.column(name)[odd][0])
+                raise fault(f"line {body.lines[odd][0]} has the type {kind}; write Directed or Undirected")
             used.add(name)
             break
     if unused := [name for name in table.names if name not in used]:

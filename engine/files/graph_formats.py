@@ -56,7 +56,7 @@ def gml_records(text: str, notes: list[str]) -> Records:
     text = re.sub(r'(?m)^((?:[^"#\n]|"[^"\n]*")*?\bgraph\s*\[)', r"\1 multigraph 1 ", text, count=1)
     text = re.sub(r"\b((?:weight|value)\s+[-+]?\d+)(?=[eE][-+]?\d)", r"\1.0", text)
     with parsing("GML"):
-        graph: Any = nx.parse_gml(text, label=None)
+        graph: Any = nx.parse_gml(text, label="id")
         directed = graph.is_directed()
         found = list(graph.edges(data=True))
         key = next((key for key in _WEIGHT_KEYS if any(key in edge[2] for edge in found)), "weight")
@@ -83,12 +83,12 @@ def graphml_records(text: str, notes: list[str]) -> Records:
             notes.append(f"Read the first of {len(graphs)} graphs.")
         if graph.find(".//{*}hyperedge") is not None:
             raise fault("has hyperedges, which join more than two nodes")
-        label, weight = _key(root, "node", ("label", "name")), _key(root, "edge", _WEIGHT_KEYS)
+        label, weight = _keys(root, "node", ("label", "name")), _keys(root, "edge", _WEIGHT_KEYS)
         nodes = graph.findall(".//{*}node")
         labels = [_datum(node, label) or node.findtext("{*}data//{*}NodeLabel", "").strip() for node in nodes]
         directed = graph.get("edgedefault", "directed") == "directed"
         usual = "true" if directed else "false"
-        default = None if weight is None else weight.findtext("{*}default")
+        default = next(filter(None, weight.values()), None)
         edges = [
             (
                 edge.attrib["source"],
@@ -101,16 +101,17 @@ def graphml_records(text: str, notes: list[str]) -> Records:
         return _records([node.attrib["id"] for node in nodes], labels, edges, directed, notes)
 
 
-def _key(root: ElementTree.Element, owner: str, names: Sequence[str]) -> ElementTree.Element | None:
+def _keys(root: ElementTree.Element, owner: str, names: Sequence[str]) -> dict[str, str | None]:
+    """Ids and defaults of the keys with the first name in use. networkx writes a key per number type."""
     keys = [key for key in root.iterfind("{*}key") if key.get("for", "all") in (owner, "all")]
-    by_name = {key.get("attr.name", key.get("id", "")).lower(): key for key in keys}
-    return next((by_name[name] for name in names if name in by_name), None)
+    for name in names:
+        if found := [key for key in keys if key.get("attr.name", key.attrib["id"]).lower() == name]:
+            return {key.attrib["id"]: key.findtext("{*}default") for key in found}
+    return {}
 
 
-def _datum(element: ElementTree.Element, key: ElementTree.Element | None) -> str:
-    if key is None:
-        return ""
-    return next(((data.text or "").strip() for data in element if data.get("key") == key.get("id")), "")
+def _datum(element: ElementTree.Element, keys: dict[str, str | None]) -> str:
+    return next(((data.text or "").strip() for data in element if data.get("key") in keys), "")
 
 
 def pajek_records(text: str, notes: list[str]) -> Records:
@@ -150,7 +151,7 @@ def pajek_records(text: str, notes: list[str]) -> Records:
             elif section == "matrix":
                 entries += words
             else:
-                raise fault(f"line {number} is in the Pajek section {quoted(section)}, which is not known")
+                raise fault(f"line {number} is outside *Vertices, *Arcs, *Edges and *Matrix")
         require_within(len(edges), 2 * MOST_EDGES, "listed edges")
     if section in ("vertices", "") and not edges and not entries and len(labels) < size:
         raise fault(f"looks cut short: it lists {len(labels):,} of {size:,} vertices and no edges")

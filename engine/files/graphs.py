@@ -91,7 +91,7 @@ def _table(data: bytes, lines: list[str], header: bool | None, notes: list[str])
     if is_workbook(data):
         return edge_table(split(lines, "\t"), header, notes)
     if lines[0] == ",".join(EDGE_HEADER):  # saved from here: no name can mislead the search for a layout
-        return edge_table(split(lines, ","), header is not False, notes)
+        return edge_table(split(lines, ","), header, notes)
     if has_arrows(lines):
         return None
     if any(line.endswith("}") for line in lines[:100]):  # networkx's "a b {'weight': 2}"

@@ -185,7 +185,7 @@ def _without_total(body: Grid, notes: list[str], edges: bool) -> Grid:
     last = body.cells[-1]
     if len(body) < 3 or not _TOTAL.fullmatch(last[0]) or (body.cells[:-1, :2] == last[0]).any():
         return body
-    if edges and not (len(last) > 2 and last[2:].any() and (last[1] == "" or is_number(last[1:]).all())):
+    if edges and not (len(last) > 2 and last[2:].any() and (last[1] == "" or is_number(last[1:2])[0])):
         return body
     notes.append(f"Skipped line {body.lines[-1]}, {body.text(-1)}, as a row of totals.")
     return body.rows(slice(-1))

@@ -108,7 +108,7 @@ def _typed(names: list[str], body: Grid, values: Floats, notes: list[str]) -> pd
     if more := len(unread[_MOST_COLUMN_NOTES:]):
         notes.append(f"Did the same in {counted(more, 'more column')}.")
     if blank.any():
-        where = listed([name for name, has in zip(names, blank.any(axis=0), strict=True) if has])
+        where = listed([names[place] for place in np.flatnonzero(blank.any(axis=0))])
         spelt = listed([cell or "blank" for cell in pd.unique(body.cells[blank])])
         notes.append(f"Found {counted(int(blank.sum()), 'missing value')} ({spelt}) in {where}.")
     return pd.DataFrame(columns)

@@ -19,7 +19,7 @@ def is_workbook(data: bytes) -> bool:
 
 def sheet_text(data: bytes, notes: list[str]) -> str:
     """The visible sheet that has the most filled cells: the first is often a cover."""
-    from openpyxl import load_workbook
+    from openpyxl import load_workbook  # type: ignore[import-untyped, unused-ignore]
 
     with parsing("xlsx"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read

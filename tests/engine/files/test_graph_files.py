@@ -1,0 +1,155 @@
+import io
+from contextlib import suppress
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.io import mmwrite
+
+from engine import InputError, read_graph
+from engine.files.graphs import edge_columns
+
+WEIGHTED = {("1", "2"): 2.5, ("2", "3"): 1, ("3", "1"): 4, ("3", "4"): 1}
+MARKET = "%%MatrixMarket matrix coordinate real general\n% note\n4 4 4\n1 2 2.5\n2 3 1\n3 1 4\n3 4 1\n"
+SPELLINGS = [
+    "# Nodes: 4 Edges: 4\n1\t2\t2.5\n2 3 1\n3\t1\t4\n3\t4\t1\n",
+    "Source,Target,Type,weight,book\r1,2,Directed,2.5,1\r2,3,Directed,1,1\r3,1,Directed,4,1\r3,4,Directed,1,1",
+    "Roads;;\n\nweight;to;from\n2,5;2;1\n1;3;2\n4;1;3\n1;4;3\n",
+    ",source,target,weight\n0,1,2,2.5\n1,2,3,1\n2,3,1,4\n3,3,4,1\n",
+    "1 2 2,5\n2 3 1,0\n3 1 4,0\n3 4 1,0\n",
+    "1 2 {'weight': 2.5}\n2 3 {}\n3 1 {'weight': 4}\n3 4 {}\n",
+    "1 -> 2: 5/2\n2->3 → 4\n1 <- 3 (4)",
+    "1 -> 2 2.5; 2 -> 3, 3 -> 4\n3 -> 1 4\n",
+    "0 2.5 0 0\n0 0 1 0\n4 0 0 1\n0 0 0 0\n",
+    " ,1,2,3,4\n1,0, 2.5 ,0,0\n2,0,0,1,0\n3,4,0,0,1\n4,0,0,0,0",
+    "id;4;3;2;1\n1;;;2,5;\n2;;1;;\n3;1;;;4\n4;;;;\n",
+    "% note\r\n*vertices 4\r\n*arcs\r\n1 2 2.5\r\n3 1 4 c Red\r\n*Arcslist\r\n2 3\r\n3 4\r\n",
+    '*Vertices 4\n1 "1" 0.1 0.2 box\n*Matrix\n0 2.5 0 0\n0 0 1 0\n4 0 0 1\n0 0 0 0\n',
+    MARKET,
+    'Creator "x"\ngraph\n[ directed 1 node [id 1] node [id 2] node [id 3] node [id 9 label "4"]\n'
+    "edge [source 1 target 2 value 25e-1] edge [source 2 target 3 value 1] edge [source 3 target 9]\n"
+    "edge [source 3 target 1 value 1] edge [source 3 target 1 value 3] ]",
+]
+
+
+def read(text, **options):
+    return read_graph(text.encode(), "graph.txt", **options)[0]
+
+
+def arcs(graph):
+    return {(graph.nodes[a], graph.nodes[b]): w for (a, b), w in graph.adjacency.todok().items()}
+
+
+@pytest.mark.parametrize("text", SPELLINGS)
+def test_the_same_graph_in_every_format(text):
+    graph = read(text)
+    assert graph.directed and len(graph.nodes) == 4 and arcs(graph) == WEIGHTED
+
+
+@pytest.mark.parametrize("write", [nx.write_gml, nx.write_graphml, nx.write_pajek])
+@pytest.mark.parametrize("directed", [True, False])
+def test_reads_what_networkx_wrote(write, directed):
+    original = nx.DiGraph() if directed else nx.Graph()
+    original.add_weighted_edges_from([("New York", "007", 2.5), ("007", "NA", 1e-7), ("NA", "NA", 3)])
+    original.add_node("alone")
+    write(original, file := io.BytesIO())
+    graph = read_graph(file.getvalue(), "")[0]
+    assert graph.nodes == tuple(original) and graph.directed == directed
+    assert (graph.adjacency.toarray() == nx.to_numpy_array(original)).all()
+
+
+@pytest.mark.parametrize("dense", [True, False])
+def test_reads_what_scipy_wrote(dense):
+    matrix = nx.to_scipy_sparse_array(nx.karate_club_graph())
+    mmwrite(file := io.BytesIO(), matrix.toarray() if dense else matrix, symmetry="symmetric")
+    graph = read_graph(file.getvalue(), "")[0]
+    assert not graph.directed and len(graph.edges) == 78 and (graph.adjacency != matrix).nnz == 0
+
+
+@pytest.mark.parametrize("joint", [",", " ", "\t", " -> "])
+def test_names_keep_their_text(joint):
+    edges = (("NA", "007"), ("7", "<b>x</b>"), ("$x$", "=1+1"), ("a--b", "null"))
+    edges = edges[:3] if joint == " -> " else edges
+    assert read("\n".join(map(joint.join, edges))).edges == edges
+
+
+def test_typed_text():
+    graph = read('New York -- Rio\n"Paris, TX" -- Rio\nSan Marino')
+    assert graph.nodes == ("New York", "Rio", "Paris, TX", "San Marino") and not graph.directed
+    assert read("Page 1 -> Page 2").edges == (("Page 1", "Page 2"),)
+    assert set(read("A -> B\nB -- C").edges) == {("A", "B"), ("B", "C"), ("C", "B")}
+    assert read("A B\nC").nodes == read("A\nB\nC").nodes == ("A", "B", "C")
+    assert read("#a,#b\nc,#a\n#b,c\n").nodes == ("#a", "#b", "c")
+
+
+def test_direction_and_repeats():
+    graph, notes = read_graph(b"a,b\nb,c\na,b\n", "")
+    assert graph.edges == (("a", "b", 2), ("b", "c")) and "Merged 1 repeated edge" in notes[-1]
+    assert read("a b\nb a\nb c\nc b\n", directed=False).edges == (("a", "b"), ("b", "c"))
+    assert not read("# Undirected graph\n0 1\n1 2\n").directed
+    assert read("a -- b", directed=True).edges == (("a", "b"), ("b", "a"))
+
+
+def test_choosing_the_header_and_columns():
+    text = "year,boss,clerk,hours\n2020,a,b,3\n2021,b,c,4\n"
+    assert edge_columns(text.encode(), "") == ["year", "boss", "clerk", "hours"]
+    assert read(text, columns=("clerk", "boss", "hours")).edges == (("b", "a", 3), ("c", "b", 4))
+    assert read("boss,clerk\na,b\n", header=True).edges == (("a", "b"),)
+    assert read("from,to\na,b\n", header=False).nodes == ("from", "to", "a", "b")
+    assert read("a,b,year\nx,y,2020\ny,z,2021\n").edges == (("x", "y"), ("y", "z"))
+    assert edge_columns(MARKET.encode(), "") == edge_columns(b"a -> b", "") == []
+
+
+def test_small_squares_say_how_they_were_read():
+    graph, notes = read_graph(b"0 1 1\n0 0 1\n1 0 0\n", "")
+    assert len(graph.edges) == 4 and "matrix or an edge list" in " ".join(notes)
+    assert read("1 2\n2 3\n").edges == (("1", "2"), ("2", "3"))
+    assert read("A B\nA 0 1\nB 0 0\n").edges == read("A,B\n0,1\n0,0\n").edges == (("A", "B"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("a,b,1\nb,c,-1\n", "from “b” to “c” has weight -1"),
+        ("from,to,weight\na,b,1\nb,c,heavy\n", "line 3: “heavy”"),
+        ("New York Boston\nBoston Rio\n", "names with spaces"),
+        ("A -> B\nB ->", "each side"),
+        ("A -> B, C", "comma"),
+        ("# Nodes: 3 Edges: 3\n0 1\n1 2\n", "cut short"),
+        ("0 1\n" * 30 + "7", "cut short"),
+        (",A,B,C\nA,0,1,0\nB,1,0", "cut short"),
+        ("0 1 0 1\n1 0 0 0\n", "not a square"),
+        (MARKET[:-6], "cut short"),
+        (MARKET.replace("2.5", "2,5"), "not a Matrix Market entry"),
+        (MARKET.replace("4 4 4", "999999999 999999999 4"), "100,000 nodes"),
+        ("*Vertices 999999999\n", "100,000 nodes"),
+        ("*Vertices 2\n*Arcs\n1 3\n", "not declared"),
+        ("graph [ node [ id 1 ] node [", "cut short"),
+        ("<graphml><graph><node id='a'/>", "cut short"),
+        ('<!DOCTYPE a [<!ENTITY b "c">]><graphml>&b;</graphml>', "entities"),
+        ("digraph G {\na -> b\n}", "is not an edge list"),
+        ("a" * 201 + " b", "200 characters"),
+    ],
+)
+def test_refusals_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_the_limit_on_nodes():
+    path = "".join(f"{node} {node + 1}\n" for node in range(99_999))
+    assert len(read(path).nodes) == 100_000
+    with pytest.raises(InputError, match="100,000 nodes"):
+        read(path + "0 100000\n")
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.sampled_from(SPELLINGS), st.integers(0, 150), st.integers(0, 99), st.text('01a,; "\n->', max_size=4)
+)
+def test_a_damaged_file_is_read_or_refused(text, start, length, patch):
+    with suppress(InputError):
+        graph = read(text[:start] + patch + text[start + length :])
+        assert graph.replace().edges == graph.edges  # valid by the model's own checks
