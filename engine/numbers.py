@@ -25,8 +25,26 @@ _TYPED = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.IGNORECASE | re
 @lru_cache(maxsize=4096)
 def exact(number: float) -> Fraction:
     """The number that was meant: 0.1 is one tenth, and 0.3333333333333333 is one third."""
-    simple = Fraction(number).limit_denominator(10_000)
-    return simple if float(simple) == number else Fraction(repr(float(number)))
+    text = repr(float(number))
+    if len(text) > 14 and float(simple := Fraction(number).limit_denominator(10_000)) == number:
+        return simple
+    return Fraction(text)
+
+
+def over_common_denominator(numbers: Floats) -> tuple[NDArray[Any], int]:
+    """Whole numerators (int64 if they fit, else Python's) and the denominator that make `exact` of each."""
+    for places in range(10):
+        scaled = np.round(numbers * 10**places)
+        if np.all(scaled / 10**places == numbers) and np.all(abs(scaled) < 1e11):
+            return scaled.astype(np.int64), 10**places
+    fractions = [exact(number) for number in numbers.ravel().tolist()]
+    denominator = math.lcm(*{fraction.denominator for fraction in fractions})
+    numerators = [fraction.numerator * (denominator // fraction.denominator) for fraction in fractions]
+    return np.array(numerators, object).reshape(numbers.shape), denominator
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def parse(text: str, field: str) -> float:

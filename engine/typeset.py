@@ -121,4 +121,4 @@ class _Writer:
         self.last_shown = np.array([shown for _, shown, _ in cells]).reshape(matrix.shape)
         self.exact &= all(whole for _, _, whole in cells)
         row = " & ".join("#" * (matrix.shape[1] if matrix.ndim == 2 else 1))
-        return r"\begin{bmatrix}" + r" \\ ".join([row] * len(matrix)) + r"\end{bmatrix}"
+        return r"\left[\begin{matrix}" + r" \\ ".join([row] * len(matrix)) + r"\end{matrix}\right]"

@@ -1,0 +1,5 @@
+"""NeuroStep's entry point: `streamlit run app.py`."""
+
+from ui.shell import run
+
+run()

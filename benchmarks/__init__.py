@@ -1,0 +1,1 @@
+"""Timings. They are never part of the tests."""

@@ -1,0 +1,21 @@
+"""Hot loops, compiled on first use. Loading numba takes a second and 100 MB, which small problems can skip."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Generic, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Kernel(Generic[Arguments, Result]):
+    """Decorates a function that numba can compile. `plain` runs the same code in Python."""
+
+    def __init__(self, plain: Callable[Arguments, Result]) -> None:
+        self.plain = plain
+
+    @cached_property
+    def compiled(self) -> Callable[Arguments, Result]:
+        import numba
+
+        return numba.njit(cache=True, nogil=True)(self.plain)

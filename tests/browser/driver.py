@@ -1,0 +1,153 @@
+"""Drives the app as a visitor does."""
+
+import base64
+import json
+import re
+import zlib
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+PROJECTOR = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def token(problem):
+    """The documented link format, written without the product's code."""
+    return base64.urlsafe_b64encode(zlib.compress(json.dumps(problem).encode())).decode()
+
+
+class Visitor:
+    def __init__(self, page, base):
+        self.page, self.base = page, base
+        self.scope = page  # or the frame that holds the app
+        self.errors = []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def open(self, stem, problem=None, **query):
+        if problem:
+            query["p"] = token(problem)
+        self.page.goto(f"{self.base}/{stem}?{urlencode(query)}".rstrip("?"))
+        return self.ready()
+
+    def ready(self):
+        self.scope.locator('.ns-player[aria-busy="false"], [data-testid="stException"]').first.wait_for()
+        self.scope.locator('[data-test-script-state="notRunning"]').wait_for()
+        crash = self.scope.get_by_test_id("stException")
+        assert not crash.count(), crash.first.inner_text()
+        return self
+
+    @property
+    def player(self):
+        return self.scope.locator(".ns-player")
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    @property
+    def summary(self):
+        return self.scope.locator(".ns-summary")
+
+    @property
+    def alert(self):
+        return self.scope.locator(".ns-alert")
+
+    @property
+    def said(self):
+        return self.scope.locator(".ns-said")
+
+    def results(self):
+        """The right-hand ends of the working's lines, such as "=0.5"."""
+        return self.scope.locator(".ns-line .ns-result").all_text_contents()
+
+    def mark(self, name):
+        return self.scope.locator(f'.ns-player [data-id="{name}"]').first
+
+    def button(self, name):
+        return self.scope.get_by_role("button", name=name, exact=True)
+
+    @contextmanager
+    def new_scene(self):
+        """Waits, after the actions inside it, until the picture has changed."""
+        before = self.player.get_attribute("data-scene")
+        yield
+        expect(self.player).not_to_have_attribute("data-scene", before)
+        self.ready()
+
+    def view(self, title):
+        before = self.player.get_attribute("data-view")
+        self.scope.locator(".st-key-heading").get_by_text(title, exact=True).last.click()
+        expect(self.player).not_to_have_attribute("data-view", before)
+        self.ready()
+
+    def select(self, label, option):
+        self.scope.get_by_role("combobox", name=re.compile(re.escape(label))).click()
+        self.scope.get_by_role("option", name=option, exact=True).click()
+
+    def example(self, name):
+        with self.new_scene():
+            self.select("Example", name)
+
+    def unfold(self, label):
+        fold = self.scope.locator("details", has=self.scope.locator("summary", has_text=label)).last
+        fold.locator("summary").first.click()
+        fold.get_by_test_id("stElementContainer").first.wait_for()
+        self.ready()
+
+    def type(self, label, text):
+        box = self.scope.get_by_label(label, exact=True)
+        box.fill(text)
+        box.press("Enter")
+
+    def spot(self, across, down, panel=0):
+        """The screen position of a place in a panel's drawing area, each measured from 0 to 1."""
+        box = (
+            self.scope.locator(".ns-panel")
+            .nth(panel)
+            .locator(".ns-surface")
+            .evaluate(
+                """(surface) => {
+                const frame = window.frameElement?.getBoundingClientRect() ?? {x: 0, y: 0};
+                const {x, y, width, height} = surface.getBoundingClientRect();
+                return [frame.x + x, frame.y + y, width, height];
+            }"""
+            )
+        )
+        return box[0] + across * box[2], box[1] + down * box[3]
+
+    def centre(self, name):
+        box = self.mark(name).locator(".ns-body").bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def drag(self, start, *through):
+        mouse = self.page.mouse
+        mouse.move(*start)
+        mouse.down()
+        for position in through:
+            mouse.move(*position, steps=4)
+        mouse.up()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.button(name).click()
+        return download.value.path().read_bytes()
+
+    def upload(self, button, name, data):
+        """Opens the data dialog and gives it a file."""
+        self.scope.get_by_role("button", name=button).click()
+        chooser = self.scope.get_by_role("dialog").locator("input[type=file]")
+        chooser.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+    def problem(self):
+        """The current problem, as the saved file gives it."""
+        if not self.button("Save the problem").is_visible():
+            self.unfold("Share and save")
+        saved = json.loads(self.download("Save the problem"))
+        self.player.evaluate("(player) => player.closest('[data-testid=stMain]').scrollTo(0, 0)")
+        return saved

@@ -1,0 +1,40 @@
+"""Every view of every page opens, fits a projector, steps, and opens its folds."""
+
+from importlib import import_module
+
+import pytest
+
+from tests.browser.driver import PHONE
+from ui.catalogue import CATALOGUE
+
+STEMS = [entry.stem for entry in CATALOGUE]
+
+
+@pytest.mark.parametrize("stem", STEMS)
+def test_each_view_fits_a_projector_and_steps(visitor, stem):
+    visitor.open(stem)
+    for place, view in enumerate(import_module(f"pages.{stem}").VIEWS):
+        if place:
+            visitor.view(view.title)
+        for part in (".ns-panel", ".ns-working"):
+            box = visitor.page.locator(part).last.bounding_box()
+            assert box["height"] > 25 and box["y"] + box["height"] <= 768, (view.name, part)
+        if visitor.button("To the end").is_visible():
+            visitor.button("To the start").click()
+            first = visitor.page.locator(".ns-working").inner_text()
+            visitor.button("To the end").click()
+            assert visitor.page.locator(".ns-working").inner_text() != first, view.name
+        for label in visitor.page.locator(
+            ".st-key-controls details:not([open]) > summary p"
+        ).all_inner_texts():
+            visitor.unfold(label)
+        assert visitor.page.locator(".katex-error").count() == 0, view.name
+
+
+@pytest.mark.parametrize("stem", STEMS)
+def test_each_page_fits_the_width_of_a_phone(arrive, stem):
+    visitor = arrive(**PHONE).open(stem)
+    assert (
+        visitor.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth - main.clientWidth") <= 1
+    )
+    assert visitor.page.locator(".ns-panel").first.bounding_box()["y"] < 300

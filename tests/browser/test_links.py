@@ -1,0 +1,120 @@
+"""Links, saved problems, reloads, and the ways in which the app is hosted."""
+
+import json
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import token
+from tests.browser.server import free_port, serve
+
+AND = {
+    "kind": "perceptron",
+    "points": [[0, 0], [0, 1], [1, 0], [1, 1]],
+    "labels": [0, 0, 0, 1],
+    "weights": [0.3, -0.1],
+    "bias": 0,
+    "rate": 0.1,
+}
+
+
+def set_bias(visitor, text):
+    with visitor.new_scene():
+        visitor.type("Starting weights, b", text)
+
+
+def bias(visitor):
+    return visitor.scope.get_by_label("Starting weights, b")
+
+
+def test_a_drawing_is_shared_at_its_step_and_stays_private(arrive):
+    author = arrive().open("perceptron")
+    with author.new_scene():
+        author.page.mouse.click(*author.spot(0.15, 0.85))
+    author.view("Hand table")
+    author.unfold("Share and save")
+    author.page.get_by_role("slider", name="Step", exact=True).fill("7")
+    reader = arrive()
+    reader.page.goto(author.page.get_by_label("Link to this step").input_value())
+    assert (reader.ready().step, reader.results()) == (7, author.results())
+    assert reader.player.get_attribute("data-view") == "perceptron/table"
+    assert reader.problem() == author.problem()
+    assert len(arrive().open("perceptron").problem()["points"]) == len(author.problem()["points"]) - 1
+
+
+@pytest.mark.parametrize(
+    ("p", "message"),
+    [
+        (token(AND)[:-20], "damaged or was cut short"),
+        (token({**AND, "labels": [0, 1]}), "labels: needs 4 (one per point), but has 2"),
+        (token({**AND, "rate": float("nan")}), "rate: must be a number, not NaN"),
+        (token({**AND, "**[x](y)** $z$": 1}), "**[x](y)** $z$: is not a known field"),
+    ],
+    ids=["cut", "shapes", "nan", "markup"],
+)
+def test_a_bad_link_explains_itself_above_the_default_example(visitor, p, message):
+    visitor.open("perceptron", p=p)
+    expect(visitor.page.get_by_test_id("stAlert")).to_contain_text(message)
+    expect(visitor.summary).to_contain_text("Converges")
+
+
+def test_edits_outlast_another_page_and_a_reload_but_yield_to_a_new_link(visitor):
+    set_bias(visitor.open("perceptron", AND), "7")
+    visitor.page.reload()
+    expect(bias(visitor)).to_have_value("7")
+    visitor.page.get_by_role("link", name="NeuroStep").click()
+    visitor.page.locator(".st-key-card-perceptron").click()
+    expect(visitor.button("Pause")).to_be_visible()
+    expect(bias(visitor)).to_have_value("7")
+    visitor.open("perceptron", {**AND, "bias": 3})
+    expect(visitor.button("Undo")).to_be_enabled()
+    expect(bias(visitor.ready())).to_have_value("3")
+
+
+def test_a_saved_problem_opens_and_a_broken_one_changes_nothing(visitor):
+    visitor.open("perceptron").unfold("Share and save")
+    upload = visitor.page.locator(".st-key-perceptron-open input[type=file]")
+    with visitor.new_scene():
+        upload.set_input_files(
+            {"name": "a.json", "mimeType": "application/json", "buffer": json.dumps(AND).encode()}
+        )
+    upload.set_input_files({"name": "b.json", "mimeType": "application/json", "buffer": b"{"})
+    expect(visitor.page.get_by_test_id("stAlert")).to_contain_text("is not a saved problem")
+    assert visitor.problem().items() >= AND.items()
+
+
+def test_a_deep_link_on_a_cold_server_and_work_after_a_restart(arrive):
+    port = free_port()
+    with serve(port=port) as address:
+        visitor = arrive(address).open("perceptron", AND, step=3)
+        assert (visitor.step, visitor.results()[0]) == (3, "=−0.1")
+        expect(visitor.page.get_by_test_id("stSidebar")).to_have_count(0)
+        expect(visitor.page.get_by_role("link", name="NeuroStep")).to_be_visible()
+        set_bias(visitor, "7")
+    with serve(port=port):
+        visitor.page.reload()
+        expect(bias(visitor)).to_have_value("7")
+
+
+def test_runs_in_a_frame_under_a_base_path_and_calls_no_other_host(arrive):
+    with serve("--server.baseUrlPath=~/+") as address:
+        visitor, hosts = arrive(address), set()
+        page = visitor.page
+        page.on(
+            "request",
+            lambda request: request.url.startswith("http") and hosts.add(urlsplit(request.url).netloc),
+        )
+        frame = (
+            f'<iframe src="/~/+/perceptron?p={token(AND)}&step=3" style="width:1340px;height:740px"></iframe>'
+        )
+        page.route(f"{address}/course", lambda route: route.fulfill(content_type="text/html", body=frame))
+        page.goto(f"{address}/course")
+        visitor.scope = page.frame_locator("iframe")
+        visitor.ready().button("Step forward").click()
+        with visitor.new_scene():
+            page.mouse.click(*visitor.spot(0.5, 0.5))
+        visitor.unfold("Share and save")
+        link = visitor.scope.get_by_label("Link to this step").input_value()
+        assert link.startswith(f"{address}/perceptron?p=") and link.endswith("&step=4")
+        assert hosts == {urlsplit(address).netloc}

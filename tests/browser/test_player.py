@@ -1,0 +1,130 @@
+"""The player and the shared controls, on the perceptron page."""
+
+import csv
+import io
+import re
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import PHONE
+
+OR = {
+    "kind": "perceptron",
+    "points": [[0, 0], [0, 1], [1, 0], [1, 1]],
+    "labels": [0, 1, 1, 1],
+    "weights": [0, 0],
+    "bias": 0,
+    "rate": 0.5,
+}
+
+
+def test_steps_by_button_key_and_slider_with_no_server_call(visitor):
+    traffic = []
+    visitor.page.on("websocket", lambda socket: socket.on("framesent", traffic.append))
+    visitor.open("perceptron", OR)
+    assert visitor.results() == ["=0", "=1", "=−1", "=0", "=0", "=−0.5"]
+    sent = len(traffic)
+    visitor.button("Step forward").click()
+    assert visitor.results() == ["=−0.5", "=0", "=1", "=0", "=0.5", "=0"]
+    expect(visitor.mark("point1")).to_have_class(re.compile("ns-lit"))
+    expect(visitor.mark("point0")).not_to_have_class(re.compile("ns-lit"))
+    visitor.page.keyboard.press("ArrowRight")
+    assert visitor.step == 2
+    visitor.button("Step back").click()
+    assert visitor.step == 1
+    visitor.page.get_by_role("slider", name="Step", exact=True).fill("5")
+    expect(visitor.said).to_contain_text("Epoch 2, sample 2")
+    visitor.page.get_by_label("Move by").select_option("epoch")
+    visitor.button("Step forward").click()
+    visitor.button("Step forward").click()
+    assert visitor.step == 11
+    visitor.page.keyboard.press("Space")
+    expect(visitor.button("Pause")).to_be_visible()
+    expect(visitor.player).to_have_attribute("data-step", "15")
+    expect(visitor.button("Play")).to_be_visible()
+    assert len(traffic) == sent
+
+
+def test_fast_clicks_are_all_kept_and_can_be_dragged_erased_and_undone(visitor):
+    visitor.open("perceptron", OR)
+    visitor.button("Class 1").click()
+    with visitor.new_scene():
+        for index in range(10):
+            visitor.page.mouse.click(*visitor.spot(0.1 + 0.08 * index, 0.5))
+    assert visitor.problem()["labels"] == [0] + [1] * 13
+    with visitor.new_scene():
+        visitor.drag(visitor.centre("point0"), visitor.centre("point3"))
+    assert visitor.problem()["points"][0] == [1, 1]
+    visitor.button("Erase").click()
+    spots = [visitor.centre(f"point{index}") for index in (1, 2)]
+    with visitor.new_scene():
+        for spot in spots:
+            visitor.page.mouse.click(*spot)
+    assert visitor.problem()["points"][:2] == [[1, 1], [1, 1]]
+    with visitor.new_scene():
+        visitor.button("Undo").click()
+    assert visitor.problem()["points"][:3] == [[1, 1], [1, 0], [1, 1]]
+
+
+def test_drawing_from_nothing_says_what_is_missing(arrive):
+    visitor = arrive(**PHONE).open("perceptron", {**OR, "points": [], "labels": []})
+    expect(visitor.alert).to_contain_text("add at least one point of each class")
+    with visitor.new_scene():
+        visitor.page.touchscreen.tap(*visitor.spot(0.3, 0.7))
+    expect(visitor.alert).to_contain_text("add a point of class 1")
+    visitor.button("Class 1").tap()
+    with visitor.new_scene():
+        visitor.page.touchscreen.tap(*visitor.spot(0.7, 0.3))
+    expect(visitor.summary).to_contain_text("Converges")
+
+
+def test_bad_numbers_are_refused_beside_the_control_and_nothing_is_lost(visitor):
+    visitor.open("perceptron", OR)
+    errors = visitor.page.locator(".st-key-controls").get_by_test_id("stAlert")
+    visitor.type("Starting weights, w1", "nan")
+    expect(errors).to_contain_text("“nan” is not a number")
+    visitor.type("Learning rate η", "-1")
+    expect(errors).to_contain_text("rate: must be greater than 0")
+    with visitor.new_scene():
+        visitor.type("Starting weights, w2", "1/4")
+    expect(errors).to_have_count(0)
+    assert visitor.problem().items() >= {**OR, "weights": [0, 0.25]}.items()
+
+
+def test_zoom_and_focus_survive_an_edit(visitor):
+    visitor.open("perceptron", OR)
+    visitor.page.mouse.move(*visitor.spot(0.5, 0.5))
+    before = visitor.centre("point3")
+    visitor.button("Zoom out").first.click()
+    zoomed = visitor.centre("point3")
+    with visitor.new_scene():
+        visitor.type("Starting weights, b", "0,25")
+    assert before != zoomed == visitor.centre("point3")
+    expect(visitor.page.get_by_label("Starting weights, b")).to_be_focused()
+
+
+def test_a_long_run_is_sampled_and_any_stretch_can_be_fetched(visitor):
+    visitor.open("perceptron", {**OR, "labels": [0, 1, 1, 0], "epochs": 25_000})
+    slider = visitor.page.get_by_role("slider", name="Step", exact=True)
+    assert int(slider.get_attribute("max")) <= 200
+    slider.fill("160")
+    far = visitor.step
+    with visitor.new_scene():
+        visitor.button("Zoom in here").click()
+    visitor.button("Step forward").click()
+    assert visitor.step == far + 1 > 1000
+    with visitor.new_scene():
+        visitor.type("Go to", "77777")
+    expect(visitor.said).to_contain_text("Epoch 19,445, sample 2")
+
+
+def test_exports_hold_the_figure_and_the_steps(visitor):
+    visitor.open("perceptron", {**OR, "features": ["<b>x</b>", "$y$"]})
+    visitor.unfold("Share and save")
+    figure = ElementTree.fromstring(visitor.download("Save Input plane as SVG"))
+    assert {"<b>x</b>", "$y$", "Input plane"} <= set(figure.itertext())
+    assert "var(" not in ElementTree.tostring(figure, "unicode")
+    assert visitor.download("Save Input plane as PNG").startswith(b"\x89PNG")
+    rows = list(csv.DictReader(io.StringIO(visitor.download("Save the steps as CSV").decode("utf-8-sig"))))
+    assert [float(row["new b"]) for row in rows[:6]] == [-0.5, 0, 0, 0, -0.5, -0.5]

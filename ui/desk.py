@@ -1,0 +1,123 @@
+"""One visitor's work: a problem of each kind, with its history. It outlives page switches."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from engine import InputError, Problem
+from engine.numbers import DIGITS
+from ui.frames import Focus
+from ui.views import View
+
+_MOST_UNDOS = 100
+_UNDO_CHARACTERS = 200_000
+
+
+class Address(NamedTuple):
+    page: str = ""
+    p: str = ""
+    step: str = ""
+    view: str = ""
+
+
+@dataclass
+class Sheet:
+    problem: Problem
+    shares: tuple[str, ...] = ()
+    edited: int = 0
+    """When it last changed, on the desk's clock; 0 for an untouched example."""
+    past: list[Problem] = field(default_factory=list)
+    future: list[Problem] = field(default_factory=list)
+    focus: Focus | None = None
+    opened: int = 0
+    """Rises with each new example, link or file, which sends the player to `start`."""
+    start: int | None = None
+    picked: tuple[str, int] | None = None
+
+
+@dataclass
+class Desk:
+    visit: str = field(default_factory=lambda: secrets.token_hex(8))
+    clock: int = 0
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+    views: dict[str, str] = field(default_factory=dict)
+    """The open view of each page."""
+    digits: int = DIGITS
+    link: str = ""
+    """The `p` last opened, and `linked_kind` its kind."""
+    linked_kind: str = ""
+    address: Address = field(default_factory=Address)
+    """The address last followed, so that a rerun does not open its link again."""
+    errors: dict[str, InputError] = field(default_factory=dict)
+    """By the key of the control that caused each."""
+    last_control: str = ""
+    listeners: dict[str, Callable[[dict[str, Any]], None]] = field(default_factory=dict)
+    heard: dict[str, int] = field(default_factory=dict)
+    """The number of the last event handled from each component."""
+
+    def sheet(self, view: View) -> Sheet:
+        """The view's sheet, brought up to date with the fields that it shares."""
+        is_new = view.kind not in self.sheets
+        if is_new:
+            self.sheets[view.kind] = Sheet(view.engine.examples[view.presets[0].name])
+        sheet = self.sheets[view.kind]
+        sheet.shares = view.shares
+        peers = [other for other in self.sheets.values() if view.shares and other.shares == view.shares]
+        newest = max(peers, key=lambda other: other.edited, default=sheet)
+        if newest is not sheet and (is_new or newest.edited > sheet.edited):
+            shared = {name: getattr(newest.problem, name) for name in view.shares}
+            self.attempt("player", lambda: self.change(sheet, sheet.problem.replace(**shared)))
+            sheet.edited = newest.edited
+        return sheet
+
+    def attempt(self, control: str, action: Callable[[], None]) -> None:
+        """Run an edit. If it is refused the problem stays, and the control gets the error."""
+        self.errors.clear()
+        self.last_control = control
+        try:
+            action()
+        except InputError as error:
+            self.errors[control] = error.with_traceback(None)
+
+    def change(self, sheet: Sheet, problem: Problem) -> None:
+        if problem.as_json == sheet.problem.as_json:
+            return
+        sheet.past.append(sheet.problem)
+        sheet.future.clear()
+        while (
+            len(sheet.past) > _MOST_UNDOS
+            or sum(len(old.as_json) for old in sheet.past[:-1]) > _UNDO_CHARACTERS
+        ):
+            del sheet.past[0]
+        self._set(sheet, problem)
+
+    def open(self, sheet: Sheet, problem: Problem, step: int | None = None) -> None:
+        """Change to another problem altogether, shown from its opening step or from `step`."""
+        self.change(sheet, problem)
+        self._set(sheet, problem)
+        sheet.opened, sheet.start = self.clock, step
+        sheet.focus = None if step is None else Focus(step)
+
+    def undo(self, sheet: Sheet) -> None:
+        self._move(sheet, sheet.past, sheet.future)
+
+    def redo(self, sheet: Sheet) -> None:
+        self._move(sheet, sheet.future, sheet.past)
+
+    def _move(self, sheet: Sheet, source: list[Problem], target: list[Problem]) -> None:
+        if source:
+            target.append(sheet.problem)
+            self._set(sheet, source.pop())
+
+    def _set(self, sheet: Sheet, problem: Problem) -> None:
+        self.clock += 1
+        sheet.problem, sheet.edited, sheet.picked = problem, self.clock, None
+
+
+def current_desk() -> Desk:
+    if "desk" not in st.session_state:
+        st.session_state["desk"] = Desk()
+    return st.session_state["desk"]

@@ -1,0 +1,1 @@
+"""Ways to enter a problem: by drawing, typing or upload."""

@@ -1,0 +1,105 @@
+"""The matrix editor: a grid of numbers to type in, or to paste over from a spreadsheet."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from engine import InputError
+from engine.numbers import parse, typed
+from ui.components import mount
+from ui.form import Form, Writer
+from ui.scene import Changes, Rich
+from ui.scene import tools as paths
+
+Rows = list[list[float]]
+MOST_CELLS = 600
+
+
+def matrix(
+    form: Form[Any],
+    name: str,
+    label: str,
+    reader: Callable[[Any], Sequence[Sequence[float]]] | None = None,
+    writer: Writer | None = None,
+    *,
+    rows: Sequence[str | Rich] = (),
+    columns: Sequence[str | Rich] = (),
+    grow_rows: bool = False,
+    grow_columns: bool = False,
+) -> None:
+    """Edits the matrix at the path `name`, or the rows that `reader` takes from the problem and `writer` puts back.
+
+    `rows` and `columns` are headings. A grid that may grow has buttons to add and remove its last row or column.
+    """
+
+    def read_rows(problem: Any) -> Rows:
+        return [list(row) for row in (reader(problem) if reader else paths.read(problem, name))]
+
+    def apply(event: dict[str, Any], problem: Any) -> Changes:
+        values = _edited(read_rows(problem), event, label, len(columns), grow_rows, grow_columns)
+        return writer(problem, values) if writer else paths.write(problem, name, values)
+
+    values = read_rows(form.problem)
+    with form.slot(name) as key:
+        fits = sum(map(len, values)) <= MOST_CELLS
+        header = {
+            "label": label if fits else f"{label}: too many numbers to type here (over {MOST_CELLS}).",
+            "cells": [[typed(value) for value in row] for row in values] if fits else [],
+            "rows": [_heading(text) for text in rows] if fits else [],
+            "columns": [_heading(text) for text in columns] if fits else [],
+            "grow": [axis for axis, may in (("row", grow_rows), ("column", grow_columns)) if may and fits],
+            "refused": key in form.desk.errors,
+        }
+        mount(
+            form.desk,
+            "matrix",
+            key,
+            header,
+            listener=lambda event: form.edit(name, lambda p: apply(event, p)),
+        )
+
+
+def vector(
+    form: Form[Any], path: str, label: str, columns: Sequence[str | Rich] = (), *, grow: bool = False
+) -> None:
+    """Edits the list of numbers at `path` as one row."""
+    matrix(
+        form,
+        path,
+        label,
+        lambda problem: [paths.read(problem, path)],
+        lambda problem, values: paths.write(problem, path, values[0]),
+        columns=columns,
+        grow_columns=grow,
+    )
+
+
+def _heading(text: str | Rich) -> Any:
+    return {"$rich": text.text} if isinstance(text, Rich) else text
+
+
+def _edited(
+    values: Rows, event: dict[str, Any], label: str, headings: int, grow_rows: bool, grow_columns: bool
+) -> Rows:
+    width = len(values[0]) if values else headings
+    height = len(values)
+    if event["action"] == "resize":
+        height += event.get("row", 0)
+        width += event.get("column", 0)
+        if height < 1 or width < 1:
+            raise InputError(label, "needs at least one row and one column")
+        return _resized(values, height, width)
+    block, top, left = event["texts"], event["row"], event["column"]
+    bottom, right = top + len(block), left + max(map(len, block))
+    if (bottom > height and not grow_rows) or (right > width and not grow_columns):
+        raise InputError(label, f"the pasted numbers do not fit here: the grid is {height} by {width}")
+    if max(height, bottom) * max(width, right) > MOST_CELLS:
+        raise InputError(label, f"the grid holds at most {MOST_CELLS} numbers")
+    values = _resized(values, max(height, bottom), max(width, right))
+    for row, texts in enumerate(block, top):
+        for column, text in enumerate(texts, left):
+            values[row][column] = parse(text, f"{label}, row {row + 1}, column {column + 1}")
+    return values
+
+
+def _resized(values: Rows, height: int, width: int) -> Rows:
+    return [(row + [0.0] * width)[:width] for row in (values + [[]] * height)[:height]]

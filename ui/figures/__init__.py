@@ -1,0 +1,1 @@
+"""The scenes that each topic draws from its traces."""

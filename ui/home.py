@@ -1,0 +1,35 @@
+"""The home page: a card for each topic, which opens it playing."""
+
+import base64
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from ui.catalogue import CATALOGUE
+
+PICTURES = Path(__file__).parent / "pictures"
+
+
+@cache
+def _picture(stem: str) -> str:
+    file = PICTURES / f"{stem}.svg"
+    return base64.b64encode((file if file.exists() else PICTURES / "icon.svg").read_bytes()).decode()
+
+
+def show_home(pages: Mapping[str, Any]) -> None:
+    st.title("Neural computing, one step at a time", anchor=False)
+    st.markdown(
+        "Play each algorithm on your own input, step it backwards and forwards, "
+        "and see every formula with its numbers filled in."
+    )
+    with st.container(key="cards"):
+        for entry in CATALOGUE:
+            with st.container(key=f"card-{entry.stem}", gap=None):
+                st.html(
+                    f'<img alt="" src="data:image/svg+xml;base64,{_picture(entry.stem)}"><small>{entry.group}</small>'
+                )
+                st.page_link(pages[entry.stem], label=f"**{entry.title}**", query_params={"play": "1"})
+                st.html(f"<p>{entry.teaser}</p>")

@@ -1,0 +1,64 @@
+"""Typesets the TeX of a line of working as MathML with numbered slots. Users' text never comes here."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
+from xml.etree.ElementTree import Element, fromstring, tostring
+
+from latex2mathml.converter import convert
+
+_PARTS = ("symbol", "formula", "filled", "result")
+_BREAK_BEFORE = {"+", "−", "×", "⊙"}
+_LONG_BRACKET = 9
+
+
+@lru_cache(maxsize=2048)
+def line_html(parts: tuple[str, ...]) -> str:
+    slots = count()
+    html = ""
+    for name, tex in zip(_PARTS, parts, strict=True):
+        if tex:
+            numbered = re.sub("#", lambda _: rf"\text{{§{next(slots)}}}", tex)
+            html += f'<span class="ns-{name}">{_pieces(numbered, name != "symbol")}</span>'
+    return re.sub(r"<mtext>§(\d+)", r'<mtext data-slot="\1">', html)
+
+
+def _pieces(tex: str, starts_with_relation: bool) -> str:
+    """Browsers do not wrap MathML, so each term is a formula of its own."""
+    row = fromstring(re.sub(r' xmlns="[^"]*"', "", convert(tex)))[0]
+    _polish(row)
+    pieces: list[list[Element]] = [[]]
+    after_operand = False
+    for place, element in enumerate(_opened(row)):
+        is_operator = element.tag == "mo"
+        if is_operator and element.text in _BREAK_BEFORE:
+            element.set("form", "infix" if after_operand else "prefix")
+            if after_operand:
+                pieces.append([])
+        pieces[-1].append(element)
+        is_relation = starts_with_relation and place == 0
+        after_operand = not is_relation and (not is_operator or element.text in (")", "]"))
+    return "".join(
+        f'<math displaystyle="true">{"".join(tostring(element, "unicode", method="html") for element in piece)}</math>'
+        for piece in pieces
+    )
+
+
+def _polish(row: Element) -> None:
+    for element in row.iter():
+        if element.text in ("′", "″"):
+            element.set("class", "ns-prime")
+        elif element.tag == "mrow" and len(element) and element[0].text == "(":
+            is_tall = any(inner.tag in ("mfrac", "mtable") for inner in element.iter())
+            for bracket in element.findall("mo[@fence]"):
+                bracket.set("stretchy", str(is_tall).lower())  # a bracket that may stretch is set loosely
+
+
+def _opened(row: Element) -> Iterator[Element]:
+    """The row's children, with long bracketed sums opened so that they can wrap too."""
+    for element in row:
+        if element.tag == "mrow" and len(element) >= _LONG_BRACKET and element[0].text == "(":
+            yield from _opened(element)
+        else:
+            yield element

@@ -1,0 +1,42 @@
+"""The visitor's browser keeps their edits, and hands them back after a reload or a server restart."""
+
+from contextlib import suppress
+from typing import Any
+
+from engine import InputError
+from engine.saving import LINK_UNPACKED_BYTES, from_token, to_token
+from ui.desk import Desk, Sheet
+
+_MOST_CHARACTERS = 400_000
+
+
+def to_remember(desk: Desk, sheet: Sheet) -> dict[str, Any]:
+    """An untouched example or a very large problem has no token."""
+    small = len(sheet.problem.as_json.encode()) <= LINK_UNPACKED_BYTES
+    token = to_token(sheet.problem) if sheet.edited and small else ""
+    return {
+        "link": desk.link,
+        "views": desk.views,
+        "kind": sheet.problem.kind,
+        "sheet": {"token": token, "shares": sheet.shares} if 0 < len(token) <= _MOST_CHARACTERS else None,
+    }
+
+
+def restore(desk: Desk, remembered: dict[str, Any], page: str) -> None:
+    """Sheets arrive oldest first. A link that is new to this browser wins over what it remembers."""
+    new_link = bool(desk.link) and remembered["link"] != desk.link
+    for saved in remembered["sheets"].values():
+        with suppress(InputError):
+            problem = from_token(saved["token"], _MOST_CHARACTERS)
+            sheet = desk.sheets.setdefault(problem.kind, Sheet(problem, tuple(saved["shares"])))
+            if new_link and problem.kind == desk.linked_kind:
+                sheet.past.append(problem)
+            elif problem.kind == desk.linked_kind:
+                desk.open(sheet, problem, sheet.start)
+            else:
+                desk.open(sheet, problem)
+    if new_link:
+        linked = desk.sheets[desk.linked_kind]
+        desk.open(linked, linked.problem, linked.start)
+    view_is_asked_for = new_link or (desk.address.view and not desk.link)
+    desk.views |= remembered["views"] | ({page: desk.views[page]} if view_is_asked_for else {})

@@ -1,0 +1,41 @@
+"""The frame around every page: navigation and style. Only the chosen page is loaded."""
+
+import os
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from ui.catalogue import CATALOGUE, Entry
+from ui.home import PICTURES, show_home
+
+_STYLE = f"<style>{(Path(__file__).parent / 'shell.css').read_text('utf-8')}</style>"
+_ICON = (PICTURES / "icon.svg").read_text("utf-8")
+
+# Visitors are threads of one process, so none may take every core for its linear algebra.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+threadpool_limits(1)
+
+
+def _show(entry: Entry) -> None:
+    from ui.topic import show_topic
+
+    show_topic(entry.stem, entry.title, import_module(f"pages.{entry.stem}").VIEWS)
+
+
+def run() -> None:
+    """`app.py` calls this, and so does each page: a cold server runs a deep link's file without `app.py`."""
+    pages = {
+        entry.stem: st.Page(partial(_show, entry), title=entry.title, url_path=entry.stem)
+        for entry in CATALOGUE
+    }
+    groups = {"": [st.Page(partial(show_home, pages), title="NeuroStep", url_path="home", default=True)]}
+    for entry in CATALOGUE:
+        groups.setdefault(entry.group, []).append(pages[entry.stem])
+    chosen = st.navigation(groups, position="top")
+    title = f"{chosen.title} · NeuroStep" if chosen.url_path else "NeuroStep"
+    st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
+    st.html(_STYLE)
+    chosen.run()

@@ -1,0 +1,121 @@
+"""Lays out a topic page: its views, the player, the controls, the explanation and the exports."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine import InputError
+from ui.components import hear_events
+from ui.desk import Desk, current_desk
+from ui.exports import share_and_save
+from ui.form import Form
+from ui.links import follow_link
+from ui.player import show_player
+from ui.staging import outcome, staged
+from ui.text import plain, show_error
+from ui.views import View
+
+
+def show_topic(page: str, title: str, views: Sequence[View]) -> None:
+    desk = current_desk()
+    hear_events(desk)
+    follow_link(desk, page, views)
+    with st.container(key="heading", gap="xsmall"):
+        view = _heading(desk, page, title, views)
+        if error := desk.errors.get("link"):
+            show_error(f"This link could not be opened. {error}")
+    form: Form[Any] = Form(desk, desk.sheet(view))
+    with st.container(key="bench"):
+        player, controls = st.columns([1, 0.28])
+    with st.container(key="progress"), st.spinner("Working it out…", show_time=True):
+        trace = outcome(form.problem)
+        form.unsolved = trace if isinstance(trace, InputError) else None
+        stage = staged(view, form.problem, form.sheet.focus, desk.digits)
+    with player:
+        show_player(form, page, view, stage)
+    with controls, st.container(key="controls", gap="xsmall"):
+        _examples(form, view)
+        if view.controls:
+            view.controls(form)
+        form.fold("Conventions", _conventions)
+    with player:
+        with st.container():
+            if view.below and not form.unsolved:
+                view.below(form, trace)
+        form.fold("Share and save", lambda form: share_and_save(form, page, views, view))
+    with st.container(key="explanation"):
+        st.markdown(view.explanation)
+
+
+def _heading(desk: Desk, page: str, title: str, views: Sequence[View]) -> View:
+    by_name = {view.name: view for view in views}
+    key = f"view-{page}"
+    if desk.views.get(page) not in by_name:
+        desk.views[page] = views[0].name
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        if len(views) > 1:
+            if st.session_state.get(key) != desk.views[page]:
+                st.session_state[key] = desk.views[page]
+
+            def switch() -> None:
+                desk.views[page] = st.session_state[key]
+                desk.errors.clear()
+
+            st.segmented_control(
+                "View",
+                list(by_name),
+                format_func=lambda name: by_name[name].title,
+                required=True,
+                key=key,
+                on_change=switch,
+                label_visibility="collapsed",
+            )
+    return by_name[desk.views[page]]
+
+
+def _examples(form: Form[Any], view: View) -> None:
+    kind = view.engine
+    current = next((p for p in view.presets if kind.examples[p.name].as_json == form.problem.as_json), None)
+    key = form.key("example")
+    if st.session_state.get(key, "") != (name := current.name if current else None):
+        st.session_state[key] = name
+
+    def choose() -> None:
+        if chosen := st.session_state[key]:
+            form.open("example", lambda: kind.examples[chosen])
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        st.selectbox(
+            "Example",
+            list(kind.examples),
+            placeholder="Your own",
+            key=key,
+            on_change=choose,
+            filter_mode=None,
+        )
+        if question := kind.question:
+            st.button(
+                "Random",
+                key=form.key("random"),
+                help="A new problem that is small enough to work by hand",
+                on_click=lambda: form.open("random", partial(question, np.random.default_rng(), 2)),
+            )
+    st.caption(plain(current.watch) if current else "Your own problem. Undo brings back the one before.")
+
+
+def _conventions(form: Form[Any]) -> None:
+    for name, convention in form.problem.conventions().items():
+        form.choice(name, convention.title, convention.options)
+    desk = form.desk
+    st.slider(
+        "Significant digits shown",
+        2,
+        10,
+        desk.digits,
+        key="digits",
+        on_change=lambda: setattr(desk, "digits", st.session_state["digits"]),
+    )

@@ -1,0 +1,27 @@
+// The style sheet, the maths font and Plotly, all from the app's own server.
+import { html } from "./dom.js";
+
+let folders, styled, plotly;
+
+function load(element) {
+  return new Promise((resolve, reject) => {
+    element.onload = resolve;
+    element.onerror = () => reject(new Error("Part of the page did not load. Reload to try again."));
+    document.head.append(element);
+  });
+}
+
+export function loadAssets(addresses) {
+  if (!styled) {
+    folders = addresses;
+    const source = `local("STIX Two Math"), url("${folders.fonts}STIXTwoMath-Regular.ttf")`;
+    document.fonts.add(new FontFace("NeuroStep Math", source, { display: "swap" }));
+    styled = load(html("link", { rel: "stylesheet", href: `${folders.web}style.css` }));
+  }
+  return styled;
+}
+
+export function loadPlotly() {
+  plotly ??= load(html("script", { src: `${folders.plotly}plotly.min.js` })).then(() => window.Plotly);
+  return plotly;
+}

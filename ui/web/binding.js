@@ -1,0 +1,29 @@
+// Attributes that Python bound to the frames arrive as {$each: [a value for each frame]}.
+export const at = (value, frame) => (value?.$each ? value.$each[frame] : value);
+
+export const boundNames = (item) => Object.keys(item).filter((name) => item[name]?.$each);
+
+export function mix(from, to, progress) {
+  if (typeof from === "number" && typeof to === "number") return from + (to - from) * progress;
+  if (Array.isArray(from) && Array.isArray(to) && from.length === to.length) {
+    return to.map((value, index) => mix(from[index], value, progress));
+  }
+  return to;
+}
+
+// A copy of nested data as it stands at a frame, with `convert` applied to each string.
+export function resolved(value, frame, convert) {
+  value = at(value, frame);
+  if (typeof value === "string") return convert(value);
+  if (Array.isArray(value)) {
+    return typeof value[0] === "number" ? value : value.map((item) => resolved(item, frame, convert));
+  }
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, resolved(item, frame, convert)]));
+}
+
+export function bindings(value) {
+  if (value?.$each) return [value.$each];
+  if (value === null || typeof value !== "object" || typeof value[0] === "number") return [];
+  return Object.values(value).flatMap(bindings);
+}

@@ -1,0 +1,22 @@
+// Events for Python. Each is sent again with every later one until Python acknowledges its number.
+let lastNumber = 0;
+
+export class Channel {
+  #pending = [];
+
+  connect(setStateValue, { visit, heard }) {
+    this.setStateValue = setStateValue;
+    this.visit = visit;
+    this.#pending = this.#pending.filter((event) => event.visit === visit && event.number > heard);
+  }
+
+  get waiting() {
+    return this.#pending.length > 0;
+  }
+
+  send(event) {
+    lastNumber = Math.max(lastNumber + 1, Date.now());
+    this.#pending = [...this.#pending, { ...event, visit: this.visit, number: lastNumber }];
+    this.setStateValue("events", this.#pending);
+  }
+}

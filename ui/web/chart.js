@@ -1,0 +1,134 @@
+// A Plotly figure with a layer of marks over its plot area.
+import { loadPlotly } from "./assets.js";
+import { bindings, resolved } from "./binding.js";
+import { html, set, svg } from "./dom.js";
+import { MarkLayer } from "./marks.js";
+
+const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false, doubleClick: false };
+const AXES = ["xaxis", "yaxis"];
+const touchScreen = matchMedia("(pointer: coarse)");
+
+export class ChartBody {
+  // Ranges that outlast a new figure: the user's zoom, or the view in which they are drawing.
+  zoomed = null;
+  held = null;
+
+  constructor(theme, onZoom) {
+    this.theme = theme;
+    this.onZoom = onZoom;
+    this.plot = html("div", { class: "ns-plot" });
+    this.layer = new MarkLayer((x, y) => [this.axes[0].c2p(x), this.axes[1].c2p(y)], theme);
+    this.surface = svg("svg", { class: "ns-surface" }, this.layer.root);
+    this.root = html("div", { class: "ns-chart" }, this.plot, this.surface);
+    this.resizing = new ResizeObserver(() => this.drawn && this.root.clientWidth && this.#resize());
+    this.resizing.observe(this.root);
+    this.plot.addEventListener("dblclick", () => this.zoom(null));
+  }
+
+  async prepare() {
+    this.plotly = await loadPlotly();
+  }
+
+  load({ data, layout, marks, tools }, { anew, drawing }) {
+    this.figure = { data, layout };
+    this.bindings = bindings(this.figure);
+    this.held = drawing && !anew ? this.held : null;
+    if (anew) this.#setZoom(null);
+    this.drawn = null;
+    this.root.classList.toggle("ns-drawable", tools.some((tool) => tool.on_space || tool.on_stroke));
+    this.layer.load(marks);
+  }
+
+  show(moment) {
+    this.moment = moment;
+    const state = JSON.stringify(this.bindings.map((values) => values[moment.frame]));
+    if (state !== this.drawn) this.#plot();
+    this.drawn = state;
+    if (this.axes) this.layer.show(moment);
+  }
+
+  light(ids) {
+    this.layer.light(ids);
+  }
+
+  hold() {
+    this.held ??= this.#ranges();
+  }
+
+  // Scales both axes about their middles; null returns to the whole figure.
+  zoom(factor) {
+    if (!this.axes) return;
+    const scaled = ([low, high]) => [-1, 1].map((side) => (low + high) / 2 + (side * factor * (high - low)) / 2);
+    this.held = null;
+    this.#setZoom(factor && this.#ranges().map(scaled));
+    this.#plot();
+    this.layer.redraw();
+  }
+
+  locate(pixels) {
+    return this.axes.map((axis, index) => {
+      const value = axis.p2c(Math.max(0, Math.min(axis._length, pixels[index])));
+      if (axis.type === "log") return Number(value.toPrecision(2));
+      const digits = -Math.floor(Math.log10(Math.abs(axis.range[1] - axis.range[0]) / 40));
+      return digits >= 0 ? Number(value.toFixed(Math.min(digits, 100))) : Math.round(value / 10 ** -digits) * 10 ** -digits;
+    });
+  }
+
+  dispose() {
+    this.resizing.disconnect();
+    this.plotly?.purge(this.plot);
+  }
+
+  #ranges() {
+    return this.axes.map((axis) => [...axis.range]);
+  }
+
+  #setZoom(ranges) {
+    this.zoomed = ranges;
+    this.onZoom(Boolean(ranges));
+  }
+
+  #resize() {
+    if (this.size.width === this.root.clientWidth && this.size.height === this.root.clientHeight) return;
+    this.#plot();
+    if (this.axes) this.layer.show(this.moment);
+  }
+
+  #plot() {
+    const { data, layout } = resolved(this.figure, this.moment.frame, this.theme.colour);
+    this.size = { width: this.root.clientWidth, height: this.root.clientHeight };
+    Object.assign(layout, { width: Math.max(this.size.width, 120), height: Math.max(this.size.height, 80) });
+    layout.font.family = getComputedStyle(this.root).fontFamily;
+    if (touchScreen.matches && !layout.scene) layout.dragmode = false; // so that a swipe scrolls the page
+    const kept = this.zoomed ?? this.held;
+    AXES.forEach((name, index) => {
+      const range = kept?.[index] ?? layout[name].range;
+      // Plotly writes into the ranges that it is given, and would bring back its own idea of the zoom.
+      Object.assign(layout[name], range && { range: [...range] }, { uirevision: false });
+    });
+    const first = !this.plot.on;
+    this.plotly.react(this.plot, data, layout, CONFIG);
+    if (first) this.#listen();
+    this.#align();
+  }
+
+  #listen() {
+    this.plot.on("plotly_afterplot", () => this.#align() && this.layer.redraw());
+    this.plot.on("plotly_relayout", (change) => {
+      if (Object.keys(change).some((name) => name.includes("axis.range["))) this.#setZoom(this.#ranges());
+    });
+  }
+
+  // Lays the marks over the plot area, and says whether it moved. Plotly has no public way to place a point.
+  #align() {
+    const [x, y] = AXES.map((name) => this.plot._fullLayout[name]);
+    this.axes = x?._length && y?._length ? [x, y] : null;
+    if (!this.axes) return false;
+    const frame = [x._offset, y._offset, x._length, y._length, x.range, y.range].join();
+    if (frame === this.frame) return false;
+    this.frame = frame;
+    set(this.surface, { width: x._length, height: y._length, style: `left: ${x._offset}px; top: ${y._offset}px` });
+    this.layer.stale = true;
+    return true;
+  }
+}

@@ -1,0 +1,37 @@
+// Keys reach the player from anywhere on the page, unless the focused control has a use for them.
+let clicked = false;
+addEventListener("pointerdown", () => (clicked = true), true);
+
+function needsKey(element, key) {
+  if (element.matches('[role="combobox"][aria-expanded="false"]')) return !clicked && key === " ";
+  if (element.closest(".ns-transport") && element.type === "range") return false;
+  if (element.matches('textarea, [contenteditable], canvas, [role="slider"], [role="option"], [role^="menu"]')) return true;
+  if (element.matches('input:not([type="checkbox"], [type="radio"])')) return true;
+  // A button that was clicked keeps the focus, but the lecturer's next key is meant for the player.
+  if (clicked) return false;
+  if (element.matches('select, input, [role="radio"], [role="tab"]')) return true;
+  return key === " " && element.matches("button, summary, a");
+}
+
+export function listenForKeys(currentPlayer) {
+  addEventListener("keydown", (event) => {
+    if (event.key === "Tab") clicked = false;
+    const player = currentPlayer();
+    if (!player?.run || event.altKey || needsKey(event.target, event.key)) return;
+    const { transport } = player;
+    const modified = event.ctrlKey || event.metaKey;
+    const chord = `${modified ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}${modified ? event.key.toLowerCase() : event.key}`;
+    const action = {
+      " ": () => transport.toggle(),
+      ArrowRight: () => transport.jump(transport.next(1)),
+      ArrowLeft: () => transport.jump(transport.next(-1)),
+      "Ctrl+z": () => player.send({ action: "undo" }),
+      "Ctrl+Shift+z": () => player.send({ action: "redo" }),
+      "Ctrl+y": () => player.send({ action: "redo" }),
+    }[chord];
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }, true);
+}

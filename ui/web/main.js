@@ -1,0 +1,30 @@
+// Entry point for every component: unpacks what Python sent and hands it to the module that it names.
+import { loadAssets } from "./assets.js";
+import { Channel } from "./channel.js";
+import { MatrixEditor } from "./matrix.js";
+import { Player } from "./player.js";
+import { Share } from "./share.js";
+
+const MODULES = { player: Player, matrix: MatrixEditor, share: Share };
+const mounted = new WeakMap();
+
+export async function mount({ data, parentElement, setStateValue }, folders) {
+  const split = data.indexOf(10);
+  const header = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
+  if (!mounted.has(parentElement)) {
+    const channel = new Channel();
+    const module = new MODULES[header.module](channel);
+    mounted.set(parentElement, { channel, module, turn: loadAssets(folders) });
+  }
+  const state = mounted.get(parentElement);
+  state.channel.connect(setStateValue, header);
+  // Updates take turns, because unpacking one is asynchronous; one that is already out of date is skipped.
+  state.newest = header;
+  const update = state.turn.then(() => {
+    if (state.newest !== header) return null;
+    if (state.module.root.parentNode !== parentElement) parentElement.append(state.module.root);
+    return state.module.update(header, data.subarray(split + 1));
+  });
+  state.turn = update.catch(() => {});
+  await update;
+}

@@ -1,0 +1,165 @@
+// A layer of SVG marks. At a step only the marks whose bound attributes changed are redrawn.
+import { at, boundNames, mix } from "./binding.js";
+import { html, plainText, set, setLabel, svg } from "./dom.js";
+import { SHAPES } from "./shapes.js";
+
+const INK = "var(--ns-ink)";
+const PAPER = "var(--ns-paper)";
+const TWEENED = new Set(["x", "y", "r", "w", "h", "x1", "y1", "x2", "y2", "xs", "ys", "width", "opacity", "angle", "scale"]);
+const MOST_TAB_STOPS = 40;
+
+class MarkView {
+  constructor(mark, layer) {
+    this.mark = mark;
+    this.layer = layer;
+    this.bound = boundNames(mark);
+    this.ids = [mark.id, ...(mark.groups ?? [])].filter(Boolean);
+    const active = Boolean(mark.handle || mark.pick);
+    const classes = `ns-mark${active ? " ns-active" : ""}${mark.id || mark.tip || mark.lights ? " ns-hoverable" : ""}`;
+    this.group = svg("g", { class: classes, "data-id": mark.id, "data-drag": mark.handle?.drag || null });
+    this.texts = svg("g", { class: `${classes}${mark.label_when_lit ? " ns-when-lit" : ""}` });
+    this.group.view = this.texts.view = this;
+    if (mark.type !== "Text") {
+      if (active || this.ids.length) this.halo = this.group.appendChild(svg("path", { class: "ns-halo" }));
+      if (mark.type === "Raster") this.image = this.group.appendChild(svg("image", { preserveAspectRatio: "none" }));
+      this.body = this.group.appendChild(svg("path", { class: "ns-body" }));
+    }
+    if (mark.flow) this.beads = this.group.appendChild(svg("path", { class: "ns-beads" }));
+    if (mark.head) this.head = this.group.appendChild(svg("path"));
+    if (mark.tip) this.tip = this.group.appendChild(svg("title"));
+    // Text outside a shape gets a rim of the page's colour, so that lines do not cross it out.
+    const rimmed = !["Dot", "Box", "Drawing"].includes(mark.type);
+    if (mark.label ?? mark.text) this.label = this.texts.appendChild(svg("text", { class: rimmed && "ns-rimmed" }));
+    if (mark.caption) this.caption = this.texts.appendChild(svg("text", { class: "ns-rimmed" }));
+    this.focusable = active && (this.body ? this.group : this.texts);
+  }
+
+  // Takes the mark's attributes for a moment, and says whether they changed.
+  advance({ frame, from, progress }) {
+    const now = { ...this.mark, ...this.dragged };
+    for (const name of this.bound) {
+      if (this.dragged && name in this.dragged) continue;
+      const value = at(this.mark[name], frame);
+      now[name] = now.tween && progress < 1 && TWEENED.has(name) ? mix(at(this.mark[name], from), value, progress) : value;
+    }
+    this.changed = !this.now || this.bound.some((name) => now[name] !== this.now[name]);
+    this.now = now;
+  }
+
+  draw() {
+    const { now, layer } = this;
+    const shape = now.shown === false ? null : SHAPES[now.type](now, layer.place, (id) => layer.byId.get(id).now);
+    this.shape = shape;
+    for (const part of [this.group, this.texts]) set(part, { display: shape ? null : "none", opacity: now.opacity });
+    if (!shape) return;
+    const colour = now.colour ?? (now.fill || this.image ? "none" : INK);
+    const width = now.width ?? 2;
+    const outline = { d: shape.d, transform: shape.transform };
+    if (this.halo) set(this.halo, { ...outline, "stroke-width": width + 10 });
+    if (this.body) {
+      const dashes = now.dashed ? `${2.5 * width + 2} ${2 * width + 2}` : null;
+      set(this.body, { ...outline, stroke: colour, fill: now.fill ?? "none", "stroke-width": width, "stroke-dasharray": dashes });
+    }
+    if (this.beads) {
+      const classes = `ns-beads${now.flow < 0 ? " ns-backwards" : ""}`;
+      set(this.beads, { d: now.flow ? shape.d : null, class: classes, stroke: colour, "stroke-width": Math.abs(now.flow) });
+    }
+    if (this.head) {
+      const hollow = now.head === "circle";
+      set(this.head, { d: shape.head, fill: hollow ? PAPER : colour, stroke: hollow ? colour : null, "stroke-width": 2 });
+    }
+    if (this.image) this.drawImage(shape.box);
+    if (this.tip) setLabel(this.tip, now.tip);
+    const ink = now.label_colour ?? (now.type === "Text" ? now.colour : null) ?? INK;
+    if (this.label) this.drawText(this.label, shape.label && (now.label ?? now.text), shape.label, ink);
+    if (this.caption) this.drawText(this.caption, now.caption, shape.caption, INK);
+  }
+
+  drawText(element, label, position, fill) {
+    const { size = 15, anchor = "middle", bold, angle } = this.now;
+    const [x, y] = position ?? [0, 0];
+    set(setLabel(element, label), {
+      x, y: y + 0.34 * size, fill, "font-size": size, "text-anchor": anchor, "font-weight": bold ? 700 : null,
+      transform: angle ? `rotate(${angle} ${x} ${y})` : null,
+    });
+  }
+
+  drawImage({ x, y, w, h, flip }) {
+    const { values, rows, columns, colours, smooth } = this.now;
+    const ramp = this.layer.theme.ramp(colours);
+    if (this.painted?.values !== values || this.painted.ramp !== ramp) {
+      this.painted = { values, ramp };
+      this.canvas ??= html("canvas", { width: columns, height: rows });
+      const levels = atob(values);
+      const pixels = Uint32Array.from({ length: levels.length }, (_, index) => ramp[levels.charCodeAt(index)]);
+      const image = new ImageData(new Uint8ClampedArray(pixels.buffer), columns, rows);
+      this.canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
+      set(this.image, { href: this.canvas.toDataURL(), style: smooth ? null : "image-rendering: pixelated" });
+    }
+    set(this.image, { x, y, width: w, height: h, transform: flip ? `matrix(1 0 0 -1 0 ${2 * y + h})` : null });
+  }
+
+  // The row and column of a raster under a pixel position, or null.
+  cellAt([x, y]) {
+    const { box } = this.shape;
+    const [across, down] = [(x - box.x) / box.w, (y - box.y) / box.h];
+    if (Math.min(across, down) < 0 || Math.max(across, down) >= 1) return null;
+    const row = Math.floor(down * this.now.rows);
+    return [box.flip ? this.now.rows - 1 - row : row, Math.floor(across * this.now.columns)];
+  }
+}
+
+export class MarkLayer {
+  views = [];
+
+  // `place` maps the panel's coordinates to pixels.
+  constructor(place, theme) {
+    this.place = (x, y) => (x === null || y === null ? [NaN, NaN] : place(x, y));
+    this.theme = theme;
+    this.shapes = svg("g");
+    this.texts = svg("g");
+    this.root = svg("g", {}, this.shapes, this.texts);
+  }
+
+  load(marks) {
+    const focused = this.views.findIndex((view) => view.focusable === document.activeElement);
+    this.views = marks.map((mark) => new MarkView(mark, this));
+    this.byId = new Map(this.views.map((view) => [view.mark.id, view]));
+    this.moving = this.views.filter((view) => view.bound.length || view.mark.type === "Edge");
+    this.tweens = marks.some((mark) => mark.tween);
+    this.stale = true;
+    const active = this.views.filter((view) => view.focusable);
+    for (const { focusable, mark } of active.length <= MOST_TAB_STOPS ? active : []) {
+      const name = plainText(at(mark.tip ?? mark.label ?? mark.text, 0)) || "Handle";
+      set(focusable, { tabindex: 0, role: "button", "aria-label": name });
+    }
+    this.shapes.replaceChildren(...this.views.filter((view) => view.body).map((view) => view.group));
+    this.texts.replaceChildren(...this.views.filter((view) => view.texts.firstChild).map((view) => view.texts));
+    this.refocus = this.views[focused]?.focusable;
+  }
+
+  show(moment = this.moment) {
+    this.moment = moment;
+    const views = this.stale ? this.views : this.moving;
+    for (const view of views) view.advance(moment);
+    const endMoved = ({ source, target }) => source && [source, target].some((id) => this.byId.get(id).bound.length && this.byId.get(id).changed);
+    for (const view of views) if (this.stale || view.changed || endMoved(view.mark)) view.draw();
+    this.stale = false;
+    if (this.refocus) this.refocus.focus({ preventScroll: true });
+    this.refocus = null;
+  }
+
+  redraw() {
+    this.stale = true;
+    if (this.moment) this.show();
+  }
+
+  light(ids) {
+    for (const view of this.views) {
+      const lit = view.ids.some((id) => ids.has(id));
+      if (lit === Boolean(view.lit)) continue;
+      view.lit = lit;
+      for (const part of [view.group, view.texts]) part.classList.toggle("ns-lit", lit);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+// A table whose rows appear, and whose cells change and light, as the run goes on.
+import { at, boundNames } from "./binding.js";
+import { html, set, setLabel } from "./dom.js";
+
+function fill({ element, cell }, frame) {
+  setLabel(element, at(cell.text, frame));
+  if (cell.colour) element.style.color = at(cell.colour, frame);
+  if (cell.shade === undefined) return;
+  const shade = at(cell.shade, frame) ?? 0;
+  const share = 45 * Math.min(1, Math.abs(shade));
+  element.style.background = `color-mix(in srgb, var(--ns-${shade < 0 ? "orange" : "blue"}) ${share}%, transparent)`;
+}
+
+export class TableBody {
+  root = html("div", { class: "ns-table", tabindex: 0 });
+
+  load({ columns, rows, row_headers }) {
+    this.moving = [];
+    this.lightable = [];
+    const head = html("tr", {}, ...columns.map((label) => this.#cell("th", label, "col")));
+    this.rows = rows.map((row) => {
+      const cells = row.cells.map((cell, index) => (row_headers && !index ? this.#cell("th", cell, "row") : this.#cell("td", cell)));
+      return { since: row.since ?? 0, element: this.#register(html("tr", {}, ...cells), row) };
+    });
+    this.head = html("thead", {}, head);
+    this.root.replaceChildren(html("table", {}, this.head, html("tbody", {}, ...this.rows.map((row) => row.element))));
+  }
+
+  #cell(tag, content, scope) {
+    const cell = content?.type === "Cell" ? content : { text: content };
+    const view = { cell, element: this.#register(html(tag, { scope }), cell) };
+    if (boundNames(cell).length) this.moving.push(view);
+    else fill(view, 0);
+    return view.element;
+  }
+
+  #register(element, mark) {
+    const ids = [mark.id, ...(mark.groups ?? [])].filter(Boolean);
+    if (ids.length) this.lightable.push({ element, ids });
+    if (ids.length || mark.pick) {
+      element.view = { mark };
+      set(element, { class: `ns-mark${mark.pick ? " ns-active" : ""}`, "data-id": mark.id, tabindex: mark.pick && 0 });
+    }
+    return element;
+  }
+
+  show({ frame }) {
+    for (const view of this.moving) fill(view, frame);
+    for (const { element, since } of this.rows) if (element.hidden !== since > frame) element.hidden = since > frame;
+  }
+
+  light(ids, follow) {
+    for (const item of this.lightable) item.element.classList.toggle("ns-lit", item.ids.some((id) => ids.has(id)));
+    const lit = follow && [...this.root.querySelectorAll(".ns-lit")].findLast((element) => element.offsetParent);
+    if (!lit) return;
+    // scrollIntoView would move the page as well.
+    const least = lit.offsetTop + lit.offsetHeight - this.root.clientHeight + 2;
+    this.root.scrollTop = Math.min(Math.max(this.root.scrollTop, least), lit.offsetTop - this.head.offsetHeight);
+  }
+}

@@ -1,0 +1,43 @@
+// Colours follow Streamlit's theme through CSS. Plotly and canvases need them as numbers.
+import { html } from "./dom.js";
+
+export class Theme {
+  #known = new Map();
+
+  constructor(root) {
+    this.root = root;
+    this.probe = root.appendChild(html("span", { hidden: true }));
+  }
+
+  // True if the theme has changed since the last call.
+  refresh() {
+    const scheme = getComputedStyle(this.root).colorScheme;
+    if (scheme === this.scheme) return false;
+    this.scheme = scheme;
+    this.#known.clear();
+    return true;
+  }
+
+  colour = (value) => {
+    if (!/^var\(--ns-[a-z-]+\)$/.test(value)) return value;
+    if (!this.#known.has(value)) {
+      this.probe.style.color = value;
+      this.#known.set(value, getComputedStyle(this.probe).color);
+    }
+    return this.#known.get(value);
+  };
+
+  // Red, green, blue and alpha for each of 255 levels through the given colours.
+  ramp(colours) {
+    const key = colours.join();
+    if (!this.#known.has(key)) {
+      const context = html("canvas", { width: 255, height: 1 }).getContext("2d", { willReadFrequently: true });
+      const gradient = context.createLinearGradient(0.5, 0, 254.5, 0);
+      colours.forEach((colour, index) => gradient.addColorStop(index / (colours.length - 1), this.colour(colour)));
+      context.fillStyle = gradient;
+      context.fillRect(0, 0, 255, 1);
+      this.#known.set(key, new Uint32Array(context.getImageData(0, 0, 255, 1).data.buffer));
+    }
+    return this.#known.get(key);
+  }
+}
