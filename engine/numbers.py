@@ -18,6 +18,7 @@ Ints = NDArray[np.int64]
 DIGITS = 4
 _FLOAT_NOISE = 1e-14
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _DECIMAL = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,3})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.IGNORECASE | re.ASCII)
 
@@ -41,6 +42,10 @@ def over_common_denominator(numbers: Floats) -> tuple[NDArray[Any], int]:
     denominator = math.lcm(*{fraction.denominator for fraction in fractions})
     numerators = [fraction.numerator * (denominator // fraction.denominator) for fraction in fractions]
     return np.array(numerators, object).reshape(numbers.shape), denominator
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPT)
 
 
 def counted(count: int, noun: str) -> str:

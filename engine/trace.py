@@ -37,6 +37,25 @@ class Answer(Mapping[str, Any]):
         return repr(dict(self))
 
 
+@dataclass(frozen=True)
+class Given:
+    """A small table in a question. Cells are numbers or plain text."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A problem as an exam would put it: plain text and tables that hold every number needed, and the steps
+    whose lines are to be worked out."""
+
+    text: str
+    givens: Sequence[Given]
+    steps: Sequence[int]
+
+
 @dataclass(frozen=True, eq=False)
 class Trace(ABC, Generic[P]):
     """Each kind subclasses this with its arrays. Visitors share traces, so nothing may change one."""
@@ -74,6 +93,10 @@ class Trace(ABC, Generic[P]):
     def pick(self, item: str, step: int) -> Working:
         """The working of one item that the user points at, such as a node or a cell."""
         raise InputError("pick", "this item has no working of its own")
+
+    def exercise(self) -> Exercise | None:
+        """None if the problem cannot be worked by hand."""
+        return None
 
     def table(self, steps: Sequence[int]) -> list[dict[str, Any]]:
         """The steps as rows. By default a row for each number worked out; a kind may give its hand table."""

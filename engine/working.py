@@ -119,9 +119,12 @@ class Symbol(Expression):
 
 
 class Line(Symbol):
-    """`tex` = `expression` = the `result` that the solver recorded. Later lines use it as a symbol."""
+    """`tex` = `expression` = the `result` that the solver recorded. Later lines use it as a symbol.
 
-    __slots__ = ("expression", "lit", "unit")
+    `slips` maps a sentence that names a common mistake to the expression that a student who makes it computes.
+    """
+
+    __slots__ = ("expression", "lit", "slips", "unit")
 
     def __init__(
         self,
@@ -133,10 +136,11 @@ class Line(Symbol):
         *,
         lit: Sequence[str] = (),
         unit: str = "",
+        slips: Mapping[str, Expression] | None = None,
     ) -> None:
         super().__init__(name, tex, result, labels)
         self.expression = expression if isinstance(expression, Expression) else Constant(expression)
-        self.lit, self.unit = lit, unit
+        self.lit, self.unit, self.slips = lit, unit, slips or {}
 
 
 class Applied(Expression):

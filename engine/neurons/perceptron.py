@@ -13,9 +13,9 @@ from engine.kinds import Kind, Preset
 from engine.neurons.margin import separate
 from engine.neurons.perceptron_rule import Rule, Run
 from engine.neurons.points import CORNERS, TwoClasses
-from engine.numbers import Floats, Ints, counted, exact, show
+from engine.numbers import Floats, Ints, counted, exact, show, subscript
 from engine.problem import Convention, Number, Positive, Vector, require_length
-from engine.trace import Trace
+from engine.trace import Exercise, Given, Trace
 from engine.working import Line, Symbol, Working, function, total
 
 _HOPELESS_STEPS = 100_000
@@ -144,6 +144,21 @@ class PerceptronTrace(Trace[Perceptron]):
         if step == self.steps - 1 and self.run.converged:
             return "Correct again: a whole epoch has passed with no mistake, so learning stops."
         return f"The output matches the target {show(row.t)}, so the weights stay as they are."
+
+    def exercise(self) -> Exercise | None:
+        problem = self.problem
+        if problem.x.size > 40:
+            return None
+        rows = [self.row(step) for step in range(len(problem.points))]
+        *w, b = rows[0].old
+        offset = "θ" if problem.bias_form == "threshold" else "b"
+        text = (
+            f"A perceptron starts from w = ({', '.join(map(show, w))}) and {offset} = {show(b)}, with learning rate "
+            f"η = {show(exact(problem.rate))}. Train it for one epoch, taking the samples in order."
+        )
+        columns = ["sample", *(f"x{subscript(j + 1)}" for j in range(problem.dimensions)), "target t"]
+        samples = Given("Samples", columns, [[row.sample, *row.x, row.t] for row in rows])
+        return Exercise(text, [samples], range(len(rows)))
 
     def table(self, steps: Sequence[int]) -> list[dict[str, Any]]:
         offset = "θ" if self.problem.bias_form == "threshold" else "b"
