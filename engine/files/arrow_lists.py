@@ -11,9 +11,9 @@ from engine.numbers import parse
 
 _ARROW = r"<-{1,2}>|-{1,2}>|<-{1,2}|--|=>|[–—]>|[→←↔⟶—]"
 _ARROWS = re.compile(f"({_ARROW})")
-_QUOTED = re.compile(r'"([^"]*)"|“([^”]*)”')
+_QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
 _NUMBER = r"[-−+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+|/\d+)?"
-_WEIGHT = re.compile(rf"(?:[:,\t]| =)\s*({_NUMBER})$| [(\[](?:weight ?= ?)?({_NUMBER})[)\]]$")
+_WEIGHT = re.compile(rf"(?:[:,\t]| =)\s{{0,20}}({_NUMBER})$| [(\[](?:weight ?= ?)?({_NUMBER})[)\]]$")
 _TRAILING = re.compile(rf"(.*\S) ({_NUMBER})")
 _MOST_LINE = 100_000
 
@@ -70,7 +70,7 @@ def _statement(text: str, number: int) -> list[_Typed]:
     parts = _ARROWS.split(text)
     if len(parts) == 1:
         return [(text, "", "", False, number)]
-    pieces = re.split(r",(?!\s*[\d.]+\s*(?:,|$))", text) if len(parts) > 3 else []  # not before a weight
+    pieces = re.split(r",(?!\s*+[\d.]++\s*+(?:,|$))", text) if len(parts) > 3 else []  # not before a weight
     if len(pieces) > 1 and all(map(_ARROWS.search, pieces)):
         return [edge for piece in pieces for edge in _statement(piece.strip(), number)]
     weight = ""

@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.tseries.api import guess_datetime_format
 
 from engine.files.decoding import counted, quoted
 from engine.files.spellings import CLOCK, DATE, MONTH, matching
@@ -100,17 +101,20 @@ def _written_dates(text: "pd.Series[str]", name: str, day_first: bool | None, no
 
 
 def _parsed(text: "pd.Series[str]") -> Times:
-    times = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True).dt.tz_localize(None)
-    result = times.to_numpy("datetime64[us]", copy=True)
-    # The general parser is slow, and would turn an impossible 2020-13-01 into 13 January.
-    rest = np.isnat(result) & ~text.str.fullmatch(r"|\d{4}[-/.](?:1[3-9]|[2-9]\d)\b.*").to_numpy(bool)
-    if rest.any():
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            spelt = text[rest].str.replace(r"^(\d{4})[Mm](\d)", r"\1-\2", regex=True)
-            times = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True).dt.tz_localize(None)
-        result[rest] = times.to_numpy("datetime64[us]")
-    return result
+    text = text.str.replace(r"^(\d{4})[Mm](\d)", r"\1-\2", regex=True)
+    # The general parser would turn an impossible 2020-13-01 into 13 January.
+    rest = ~text.str.fullmatch(r"|\d{4}[-/.](?:1[3-9]|[2-9]\d)\b.*").to_numpy(bool)
+    times = np.full(len(text), np.datetime64("NaT", "us"))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        usual = guess_datetime_format(text[rest].iloc[0]) if rest.any() else None
+        # It is also slow, so it gets only what the fixed formats leave.
+        for form in ("ISO8601", usual if usual and "%b" in usual.lower() else None, "mixed"):
+            if form and rest.any():
+                found = pd.to_datetime(text[rest], format=form, errors="coerce", utc=True)
+                times[rest] = found.dt.tz_localize(None).to_numpy("datetime64[us]")
+                rest &= np.isnat(times)
+    return times
 
 
 def _one_century(times: Times, name: str, notes: list[str]) -> Times:

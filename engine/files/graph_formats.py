@@ -52,6 +52,9 @@ def gml_records(text: str, notes: list[str]) -> Records:
 
     require_within(len(re.findall(r"\bnode\s*\[", text)), MOST_NODES, "nodes")
     require_within(len(re.findall(r"\bedge\s*\[", text)), MOST_EDGES, "edges")
+    bare = re.sub(r'"[^"]*"|#.*', "", text)
+    if bare.count("[") > bare.count("]"):  # networkx would take seconds to find out
+        raise fault("has a bracket that is never closed; it may be cut short")
     # networkx refuses repeated edges unless told to expect them, and reads 1e-05 as 1.
     text = re.sub(r'(?m)^((?:[^"#\n]|"[^"\n]*")*?\bgraph\s*\[)', r"\1 multigraph 1 ", text, count=1)
     text = re.sub(r"\b((?:weight|value)\s+[-+]?\d+)(?=[eE][-+]?\d)", r"\1.0", text)

@@ -97,8 +97,8 @@ def find_header(
         found = _header_by_type(top, full, edges)
     if found is not None:
         start = found
-    elif edges:  # a lone name is a node, unless a blank line sets it off as a title
-        start = int(len(grid) > 2 and filled[0] == 1 < filled[1] and grid.lines[1] > grid.lines[0] + 1)
+    elif edges:
+        start = int(_starts_with_title(grid))
     else:
         start = int(np.argmax(full | is_number(top[:, 0])))
     if start:
@@ -118,6 +118,14 @@ def find_header(
     if not len(body):
         raise fault("has a header but no rows of data")
     return names, _without_total(body, notes, edges)
+
+
+def _starts_with_title(grid: Grid) -> bool:
+    """A first line is an edge or a lone node, unless a blank line sets it off and it is unlike the rest."""
+    if len(grid) < 3 or grid.lines[1] == grid.lines[0] + 1 or not grid.cells[1, 1:].any():
+        return False
+    numbers = is_number(grid.cells[:_SAMPLE, 0])
+    return bool(not grid.cells[0, 1:].any() or (numbers[1:].all() and not numbers[0]))
 
 
 def _named_ends(top: Cells) -> int | None:

@@ -33,14 +33,24 @@ def read_table(
         raise fault("is not a plain table; save it as CSV or .xlsx")
     if bracketed := re.fullmatch(r"\[([-+\d\s.,eE]*)\]", text.strip()):  # a list printed by Python
         text = bracketed[1].replace("\n", " ")
+    if _has_marked_header(text):
+        text = '"' + re.sub("([,;\t])", r'"\1', text, count=1)  # in quotes, it is no comment
     lines = uncommented_lines(text, notes)
     grid = split(lines, "\t" if is_workbook(data) else find_separator(lines, decimal=decimal))
     names, body = find_header(_upright(grid, notes), header, notes)
     require_within(len(body), MOST_ROWS, "rows")
     require_within(body.cells.shape[1], MOST_COLUMNS, "columns")
     names, body = _squared(names, body, text.endswith("\n"), notes)
+    if body.cells.shape[1] == 1 and (blank := int((np.diff(body.lines) > 1).sum())):
+        notes.append(f"Skipped blank lines between the values, in {counted(blank, 'place')}.")
     values = find_numbers(body.cells, body.separator, decimal, notes)
     return _typed(column_names(names, body.cells.shape[1], notes), body, values, notes), notes
+
+
+def _has_marked_header(text: str) -> bool:
+    """A header such as "% fat,kg" or "# of cases,year" looks like a comment, but fits the row below."""
+    top = re.match(r'([#%] [^\n\d"]+)\n([^\n#%]*\d.*)', text[:5000])
+    return top is not None and any(top[1].count(mark) == top[2].count(mark) > 0 for mark in ",;\t")
 
 
 def _upright(grid: Grid, notes: list[str]) -> Grid:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from typing import Any
@@ -47,7 +48,7 @@ def sheet_text(data: bytes, notes: list[str]) -> str:
     require_within(width * len(rows), MOST_SHEET_CELLS, "cells in a workbook")
     text = io.StringIO()
     csv.writer(text, "excel-tab", lineterminator="\n").writerows(r + [""] * (width - len(r)) for r in rows)
-    return text.getvalue()
+    return unicodedata.normalize("NFC", text.getvalue())
 
 
 def _check_archive(data: bytes) -> None:

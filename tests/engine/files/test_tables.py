@@ -90,6 +90,7 @@ def test_a_single_column_or_row(text):
 
 
 def test_headers():
+    assert read("% fat,kg\n1,2\n3,4\n") == {"% fat": [1, 3], "kg": [2, 4]}
     assert read("Sea level\n1,5\n2,5\n") == {"Sea level": [1.5, 2.5]}
     assert read("5.1,a\n4.9,b\n") == {"column 1": [5.1, 4.9], "column 2": ["a", "b"]}
     assert read("1;2\n3;4\n", header=True) == {"1": [3], "2": [4]}
