@@ -11,7 +11,7 @@ earlier line is that line's result, so a value can be overridden and all that fo
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, reduce
@@ -179,6 +179,25 @@ def rework(lines: Iterable[Line], overrides: Mapping[str, Any]) -> dict[str, Any
         if line.name not in overrides:
             values[line.name] = evaluate(line.expression, values)
     return values
+
+
+def leaves(expression: Expression) -> Iterator[Symbol]:
+    """The symbols that an expression uses directly."""
+    if isinstance(expression, Applied):
+        for operand in expression.operands:
+            yield from leaves(operand)
+    elif isinstance(expression, Symbol):
+        yield expression
+
+
+def terms(expression: Expression) -> list[Expression]:
+    """What is added up: a + b − c gives a, b and −c."""
+    if isinstance(expression, Applied):
+        if expression.operator is _SUBTRACT:
+            return [*terms(expression.operands[0]), -expression.operands[1]]
+        if expression.operator is _sum_of(len(expression.operands)):
+            return [term for operand in expression.operands for term in terms(operand)]
+    return [expression]
 
 
 def function(tex: str, compute: Callable[..., Any], arity: int = 1) -> Operator:

@@ -14,7 +14,7 @@ import pytest
 import engine
 from engine.kinds import find_kind, kind_names
 from engine.saving import LINK_CHARACTERS, from_json, from_token, to_token
-from engine.working import Applied, Symbol, evaluate
+from engine.working import evaluate, leaves
 from ui.catalogue import CATALOGUE
 from ui.exports import python_call, steps_csv
 from ui.frames import Focus, choose_frames
@@ -45,14 +45,6 @@ def problems_of(name):
         yield from (kind.question(np.random.default_rng(level), level) for level in (1, 2, 3))
 
 
-def symbols(expression):
-    if isinstance(expression, Applied):
-        for operand in expression.operands:
-            yield from symbols(operand)
-    elif isinstance(expression, Symbol):
-        yield expression
-
-
 def assert_same(got, recorded, where):
     assert np.shape(got) == np.shape(recorded), where
     if isinstance(got, Fraction | int) and isinstance(recorded, Fraction | int):
@@ -69,7 +61,7 @@ def assert_true_working(working, known, where):
         assert_same(
             evaluate(line.expression), line.value, f"{where}: {line.name} does not evaluate to its result"
         )
-        for symbol in (*symbols(line.expression), line):
+        for symbol in (*leaves(line.expression), line):
             assert_same(
                 symbol.value,
                 known.setdefault(symbol.name, symbol.value),

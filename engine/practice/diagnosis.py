@@ -1,0 +1,79 @@
+"""Finds the cause of a wrong value by working the lines again with known slips and rival conventions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.practice.answers import Entry
+from engine.practice.questions import Script, lines_of
+from engine.working import Expression, Line, evaluate, leaves, terms, total
+
+FLIPPED_SIGN = "A sign is flipped."
+DROPPED_TERM = "One term of the sum is left out."
+
+
+def value_given(expression: Expression, known: Mapping[str, Any]) -> Any:
+    """NaN, which matches no answer, where a student's values make it undefined."""
+    try:
+        with np.errstate(all="ignore"):
+            value = evaluate(expression, known)
+    except (ArithmeticError, ValueError, TypeError, LookupError):
+        return np.nan
+    return np.nan if isinstance(value, complex) else value
+
+
+def diagnose(script: Script, place: int, entry: Entry, given: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Every cause that reproduces `entry` for the line at `place`, going on from the values `given` before it."""
+    lines = lines_of(script.every_line[: place + 1])
+    target = lines[-1]
+    open_lines = _open_lines(lines, given[0])
+    causes = []
+
+    def reproduces(lines: Sequence[Line], slipped: Mapping[str, Expression]) -> bool:
+        return any(entry.matches(_last_value(lines, known, slipped)) for known in given)
+
+    for cause in dict.fromkeys(cause for line in open_lines for cause in line.slips):
+        habit = {line.name: line.slips[cause] for line in open_lines if cause in line.slips}
+        once = [{name: expression} for name, expression in habit.items()] if len(habit) > 1 else []
+        if any(reproduces(open_lines, slipped) for slipped in (habit, *once)):
+            causes.append(cause)
+    for name, rival in script.rivals.items():
+        end = next((index for index, line in enumerate(rival) if line.name == target.name), None)
+        if end is not None and reproduces(_open_lines(rival[: end + 1], given[0]), {}):
+            causes.append(f"It follows another convention: {name}.")
+    is_explained = bool(causes)
+    for cause, expression in general_slips(target):
+        is_news = cause not in causes and not (is_explained and cause == DROPPED_TERM)
+        if is_news and reproduces(open_lines, {target.name: expression}):
+            causes.append(cause)
+    return causes
+
+
+def general_slips(line: Line) -> Iterator[tuple[str, Expression]]:
+    """The slips that can happen in any line."""
+    yield FLIPPED_SIGN, -line.expression
+    added = terms(line.expression)
+    for index in range(len(added) if len(added) > 1 else 0):
+        others = added[:index] + added[index + 1 :]
+        yield FLIPPED_SIGN, total([*others, -added[index]])
+        yield DROPPED_TERM, total(others)
+
+
+def _open_lines(lines: Sequence[Line], given: Mapping[str, Any]) -> list[Line]:
+    """The last line, and those that it rests on for which the student gave no value."""
+    needed, found = {lines[-1].name}, []
+    for line in reversed(lines):
+        if line.name in needed and line.name not in given:
+            found.append(line)
+            needed.update(
+                leaf.name for form in (line.expression, *line.slips.values()) for leaf in leaves(form)
+            )
+    return found[::-1]
+
+
+def _last_value(lines: Sequence[Line], given: Mapping[str, Any], slipped: Mapping[str, Expression]) -> Any:
+    known = dict(given)
+    for line in lines:
+        known[line.name] = value_given(slipped.get(line.name, line.expression), known)
+    return known[lines[-1].name]

@@ -1,0 +1,79 @@
+"""Marking, on a perceptron epoch worked out by hand."""
+
+import pytest
+
+from engine import InputError
+from engine.kinds import validate
+from engine.practice.answers import read_entry
+from engine.practice.marking import mark
+from engine.practice.questions import set_question
+
+# Sample 1: z = 1·2 + (−1)·3 + 0.5 = −0.5, y = 0, e = 1, w = (2, 0.5), b = 1.  Sample 2: z = −2 + 1 + 1 = 0.
+PROBLEM = {
+    "kind": "perceptron",
+    "points": [[2, 3], [-1, 2]],
+    "labels": [1, 0],
+    "weights": [1, -1],
+    "bias": 0.5,
+    "rate": 0.5,
+}
+
+
+def marks(answers):
+    return mark(set_question(validate(PROBLEM)).script, answers)
+
+
+def verdicts(answers):
+    return [marked.verdict for marked in marks(answers).values()]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "right"),
+    [
+        ("1/3", 1 / 3, True), ("0,33", 1 / 3, True), ("≈ 0.333", 1 / 3, True), ("0.666", 2 / 3, True), ("0.66", 2 / 3, False),
+        ("0.3", 1 / 3, False), ("1", 0.6, False), ("0.126", 0.125, False), ("0.13", 0.125, True), ("0.0004", 0.000438, True),
+        ("4.4e-4", 0.000438, True), ("−2", -2, True), ("2", -2, False), ("33/100", 1 / 3, False), ("11", 10.5, False), ("0", 1e-17, True),
+    ],
+)  # fmt: skip
+def test_honest_rounding_is_accepted_and_nothing_else(text, value, right):
+    assert read_entry(text).matches(value) == right
+
+
+@pytest.mark.parametrize("text", ["0.5 -1", "(0.5, -1)", "[0,5; -1]", "0.5,-1", "1 / 2  −1"])
+def test_a_vector_is_read_as_people_type_it(text):
+    assert read_entry(text, (2,)).value.tolist() == [0.5, -1]
+
+
+def test_a_vector_of_the_wrong_length_is_refused():
+    with pytest.raises(InputError, match="needs 3 numbers"):
+        read_entry("1 2", (3,))
+
+
+def test_one_slip_is_marked_once():
+    slipped = {
+        "z@0": "-1/2",
+        "y@0": "0",
+        "e@0": "1",
+        "w1@1": "3",
+        "w2@1": "0,5",
+        "b@1": "1",
+        "z@1": "-1",
+        "y@1": "0",
+    }
+    assert verdicts(slipped) == ["right"] * 3 + ["wrong", "right", "right", "carried", "carried"]
+    assert verdicts({**slipped, "z@1": "0", "y@1": "1"})[-2:] == ["right", "right"]
+
+
+def test_an_error_is_carried_through_lines_that_were_left_out():
+    assert verdicts({"z@0": "0.5", "w1@1": "1"}) == ["wrong", "carried"]
+
+
+def test_a_cause_is_named_only_when_it_gives_the_number():
+    assert "bias" in " ".join(marks({"z@0": "-1"})["z@0"].notes)
+    assert marks({"z@0": "0.5"})["z@0"].notes == ["A sign is flipped."]
+    assert "z = 0 does not fire" in " ".join(marks({"z@1": "0", "y@1": "0"})["y@1"].notes)
+    assert (marks({"z@0": "17"})["z@0"].verdict, list(marks({"z@0": "17"})["z@0"].notes)) == ("wrong", [])
+
+
+def test_text_that_is_no_number_costs_nothing():
+    assert verdicts({"z@0": "abc", "y@0": "0"}) == ["unclear", "right"]
