@@ -1,0 +1,222 @@
+"""Activation functions a = f(z), each with its derivative and the working for both.
+
+All but softmax act entry by entry and have one constant. A derivative is given a as well as z, because
+it is often shortest in terms of a.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from engine import working
+from engine.networks.elementary import Array, Values, choose, exp, hyperbolic_tangent
+from engine.working import FREE, POWER, Constant, Expression, Operator, Symbol, function, hadamard
+
+ActivationName = Literal[
+    "heaviside", "sign", "linear", "sigmoid", "tanh", "relu", "leaky_relu", "prelu", "elu", "softmax"
+]
+
+
+def heaviside(z: Values, at_zero: float) -> Values:
+    """H(z) = 1 above 0 and 0 below."""
+    return choose(z == 0, at_zero, 1.0 * (z > 0))
+
+
+def sign(z: Values, at_zero: float) -> Values:
+    """sgn(z) = +1 above 0 and −1 below."""
+    return choose(z == 0, at_zero, 2.0 * (z > 0) - 1)
+
+
+def step_derivative(z: Values, a: Values, at_zero: float) -> Values:
+    """0 on either side of the step, and taken as 0 on it."""
+    return 0.0 * abs(a)
+
+
+def linear(z: Values, slope: float) -> Values:
+    """βz"""
+    return slope * z
+
+
+def linear_derivative(z: Values, a: Values, slope: float) -> Values:
+    """β"""
+    return slope + 0.0 * z
+
+
+def sigmoid(z: Values, beta: float) -> Values:
+    """σ(βz) = 1 / (1 + e^(−βz)). Below 0 it is e^(βz) / (1 + e^(βz)), which cannot overflow."""
+    small = exp(-abs(beta * z))
+    return choose(beta * z >= 0, 1.0, small) / (1 + small)
+
+
+def sigmoid_derivative(z: Values, a: Values, beta: float) -> Values:
+    """βa(1 − a)"""
+    return beta * a * (1 - a)
+
+
+def tanh(z: Values, beta: float) -> Values:
+    """tanh(βz)"""
+    return hyperbolic_tangent(beta * z)
+
+
+def tanh_derivative(z: Values, a: Values, beta: float) -> Values:
+    """β(1 − a²)"""
+    return beta * (1 - a * a)
+
+
+def relu(z: Values, slope_at_zero: float) -> Values:
+    """max(0, z)"""
+    return choose(z <= 0, 0.0, z)
+
+
+def relu_derivative(z: Values, a: Values, slope_at_zero: float) -> Values:
+    """1 above 0 and 0 below; at 0 it is a convention."""
+    return heaviside(z, slope_at_zero)
+
+
+def leaky_relu(z: Values, alpha: float) -> Values:
+    """z above 0, else αz. PReLU is the same function with a learnt α."""
+    return choose(z > 0, z, alpha * z)
+
+
+def leaky_relu_derivative(z: Values, a: Values, alpha: float) -> Values:
+    """1 above 0, else α."""
+    return choose(z > 0, 1.0, alpha)
+
+
+def prelu_alpha_derivative(z: Values) -> Values:
+    """∂a/∂α = min(0, z)"""
+    return choose(z > 0, 0.0, z)
+
+
+def elu(z: Values, alpha: float) -> Values:
+    """z above 0, else α(eᶻ − 1)."""
+    return choose(z > 0, z, alpha * (exp(-abs(z)) - 1))
+
+
+def elu_derivative(z: Values, a: Values, alpha: float) -> Values:
+    """1 above 0, else αeᶻ = a + α."""
+    return choose(z > 0, 1.0, a + alpha)
+
+
+def log_softmax(z: Array) -> Array:
+    """ln aᵢ = zᵢ − ln Σⱼ e^zⱼ down the first axis. Taking off the largest z changes nothing but the range."""
+    shifted = z - np.max(z, axis=0)
+    return shifted - np.log(exp(shifted).sum(axis=0))
+
+
+def softmax(z: Array) -> Array:
+    """aᵢ = e^zᵢ / Σⱼ e^zⱼ down the first axis."""
+    return exp(log_softmax(z))
+
+
+def softmax_derivative(a: Array) -> Array:
+    """The Jacobian ∂aᵢ/∂zⱼ = aᵢ([i = j] − aⱼ), of shape (n, n) for a vector of n."""
+    return np.diag(a) - np.outer(a, a)
+
+
+@dataclass(frozen=True)
+class Activation:
+    """A function with its constant set. Get one from `activation`."""
+
+    name: ActivationName
+    parameter: float
+    f: Callable[[Values, float], Values]
+    df: Callable[[Values, Values, float], Values]
+
+    def value(self, z: Values) -> Values:
+        return self.f(z, self.parameter)
+
+    def derivative(self, z: Values, a: Values = None) -> Values:
+        """f′(z), or the Jacobian for softmax. Giving a = f(z) saves computing it again."""
+        return self.df(z, self.value(z) if a is None else a, self.parameter)
+
+    def backward(self, z: Array, a: Array, da: Array) -> Array:
+        """δ = ∂L/∂z from da = ∂L/∂a, for one sample."""
+        slope = self.derivative(z, a)
+        return slope @ da if self.name == "softmax" else slope * da
+
+    def expression(self, z: Expression) -> Expression:
+        """The working of a = f(z), on a number or a vector."""
+        alpha, beta = Symbol("alpha", r"\alpha", self.parameter), self.times_beta
+        match self.name:
+            case "heaviside" | "sign":
+                return function("H" if self.name == "heaviside" else r"\operatorname{sgn}", self.value)(z)
+            case "linear":
+                return beta(z)
+            case "sigmoid":
+                return 1 / (1 + _EXP(-beta(z)))
+            case "tanh":
+                return working.tanh(beta(z))
+            case "relu":
+                return _MAX(0, z)
+            case "leaky_relu" | "prelu":
+                return _MAX(0, z) + alpha * _MIN(0, z)
+            case "elu":
+                return _MAX(0, z) + alpha * (_EXP(_MIN(0, z)) - 1)
+            case "softmax":
+                return _SOFTMAX(z)
+
+    def derivative_expression(self, z: Expression, a: Expression) -> Expression:
+        """The working of f′(z), where a is the line or symbol that holds f(z)."""
+        alpha, beta = Symbol("alpha", r"\alpha", self.parameter), self.times_beta
+        match self.name:
+            case "heaviside" | "sign" | "linear":
+                return Constant(self.derivative(working.evaluate(z)))
+            case "sigmoid":
+                return entrywise(beta(a), 1 - a)
+            case "tanh":
+                return beta(1 - a**2)
+            case "relu":
+                return _NOT_NEGATIVE(z) if self.parameter else _POSITIVE(z)
+            case "leaky_relu" | "prelu":
+                return _POSITIVE(z) + alpha * _NOT_POSITIVE(z)
+            case "elu":
+                return _POSITIVE(z) + entrywise(a + alpha, _NOT_POSITIVE(z))
+            case "softmax":
+                return _DIAGONAL(a) - a @ a.T
+
+    def times_beta(self, x: Expression) -> Expression:
+        return x if self.parameter == 1 else Symbol("beta", r"\beta", self.parameter) * x
+
+
+ACTIVATIONS: dict[str, Activation] = {
+    each.name: each
+    for each in (
+        Activation("heaviside", 1.0, heaviside, step_derivative),
+        Activation("sign", 1.0, sign, step_derivative),
+        Activation("linear", 1.0, linear, linear_derivative),
+        Activation("sigmoid", 1.0, sigmoid, sigmoid_derivative),
+        Activation("tanh", 1.0, tanh, tanh_derivative),
+        Activation("relu", 0.0, relu, relu_derivative),
+        Activation("leaky_relu", 0.01, leaky_relu, leaky_relu_derivative),
+        Activation("prelu", 0.25, leaky_relu, leaky_relu_derivative),
+        Activation("elu", 1.0, elu, elu_derivative),
+        Activation("softmax", 1.0, lambda z, _: softmax(z), lambda z, a, _: softmax_derivative(a)),
+    )
+}
+
+
+def activation(name: str, parameter: float | None = None) -> Activation:
+    """`parameter` is β (linear, sigmoid, tanh), α (leaky_relu, prelu, elu), ReLU′(0), or a step's f(0)."""
+    if name == "relu" and parameter not in (None, 0, 1):
+        raise ValueError("ReLU′(0) is 0 or 1")
+    usual = ACTIVATIONS[name]
+    return usual if parameter is None else replace(usual, parameter=float(parameter))
+
+
+def entrywise(left: Expression, right: Expression) -> Expression:
+    """A product that is written with ⊙ between vectors."""
+    return hadamard(left, right) if np.ndim(working.evaluate(left)) else left * right
+
+
+# e^(−z) may reach infinity, and 1 / (1 + ∞) = 0 is then the right answer.
+_EXP = Operator("e^{#1}", np.errstate(over="ignore")(lambda x: np.exp(x)), binds=POWER, needs=(FREE,))
+_MAX = function(r"\max", np.maximum, 2)
+_MIN = function(r"\min", np.minimum, 2)
+_SOFTMAX = function(r"\operatorname{softmax}", softmax)
+_DIAGONAL = function(r"\operatorname{diag}", np.diag)
+_POSITIVE = Operator(r"\left[#1 > 0\right]", lambda z: 1.0 * (z > 0))
+_NOT_POSITIVE = Operator(r"\left[#1 \le 0\right]", lambda z: 1.0 * (z <= 0))
+_NOT_NEGATIVE = Operator(r"\left[#1 \ge 0\right]", lambda z: 1.0 * (z >= 0))

@@ -1,0 +1,35 @@
+"""What training will cost, judged from sizes alone, so that a problem can be refused before it starts."""
+
+import math
+
+from engine.networks.operations import WEIGHTED_SUM
+from engine.networks.tracing import Network
+from engine.problem import InputError
+
+MOST_SECONDS = 5.0
+MOST_NUMBERS = 12_000_000  # about 100 MB
+
+
+def seconds(net: Network, samples: int, batch: int, epochs: int) -> float:
+    """Roughly the CPU time of `train`, once compiled."""
+    products = sum(step.size * step.detail for step in net.operations if step.code == WEIGHTED_SUM)
+    nanoseconds_per_sample = 40 + 1.5 * net.rows + 0.2 * products
+    nanoseconds_per_batch = 200 + 100 * len(net.operations) + 5 * net.size
+    batches = math.ceil(samples / batch)
+    return 1e-9 * epochs * (samples * nanoseconds_per_sample + batches * nanoseconds_per_batch)
+
+
+def require_affordable(net: Network, samples: int, batch: int, epochs: int, snapshot_every: int = 1) -> None:
+    """Raise `InputError`, saying what would fit, if the work or the memory is past the limit."""
+    if 2 * net.rows * min(batch, samples) > MOST_NUMBERS:
+        raise InputError(
+            "batch", f"is too large to hold; at most {MOST_NUMBERS // (2 * net.rows):,} would fit"
+        )
+    each = seconds(net, samples, batch, 1)
+    if each * epochs > MOST_SECONDS:
+        fit = int(MOST_SECONDS / each)
+        advice = f"at most {fit:,} would fit" if fit else "use fewer samples or a smaller network"
+        raise InputError("epochs", f"would take more than the limit of about {MOST_SECONDS:g} s; {advice}")
+    if net.size * (epochs // snapshot_every) > MOST_NUMBERS:
+        fit = MOST_NUMBERS // net.size * snapshot_every
+        raise InputError("epochs", f"would record too many weights; at most {fit:,} would fit")

@@ -1,0 +1,202 @@
+"""Losses of an output a against a target y, each with its derivative and the working for both.
+
+The functions give one term per output, and a sample's loss is the sum of its terms.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from engine import working
+from engine.networks.activation_functions import Activation, entrywise, log_softmax, relu, sigmoid, sign
+from engine.networks.elementary import Array, Values, choose, exp
+from engine.working import FRACTION, FREE, PRODUCT, SUM, Constant, Expression, Operator, function
+
+LossName = Literal["squared", "half_squared", "absolute", "log"]
+
+
+def squared(a: Values, y: Values) -> Values:
+    """(a − y)²"""
+    return (a - y) * (a - y)
+
+
+def squared_derivative(a: Values, y: Values) -> Values:
+    """2(a − y)"""
+    return 2 * (a - y)
+
+
+def absolute(a: Values, y: Values) -> Values:
+    """|a − y|"""
+    return abs(a - y)
+
+
+def absolute_derivative(a: Values, y: Values) -> Values:
+    """sgn(a − y), taken as 0 where they are equal."""
+    return sign(a - y, 0.0)
+
+
+def class_log(a: Values, y: Values) -> Values:
+    """−y ln a, where 0 ln 0 = 0."""
+    return -y * np.log(choose(y == 0, 1.0, a))
+
+
+def class_log_derivative(a: Values, y: Values) -> Values:
+    """−y / a"""
+    return -y / choose(y == 0, 1.0, a)
+
+
+def binary_log(a: Values, y: Values) -> Values:
+    """−y ln a − (1 − y) ln(1 − a), for a between 0 and 1."""
+    return class_log(a, y) + class_log(1 - a, 1 - y)
+
+
+def binary_log_derivative(a: Values, y: Values) -> Values:
+    """−y / a + (1 − y) / (1 − a)"""
+    return class_log_derivative(a, y) - class_log_derivative(1 - a, 1 - y)
+
+
+def sigmoid_log(z: Values, y: Values, beta: float) -> Values:
+    """The binary log loss of a = σ(βz), from the logit: ln(1 + e^(βz)) − yβz."""
+    return relu(beta * z, 0.0) - y * beta * z + np.log1p(exp(-abs(beta * z)))
+
+
+def sigmoid_log_derivative(z: Values, y: Values, beta: float) -> Values:
+    """∂L/∂z = β(a − y)"""
+    return beta * (sigmoid(z, beta) - y)
+
+
+def softmax_log(log_a: Values, y: Values) -> Values:
+    """−y ln a, from ln a = log_softmax(z), which stays finite when a has rounded to 0."""
+    return -y * log_a
+
+
+def softmax_log_derivative(a: Values, y: Values, y_total: Values) -> Values:
+    """∂L/∂z = a Σy − y, which is a − y when the targets sum to 1."""
+    return a * y_total - y
+
+
+@dataclass(frozen=True)
+class Loss:
+    """`output` is the last layer's activation: log loss is N-class after softmax, and otherwise binary."""
+
+    name: LossName
+    output: Activation | None = None
+    base: Literal["e", "2"] = "e"
+
+    @property
+    def form(self) -> str:
+        """The function above that computes this loss in a network."""
+        if self.name != "log":
+            return self.name.removeprefix("half_")
+        after = self.output.name if self.output else None
+        return f"{after}_log" if after in ("sigmoid", "softmax") else "binary_log"
+
+    @property
+    def scale(self) -> float:
+        if self.name == "log" and self.base == "2":
+            return 1 / math.log(2)
+        return 0.5 if self.name == "half_squared" else 1.0
+
+    def terms(self, a: Values, y: Values, z: Values = None) -> Values:
+        """One term per output. Given the logits z, log loss stays finite however sure the output is."""
+        if self.name != "log":
+            return self.scale * (absolute if self.name == "absolute" else squared)(a, y)
+        if z is not None and self.form == "softmax_log":
+            return self.scale * softmax_log(log_softmax(z), y)
+        if z is not None and self.output and self.form == "sigmoid_log":
+            return self.scale * sigmoid_log(z, y, self.output.parameter)
+        with np.errstate(divide="ignore"):
+            return self.scale * (class_log if self.form == "softmax_log" else binary_log)(a, y)
+
+    def value(self, a: Values, y: Values, z: Values = None) -> float:
+        return float(np.add.reduce(self.terms(a, y, z), axis=None))
+
+    def derivative(self, a: Values, y: Values) -> Values:
+        """∂L/∂a"""
+        if self.name != "log":
+            return self.scale * (absolute_derivative if self.name == "absolute" else squared_derivative)(a, y)
+        slope = class_log_derivative if self.form == "softmax_log" else binary_log_derivative
+        with np.errstate(divide="ignore", over="ignore"):
+            return self.scale * slope(a, y)
+
+    def delta(self, z: Array, a: Array, y: Array) -> Array:
+        """δ = ∂L/∂z of the output layer, for one sample."""
+        if self.output is None:
+            return self.derivative(a, y)
+        if self.name == "log" and self.form == "softmax_log":
+            return self.scale * softmax_log_derivative(a, y, y.sum())
+        if self.name == "log" and self.form == "sigmoid_log":
+            return self.scale * sigmoid_log_derivative(z, y, self.output.parameter)
+        return self.output.backward(z, a, self.derivative(a, y))
+
+    def expression(self, a: Expression, y: Expression, z: Expression | None = None) -> Expression:
+        """The working of one output's term, or of the sum over a vector of outputs.
+
+        With the logits z (for softmax, the whole vector), log loss is written in terms of them.
+        """
+        if self.name == "log":
+            term = self._log_term(a, y, z)
+        elif self.name == "absolute":
+            term = abs(a - y)
+        else:
+            term = (a - y) ** 2 if self.name == "squared" else Constant(1) / 2 * (a - y) ** 2
+        return _SUM(term) if np.ndim(working.evaluate(a)) else term
+
+    def derivative_expression(self, a: Expression, y: Expression) -> Expression:
+        """The working of ∂L/∂a."""
+        if self.name == "absolute":
+            return _SIGN(a - y)
+        if self.name != "log":
+            return 2 * (a - y) if self.name == "squared" else a - y
+        if self.form == "softmax_log":
+            return self._in_base(-_RATIO(y, a))
+        return self._in_base(_RATIO(1 - y, 1 - a) - _RATIO(y, a))
+
+    def delta_expression(self, z: Expression, a: Expression, y: Expression) -> Expression:
+        """The working of the output layer's δ. Softmax needs whole vectors."""
+        slope = self.derivative_expression(a, y)
+        if self.output is None:
+            return slope
+        if self.form == "softmax_log":
+            return self._in_base(a - y if np.sum(working.evaluate(y)) == 1 else a * _SUM(y) - y)
+        if self.form == "sigmoid_log":
+            return self._in_base(self.output.times_beta(a - y))
+        local = self.output.derivative_expression(z, a)
+        return local @ slope if self.output.name == "softmax" else entrywise(slope, local)
+
+    def _log_term(self, a: Expression, y: Expression, z: Expression | None) -> Expression:
+        if z is not None and self.form == "softmax_log":
+            return self._in_base(-entrywise(y, _LOG_SOFTMAX(z)))
+        if z is not None and self.output and self.form == "sigmoid_log":
+            logit = self.output.times_beta(z)
+            return self._in_base(_SOFTPLUS(logit) - entrywise(y, logit))
+        log = r"\ln" if self.base == "e" else r"\log_2"
+        weighted = _weighted_log(log, self.scale, r"\odot" if np.ndim(working.evaluate(a)) else r"\times")
+        return -weighted(y, a) if self.form == "softmax_log" else -weighted(y, a) - weighted(1 - y, 1 - a)
+
+    def _in_base(self, natural: Expression) -> Expression:
+        return natural if self.base == "e" else natural / working.ln(2)
+
+
+@cache
+def _weighted_log(log: str, scale: float, times: str) -> Operator:
+    """y ln a as one operation, so that 0 ln 0 is 0."""
+    return Operator(
+        rf"#1 \, {log}\left(#2\right)",
+        np.errstate(divide="ignore")(lambda y, a: -scale * class_log(a, y)),
+        filled=rf"#1 {times} {log}\left(#2\right)",
+        binds=PRODUCT,
+        needs=(PRODUCT, FREE),
+    )
+
+
+_SUM = Operator(r"\sum #1", np.sum, binds=SUM, needs=(PRODUCT,))
+_SIGN = function(r"\operatorname{sgn}", np.sign)
+_RATIO = Operator(
+    r"\frac{#1}{#2}", np.errstate(divide="ignore")(lambda y, a: -class_log_derivative(a, y)), binds=FRACTION
+)
+_LOG_SOFTMAX = function(r"\ln \operatorname{softmax}", log_softmax)
+_SOFTPLUS = Operator(r"\ln\left(1 + e^{#1}\right)", lambda z: sigmoid_log(z, 0.0, 1.0))
