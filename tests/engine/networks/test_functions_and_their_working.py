@@ -9,7 +9,8 @@ from scipy import special
 
 from engine.networks.activation_functions import ACTIVATIONS, activation
 from engine.networks.loss_functions import Loss
-from engine.working import Symbol, evaluate
+from engine.typeset import typeset
+from engine.working import Line, Symbol, evaluate
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -95,3 +96,15 @@ def test_log_loss_is_finite_from_extreme_logits():
 def test_log_loss_of_a_certain_output():
     assert Loss("log").value(1.0, 1.0) == Loss("log").value(0.0, 0.0) == 0
     assert Loss("log").value(0.0, 1.0) == math.inf
+
+
+@pytest.mark.parametrize("name", ACTIVATIONS)
+@pytest.mark.parametrize("loss_name", ["squared", "half_squared", "absolute", "log"])
+def test_every_expression_can_be_typeset(name, loss_name):
+    f, vector = activation(name), np.array([0.25, 0.75])
+    loss = Loss(loss_name, f, "2")
+    for v in map(symbol, [vector] if name == "softmax" else [vector, 0.25]):
+        of_f = f.expression(v), f.derivative_expression(v, v)
+        of_loss = loss.expression(v, v), loss.expression(v, v, v), loss.delta_expression(v, v, v)
+        for expression in (*of_f, *of_loss):
+            assert typeset(Line("r", "r", expression, evaluate(expression)))
