@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, WebSocket, sync_playwright
 from tests.browser.chromium import launch
 from tests.browser.driver import PROJECTOR, Visitor
 from tests.browser.server import serve
-from ui.catalogue import CATALOGUE
+from ui.catalogue import TOPICS
 from ui.views import View
 
 PRESSES = 15
@@ -104,7 +104,7 @@ def main() -> None:
         stock = stock_step(browser)
         print(f"A step of the stock page takes {stock:.0f} ms.\n\n{COLUMNS}\n|{'---|' * 8}")
         with serve() as address:
-            for stem in sys.argv[1:] or [entry.stem for entry in CATALOGUE]:
+            for stem in sys.argv[1:] or [entry.stem for entry in TOPICS]:
                 for view in import_module(f"pages.{stem}").VIEWS:
                     print(measure(browser, address, stem, view, stock), flush=True)
 

@@ -29,7 +29,7 @@ KINDS = sorted(
 
 
 def views_of(page):
-    return import_module(f"pages.{page}").VIEWS
+    return getattr(import_module(f"pages.{page}"), "VIEWS", ())
 
 
 def problems_of(name):

@@ -11,7 +11,7 @@ class Entry(NamedTuple):
     teaser: str
 
 
-CATALOGUE = (
+TOPICS = (
     Entry("Neurons", "membrane", "Membrane", "Stimulate a neuron and find the threshold of its spike."),
     Entry("Neurons", "mp_neuron", "MP neurons", "Wire threshold units into any logic gate."),
     Entry("Neurons", "perceptron", "Perceptron", "Draw two classes and watch a line learn to part them."),
@@ -29,3 +29,7 @@ CATALOGUE = (
     Entry("Graphs and series", "pagerank", "PageRank", "Draw a web and watch rank flow along its links."),
     Entry("Graphs and series", "time_series", "Time series", "Describe a long signal with a few segments."),
 )
+CLASSROOM = (
+    Entry("Classroom", "practice", "Practice", "Answer endless exam-style questions, marked line by line."),
+)
+CATALOGUE = TOPICS + CLASSROOM

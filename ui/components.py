@@ -40,11 +40,17 @@ def _component() -> Callable[..., Any]:
     names = {
         name: declare_component(f"{name}_{_version()}", path=path).name for name, path in folders.items()
     }
+    assets = {
+        "main": f"component/{names['web']}/main.js",
+        "style": f"component/{names['web']}/style.css",
+        "plotly": f"component/{names['plotly']}/plotly.min.js",
+        "font": f"component/{names['fonts']}/STIXTwoMath-Regular.ttf",
+    }
     script = f"""
-        const folders = Object.fromEntries(Object.entries({orjson.dumps(names).decode()}).map(
-            ([name, path]) => [name, new URL(`component/${{path}}/`, document.baseURI).href]));
-        const main = import(`${{folders.web}}main.js`);
-        export default async (component) => (await main).mount(component, folders);
+        const assets = {orjson.dumps(assets).decode()};
+        for (const name in assets) assets[name] = new URL(assets[name], document.baseURI).href;
+        const main = import(assets.main);
+        export default async (component) => (await main).mount(component, assets);
     """
     return st.components.v2.component("neurostep", js=script, isolate_styles=False)
 

@@ -21,6 +21,9 @@ class Address(NamedTuple):
     p: str = ""
     step: str = ""
     view: str = ""
+    controls: str = ""
+    note: str = ""
+    present: str = ""
 
 
 @dataclass
@@ -36,6 +39,9 @@ class Sheet:
     """Rises with each new example, link or file, which sends the player to `start`."""
     start: int | None = None
     picked: tuple[str, int] | None = None
+    answers: dict[str, str] = field(default_factory=dict)
+    """The student's own values, by line, and `checked_rounds` how often they asked for later steps."""
+    checked_rounds: int = 0
 
 
 @dataclass
@@ -57,6 +63,10 @@ class Desk:
     listeners: dict[str, Callable[[dict[str, Any]], None]] = field(default_factory=dict)
     heard: dict[str, int] = field(default_factory=dict)
     """The number of the last event handled from each component."""
+
+    @property
+    def locked(self) -> bool:
+        return self.address.controls in ("locked", "hidden")
 
     def sheet(self, view: View) -> Sheet:
         """The view's sheet, brought up to date with the fields that it shares."""
@@ -98,6 +108,7 @@ class Desk:
         """Change to another problem altogether, shown from its opening step or from `step`."""
         self.change(sheet, problem)
         self._set(sheet, problem)
+        sheet.answers, sheet.checked_rounds = {}, 0
         sheet.opened, sheet.start = self.clock, step
         sheet.focus = None if step is None else Focus(step)
 

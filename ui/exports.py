@@ -40,7 +40,7 @@ def steps_csv(trace: Trace[Any]) -> bytes:
 
 def share_and_save(form: Form[Any], page: str, views: Sequence[View], view: View) -> None:
     problem = form.problem
-    mount(form.desk, "share", "share", {"query": link_query(problem, view), "name": page})
+    mount(form.desk, "share", "share", {"query": link_query(problem, view), "page": page})
     left, right = st.columns(2)
     with left:
         name = f"{problem.kind}.json"
@@ -56,7 +56,7 @@ def share_and_save(form: Form[Any], page: str, views: Sequence[View], view: View
                     key, lambda: open_problem(form.desk, page, views, from_json(file.getvalue()), view.name)
                 )
 
-        st.file_uploader("Open a saved problem", key=key, on_change=open_file)
+        st.file_uploader("Open a saved problem", key=key, on_change=open_file, disabled=form.desk.locked)
     if not form.unsolved:
         _steps(solved(problem))
 

@@ -70,7 +70,7 @@ class Form(Generic[P]):
                 key not in self.desk.errors and st.session_state[key] != value
             ):
                 st.session_state[key] = value
-            widget(key=key, on_change=changed)
+            widget(key=key, on_change=changed, disabled=self.desk.locked)
 
     def _field(self, path: str, widget: Callable[..., Any], writer: Writer | None) -> None:
         def set_field(problem: P, value: Any) -> Changes:
@@ -120,11 +120,20 @@ class Form(Generic[P]):
 
     def button(self, label: str, changes: Callable[[P], Changes], *, anew: bool = False) -> None:
         with self.slot(label) as key:
-            st.button(label, key=key, on_click=lambda: self.edit(label, changes, anew=anew), width="stretch")
+            st.button(
+                label,
+                key=key,
+                on_click=lambda: self.edit(label, changes, anew=anew),
+                width="stretch",
+                disabled=self.desk.locked,
+            )
+
+    def fold_key(self, label: str) -> str:
+        return self.key(f"fold {label}")
 
     def fold(self, label: str, content: Callable[["Form[P]"], None]) -> None:
         """Folded content, which costs nothing until it is opened."""
-        fold = st.expander(label, key=self.key(f"fold {label}"), on_change="rerun")
+        fold = st.expander(label, key=self.fold_key(label), on_change="rerun")
         if fold.open:
             with fold:
                 content(self)

@@ -1,4 +1,4 @@
-"""Share links: /<page>?p=<problem>&step=<n>&view=<name>."""
+"""Share links: /<page>?p=<problem>&step=<n>, and the further fields of an `Address`."""
 
 from collections.abc import Sequence
 from urllib.parse import urlencode
@@ -34,7 +34,7 @@ def open_problem(
 
 
 def follow_link(desk: Desk, page: str, views: Sequence[View]) -> None:
-    address = Address(page, *(st.query_params.get(name, "") for name in ("p", "step", "view")))
+    address = Address(page, *(st.query_params.get(name, "") for name in Address._fields[1:]))
     if address == desk.address:
         return
     desk.address = address

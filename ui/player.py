@@ -1,6 +1,6 @@
 """The server's side of the player: sends the scene, and answers what the user does in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -18,14 +18,19 @@ from ui.staging import Staged, solved
 from ui.views import View
 
 KEY = "player"
+_NOTE_CHARACTERS = 200
 
 
-def show_player(form: Form[Any], page: str, view: View, stage: Staged) -> None:
+def show_player(form: Form[Any], page: str, view: View, stage: Staged, folds: Mapping[str, str]) -> None:
+    """`folds` gives a button's label and the key of the fold that it opens."""
     desk, sheet = form.desk, form.sheet
     error = desk.errors.get(KEY)
     header = {
         "view": f"{page}/{view.name}",
-        "question": view.question,
+        "question": desk.address.note[:_NOTE_CHARACTERS] or view.question,
+        "folds": folds,
+        "locked": desk.locked,
+        "present": desk.address.present,
         "scene": stage.key,
         "opened": sheet.opened,
         "start": sheet.start,
@@ -58,6 +63,8 @@ def _picked(sheet: Sheet, digits: int) -> dict[str, Any] | None:
 def _answer(desk: Desk, sheet: Sheet, tools: Sequence[Sequence[Tool]], event: dict[str, Any]) -> None:
     sheet.picked = None
     match event["action"]:
+        case action if desk.locked and action not in ("zoom", "pick"):
+            raise InputError("link", "this example is locked")
         case "undo":
             desk.undo(sheet)
         case "redo":

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from ui.catalogue import CATALOGUE, Entry
+from ui.catalogue import CATALOGUE, TOPICS, Entry
 from ui.home import PICTURES, show_home
 
 _STYLE = f"<style>{(Path(__file__).parent / 'shell.css').read_text('utf-8')}</style>"
@@ -22,7 +22,11 @@ threadpool_limits(1)
 def _show(entry: Entry) -> None:
     from ui.topic import show_topic
 
-    show_topic(entry.stem, entry.title, import_module(f"pages.{entry.stem}").VIEWS)
+    page = import_module(f"pages.{entry.stem}")
+    if entry in TOPICS:
+        show_topic(entry.stem, entry.title, page.VIEWS)
+    else:
+        page.show()
 
 
 def run() -> None:

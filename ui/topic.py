@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from engine import InputError
+from ui.classroom.checking import check_my_working
 from ui.components import hear_events
 from ui.desk import Desk, current_desk
 from ui.exports import share_and_save
@@ -17,6 +18,8 @@ from ui.player import show_player
 from ui.staging import outcome, staged
 from ui.text import plain, show_error
 from ui.views import View
+
+CHECK, SHARE = "Check my working", "Share and save"
 
 
 def show_topic(page: str, title: str, views: Sequence[View]) -> None:
@@ -28,14 +31,18 @@ def show_topic(page: str, title: str, views: Sequence[View]) -> None:
         if error := desk.errors.get("link"):
             show_error(f"This link could not be opened. {error}")
     form: Form[Any] = Form(desk, desk.sheet(view))
+    is_bare = desk.address.controls == "hidden"
     with st.container(key="bench"):
-        player, controls = st.columns([1, 0.28])
+        player, controls = (st.container(), None) if is_bare else st.columns([1, 0.28])
     with st.container(key="progress"), st.spinner("Working it out…", show_time=True):
         trace = outcome(form.problem)
         form.unsolved = trace if isinstance(trace, InputError) else None
         stage = staged(view, form.problem, form.sheet.focus, desk.digits)
+    shortcuts = {CHECK: form.fold_key(CHECK)} if view.engine.question else {}
     with player:
-        show_player(form, page, view, stage)
+        show_player(form, page, view, stage, {} if is_bare else {**shortcuts, "Share": form.fold_key(SHARE)})
+    if controls is None:
+        return
     with controls, st.container(key="controls", gap="xsmall"):
         _examples(form, view)
         if view.controls:
@@ -45,7 +52,9 @@ def show_topic(page: str, title: str, views: Sequence[View]) -> None:
         with st.container():
             if view.below and not form.unsolved:
                 view.below(form, trace)
-        form.fold("Share and save", lambda form: share_and_save(form, page, views, view))
+        if view.engine.question:
+            form.fold(CHECK, check_my_working)
+        form.fold(SHARE, lambda form: share_and_save(form, page, views, view))
     with st.container(key="explanation"):
         st.markdown(view.explanation)
 
@@ -57,7 +66,7 @@ def _heading(desk: Desk, page: str, title: str, views: Sequence[View]) -> View:
         desk.views[page] = views[0].name
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="content")
-        if len(views) > 1:
+        if len(views) > 1 and not desk.locked:
             if st.session_state.get(key) != desk.views[page]:
                 st.session_state[key] = desk.views[page]
 
@@ -95,9 +104,10 @@ def _examples(form: Form[Any], view: View) -> None:
             placeholder="Your own",
             key=key,
             on_change=choose,
+            disabled=form.desk.locked,
             filter_mode=None,
         )
-        if question := kind.question:
+        if (question := kind.question) and not form.desk.locked:
             st.button(
                 "Random",
                 key=form.key("random"),

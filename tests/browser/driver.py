@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import zlib
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 
 PROJECTOR = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("NEUROSTEP_TEST_PATIENCE_MS", 60_000))
 
 expect.set_options(timeout=PATIENCE_MS)
 

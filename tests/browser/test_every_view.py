@@ -5,9 +5,9 @@ from importlib import import_module
 import pytest
 
 from tests.browser.driver import PHONE
-from ui.catalogue import CATALOGUE
+from ui.catalogue import TOPICS
 
-STEMS = [entry.stem for entry in CATALOGUE]
+STEMS = [entry.stem for entry in TOPICS]
 
 
 @pytest.mark.parametrize("stem", STEMS)

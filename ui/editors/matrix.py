@@ -47,6 +47,7 @@ def matrix(
             "rows": [_heading(text) for text in rows] if fits else [],
             "columns": [_heading(text) for text in columns] if fits else [],
             "grow": [axis for axis, may in (("row", grow_rows), ("column", grow_columns)) if may and fits],
+            "locked": form.desk.locked,
             "refused": key in form.desk.errors,
         }
         mount(

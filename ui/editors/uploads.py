@@ -50,7 +50,7 @@ def load_button(form: Form[Any], label: str, example: str, preview: Callable[[So
             st.rerun()
 
     with form.slot(label) as key:
-        if st.button(label, key=key, icon=":material/upload:", width="stretch"):
+        if st.button(label, key=key, icon=":material/upload:", width="stretch", disabled=form.desk.locked):
             dialog()
 
 

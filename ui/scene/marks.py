@@ -48,6 +48,8 @@ class Mark:
     tip: Bound[str] | None = None
     """The tooltip, and the name that a screen reader gives a handle."""
     handle: Handle | None = None
+    follows: str | None = None
+    """The id of a dot with whose x and y this mark moves while that dot is dragged."""
     pick: str | None = None
     """A click shows `Trace.pick` of this item."""
 

@@ -52,7 +52,7 @@ class Axis:
 
     def plotly(self) -> dict[str, Any]:
         axis: dict[str, Any] = {
-            "title": {"text": plotly_text(self.title), "standoff": 6, "font": {"size": 15}},
+            "title": {"text": plotly_text(self.title), "standoff": 6},
             "automargin": True,
             "gridcolor": PANEL,
             "zerolinecolor": FAINT,
@@ -88,7 +88,7 @@ class Chart(Panel):
             "xaxis": self.x.plotly(),
             "yaxis": self.y.plotly() | ({"scaleanchor": "x"} if self.equal else {}),
             "margin": {"l": 48, "r": 10, "t": 6, "b": 46},
-            "font": {"size": 14, "color": INK},
+            "font": {"color": INK},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "showlegend": False,

@@ -1,7 +1,8 @@
 // The style sheet, the maths font and Plotly, all from the app's own server.
 import { html } from "./dom.js";
 
-let folders, styled, plotly;
+export const assets = {};
+let styled, plotly;
 
 function load(element) {
   return new Promise((resolve, reject) => {
@@ -13,15 +14,15 @@ function load(element) {
 
 export function loadAssets(addresses) {
   if (!styled) {
-    folders = addresses;
-    const source = `local("STIX Two Math"), url("${folders.fonts}STIXTwoMath-Regular.ttf")`;
+    Object.assign(assets, addresses);
+    const source = `local("STIX Two Math"), url("${assets.font}")`;
     document.fonts.add(new FontFace("NeuroStep Math", source, { display: "swap" }));
-    styled = load(html("link", { rel: "stylesheet", href: `${folders.web}style.css` }));
+    styled = load(html("link", { rel: "stylesheet", href: assets.style }));
   }
   return styled;
 }
 
 export function loadPlotly() {
-  plotly ??= load(html("script", { src: `${folders.plotly}plotly.min.js` })).then(() => window.Plotly);
+  plotly ??= load(html("script", { src: assets.plotly })).then(() => window.Plotly);
   return plotly;
 }

@@ -98,7 +98,10 @@ export class ChartBody {
     const { data, layout } = resolved(this.figure, this.moment.frame, this.theme.colour);
     this.size = { width: this.root.clientWidth, height: this.root.clientHeight };
     Object.assign(layout, { width: Math.max(this.size.width, 120), height: Math.max(this.size.height, 80) });
-    layout.font.family = getComputedStyle(this.root).fontFamily;
+    const { fontFamily, fontSize } = getComputedStyle(this.root);
+    Object.assign(layout.font, { family: fontFamily, size: parseFloat(fontSize) - 1 });
+    for (const name of AXES) if (layout[name].title) layout[name].title.font = { size: parseFloat(fontSize) };
+    layout.margin.b *= parseFloat(fontSize) / 15;
     if (touchScreen.matches && !layout.scene) layout.dragmode = false; // so that a swipe scrolls the page
     const kept = this.zoomed ?? this.held;
     AXES.forEach((name, index) => {

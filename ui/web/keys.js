@@ -3,6 +3,7 @@ let clicked = false;
 addEventListener("pointerdown", () => (clicked = true), true);
 
 function needsKey(element, key) {
+  if (key.startsWith("Page")) return false;
   if (element.matches('[role="combobox"][aria-expanded="false"]')) return !clicked && key === " ";
   if (element.closest(".ns-transport") && element.type === "range") return false;
   if (element.matches('textarea, [contenteditable], canvas, [role="slider"], [role="option"], [role^="menu"]')) return true;
@@ -18,13 +19,17 @@ export function listenForKeys(currentPlayer) {
     if (event.key === "Tab") clicked = false;
     const player = currentPlayer();
     if (!player?.run || event.altKey || needsKey(event.target, event.key)) return;
-    const { transport } = player;
+    const { transport, presenter } = player;
     const modified = event.ctrlKey || event.metaKey;
     const chord = `${modified ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}${modified ? event.key.toLowerCase() : event.key}`;
     const action = {
       " ": () => transport.toggle(),
-      ArrowRight: () => transport.jump(transport.next(1)),
-      ArrowLeft: () => transport.jump(transport.next(-1)),
+      ArrowRight: () => presenter.press(1),
+      ArrowLeft: () => presenter.press(-1),
+      // A clicker sends these two. Outside a presentation they scroll the page.
+      PageDown: presenter.active && (() => presenter.press(1)),
+      PageUp: presenter.active && (() => presenter.press(-1)),
+      Escape: presenter.active && (() => presenter.present(false)),
       "Ctrl+z": () => player.send({ action: "undo" }),
       "Ctrl+Shift+z": () => player.send({ action: "redo" }),
       "Ctrl+y": () => player.send({ action: "redo" }),

@@ -36,9 +36,10 @@ class MarkView {
 
   // Takes the mark's attributes for a moment, and says whether they changed.
   advance({ frame, from, progress }) {
-    const now = { ...this.mark, ...this.dragged };
+    const dragged = this.dragged ?? (this.mark.follows && this.layer.byId.get(this.mark.follows)?.dragged);
+    const now = { ...this.mark, ...dragged };
     for (const name of this.bound) {
-      if (this.dragged && name in this.dragged) continue;
+      if (dragged && name in dragged) continue;
       const value = at(this.mark[name], frame);
       now[name] = now.tween && progress < 1 && TWEENED.has(name) ? mix(at(this.mark[name], from), value, progress) : value;
     }

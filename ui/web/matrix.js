@@ -10,10 +10,11 @@ export class MatrixEditor {
     this.channel = channel;
   }
 
-  update({ label, cells, rows, columns, grow, refused }) {
+  update({ label, cells, rows, columns, grow, refused, locked }) {
     const shape = JSON.stringify([label, cells.map((row) => row.length), rows, columns, grow]);
     if (shape !== this.shape) this.#build(label, cells, rows, columns, grow);
     this.shape = shape;
+    for (const control of this.root.querySelectorAll("input, button")) control.disabled = locked;
     if (this.channel.waiting) return;
     this.inputs.forEach((row, i) => row.forEach((input, j) => {
       // Refused text stays to be corrected, and so does text that is being typed.

@@ -1,27 +1,12 @@
-// Keeps this tab's edits in its session storage, which a frame may be denied or may have filled.
-const KEY = "neurostep";
+// Keeps this tab's edits, for Python to take back after a reload or a server restart.
+import { Store } from "./store.js";
 
-function read() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY));
-  } catch {
-    return null;
-  }
-}
-
-function write(memory) {
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(memory));
-  } catch {
-    // Nothing is remembered, and all else works.
-  }
-}
-
+const store = new Store("sessionStorage", "neurostep");
 let restoredFor = null;
 
 // True if it has just asked Python to restore an earlier visit's work.
 export function remember({ visit, memory: { link, views, kind, sheet } }, waiting, send) {
-  const kept = read();
+  const kept = store.read();
   if (kept && kept.visit !== visit && restoredFor !== visit) {
     restoredFor = visit;
     send({ action: "restore", memory: kept });
@@ -32,7 +17,7 @@ export function remember({ visit, memory: { link, views, kind, sheet } }, waitin
     // The order of the sheets is the order of their last edits.
     if (sheets[kind]?.token !== sheet?.token) delete sheets[kind];
     if (sheet) sheets[kind] = sheet;
-    write({ visit, link, views, sheets });
+    store.write({ visit, link, views, sheets });
   }
   return false;
 }

@@ -48,6 +48,7 @@ export class Panel {
   }
 
   load(spec, anew) {
+    if (this.player.header.locked) spec = { ...spec, tools: [] };
     this.spec = spec;
     const keys = spec.legend.map((key) =>
       html("span", {}, svg("svg", { width: 20, height: 14, "aria-hidden": "true" }, swatch(key)), setLabel(html("span"), key.label)));

@@ -3,6 +3,7 @@ import { button, html, icon, reducedMotion } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { remember } from "./memory.js";
 import { Panel } from "./panel.js";
+import { Presenter } from "./presenter.js";
 import { Theme } from "./theme.js";
 import { Transport } from "./transport.js";
 import { WorkingBox } from "./working.js";
@@ -18,6 +19,16 @@ function unpack(bytes) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+// Opens one of the folds under the player, which are out of sight on a projector.
+function shortcut([label, key]) {
+  const open = () => {
+    const fold = document.querySelector(`.st-key-${key} details`);
+    if (!fold.open) fold.querySelector("summary").click();
+    setTimeout(() => fold.scrollIntoView({ block: "center", behavior: reducedMotion.matches ? "auto" : "smooth" }), 350);
+  };
+  return html("button", { type: "button", onclick: open }, label);
+}
+
 export class Player {
   panels = [];
 
@@ -26,6 +37,7 @@ export class Player {
     newest?.dispose();
     newest = this;
     this.send = (event) => {
+      if (this.header.offline) return;
       this.root.setAttribute("aria-busy", "true");
       channel.send({ ...event, view: this.header.view });
     };
@@ -35,19 +47,23 @@ export class Player {
     this.stage = html("div", { class: "ns-stage" });
     this.alert = html("p", { class: "ns-alert", role: "alert" });
     this.working = new WorkingBox((ids) => this.hover(ids));
-    this.transport = new Transport(
-      (frame, seconds) => this.#step(frame, seconds),
-      (step, stride) => this.#fetch(step, stride),
-      (playing) => this.working.said.setAttribute("aria-live", playing ? "off" : "polite"),
-    );
+    this.presenter = new Presenter(this);
+    this.shortcuts = html("span", { class: "ns-shortcuts" });
+    this.transport = new Transport({
+      show: (frame, seconds) => this.#step(frame, seconds),
+      fetch: (step, stride) => this.#fetch(step, stride),
+      onPlay: (playing) => this.working.said.setAttribute("aria-live", playing ? "off" : "polite"),
+      press: (direction) => this.presenter.press(direction),
+    });
     this.summary = html("span", { class: "ns-summary" });
     this.conventions = html("span", { class: "ns-conventions" });
     this.root = html("div", { class: "ns ns-player" },
-      html("header", {}, this.question, this.undo, this.redo), this.stage, this.alert, this.transport.root,
+      html("header", {}, this.question, this.shortcuts, this.presenter.guess, this.presenter.toggle, this.undo, this.redo),
+      this.stage, this.alert, this.transport.root,
       this.working.root, html("p", { class: "ns-outcome" }, this.summary, " ", this.conventions));
     this.theme = new Theme(this.root);
-    document.fonts.addEventListener("loadingdone", this.#refit);
-    addEventListener("resize", this.#refit);
+    document.fonts.addEventListener("loadingdone", this.refit);
+    addEventListener("resize", this.refit);
   }
 
   async update(header, body) {
@@ -57,8 +73,10 @@ export class Player {
     const run = changed ? await unpack(body) : this.run;
     if (changed) await this.#arrange(run.scene, header.view !== before?.view);
     const { waiting } = this.channel;
-    this.header = header;
+    Object.assign(this, { header, body });
     this.question.textContent = header.question;
+    this.undo.hidden = this.redo.hidden = header.locked;
+    if (header.view !== before?.view) this.shortcuts.replaceChildren(...Object.entries(header.folds ?? {}).map(shortcut));
     this.undo.disabled = !header.undo;
     this.redo.disabled = !header.redo;
     this.alert.textContent = header.refused ?? header.unsolved ?? "";
@@ -67,11 +85,16 @@ export class Player {
     if (!waiting) for (const panel of this.panels) panel.settle();
     this.picked = header.picked?.step === this.transport.step && this.wantsPick ? header.picked : null;
     this.#explain();
+    this.#light(true);
     this.root.setAttribute("aria-busy", String(waiting));
     this.root.dataset.scene = header.scene;
     this.root.dataset.view = header.view;
-    const restoring = remember(header, waiting, this.send);
-    if (header.view.split("/")[0] !== before?.view.split("/")[0]) this.autoplay = header.play;
+    const restoring = !header.locked && remember(header, waiting, this.send);
+    if (header.view.split("/")[0] !== before?.view.split("/")[0]) {
+      this.autoplay = header.play;
+      this.presenter.guessing = header.present === "guess";
+      if (header.present || this.presenter.active) this.presenter.present(Boolean(header.present));
+    }
     if (this.autoplay && !restoring && !waiting) {
       this.autoplay = false;
       if (!this.transport.playing) this.transport.toggle();
@@ -107,24 +130,35 @@ export class Player {
     if (run.working) this.working.fit(run.working, run.templates, this.root.clientHeight);
     this.hovered = null;
     this.shownFrame = this.transport.frame;
+    this.presenter.hidesNext = this.presenter.guessing;
     this.#step(this.transport.frame, 0);
   }
 
-  #refit = () => {
+  refit = () => {
     if (!this.run?.working || !this.root.isConnected) return;
     this.working.fit(this.run.working, this.run.templates, this.root.clientHeight);
     this.#explain();
   };
 
   #step(frame, seconds) {
+    const { step, last } = this.transport;
+    if (String(step) !== this.root.dataset.step) this.picked = this.wantsPick = null;
+    // Someone watching the end of a run wants the end of the edited run too.
+    const place = { step: frame === last && frame > 0 ? Infinity : step, opened: `${this.header.visit}/${this.header.opened}` };
+    if (this.run.working) places.set(this.header.view, place);
+    this.presenter.stepped();
+    this.redraw(seconds);
+    this.root.dataset.step = step;
+    dispatchEvent(new Event("neurostep-step"));
+  }
+
+  // Draws the current frame, moving to it within `seconds`.
+  redraw(seconds = 0) {
+    this.#explain();
+    // While the room guesses, the picture must not give the result away.
+    const frame = this.presenter.isHiding ? this.transport.next(-1) : this.transport.frame;
     const from = this.shownFrame;
     this.shownFrame = frame;
-    if (frame !== from) this.picked = this.wantsPick = null;
-    if (this.run.working) {
-      // Someone watching the end of a run wants the end of the edited run too.
-      const step = frame === this.transport.last && frame > 0 ? Infinity : this.transport.step;
-      places.set(this.header.view, { step, opened: `${this.header.visit}/${this.header.opened}` });
-    }
     cancelAnimationFrame(this.tweening);
     const tweens = seconds > 0.04 && frame !== from && !reducedMotion.matches && this.panels.some((panel) => panel.body.layer?.tweens);
     const began = performance.now() - 16;
@@ -134,16 +168,13 @@ export class Player {
       if (time < 1) this.tweening = requestAnimationFrame(draw);
     };
     draw();
-    this.#explain();
-    this.root.dataset.step = this.transport.step;
-    dispatchEvent(new Event("neurostep-step"));
+    this.#light(true);
   }
 
   #explain() {
     const source = this.picked ?? this.run;
     this.current = source.working?.[this.picked ? 0 : this.transport.frame];
-    if (this.current) this.working.show(this.current, source.templates);
-    this.#light(true);
+    if (this.current) this.working.show(this.current, source.templates, this.presenter.revealed);
   }
 
   #light(follow) {
@@ -166,16 +197,17 @@ export class Player {
   }
 
   #fetch(step, stride) {
+    if (this.header.offline) return this.transport.jump(this.transport.nearest(step));
     this.transport.pause();
     this.wantedStep = step;
-    this.send({ action: "zoom", step, stride });
+    return this.send({ action: "zoom", step, stride });
   }
 
   dispose() {
     this.transport.pause();
     cancelAnimationFrame(this.tweening);
-    document.fonts.removeEventListener("loadingdone", this.#refit);
-    removeEventListener("resize", this.#refit);
+    document.fonts.removeEventListener("loadingdone", this.refit);
+    removeEventListener("resize", this.refit);
     for (const panel of this.panels) panel.dispose();
   }
 }

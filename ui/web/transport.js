@@ -12,7 +12,7 @@ export class Transport {
   playing = false;
 
   // `show(frame, seconds)` draws a frame that will stay for that long; `fetch(step, stride)` asks for a stretch.
-  constructor(show, fetch, onPlay) {
+  constructor({ show, fetch, onPlay, press }) {
     Object.assign(this, { show, fetch, onPlay });
     const jump = (name, picture, target) => button(name, icon(picture), () => this.jump(target()));
     this.playButton = button("Play", icon(ICONS.play), () => this.toggle(), { class: "ns-play" });
@@ -24,9 +24,9 @@ export class Transport {
     this.speed = html("select", { "aria-label": "Speed" }, ...SPEEDS.map((value) => html("option", { value, selected: value === 1 }, `${value}×`)));
     this.root = html("div", { class: "ns-transport" },
       jump("To the start", ICONS.first, () => 0),
-      jump("Step back", ICONS.back, () => this.next(-1)),
+      button("Step back", icon(ICONS.back), () => press(-1)),
       this.playButton,
-      jump("Step forward", ICONS.forward, () => this.next(1)),
+      button("Step forward", icon(ICONS.forward), () => press(1)),
       jump("To the end", ICONS.last, () => this.last),
       this.slider, html("span", { class: "ns-count" }, this.counter, this.total), this.zoom, this.stride, this.speed);
   }
@@ -53,9 +53,13 @@ export class Transport {
     this.slider.max = this.last;
     this.total.textContent = `/ ${steps - 1}`;
     this.counter.style.width = `${String(steps).length + 1.5}ch`;
-    this.frame = frames.reduce((best, value, index) => (Math.abs(value - step) < Math.abs(frames[best] - step) ? index : best), 0);
-    if (step >= steps) this.frame = this.last;
+    this.frame = this.nearest(step);
     this.#describe();
+  }
+
+  nearest(step) {
+    const gaps = this.frames.map((value) => Math.abs(value - Math.min(step, this.steps)));
+    return gaps.indexOf(Math.min(...gaps));
   }
 
   next(direction, from = this.frame) {

@@ -3,6 +3,18 @@ import { html } from "./dom.js";
 
 const MOST_OF_THE_HEIGHT = 0.44;
 
+// Templates come from the engine's own TeX; users' text only ever fills the slots.
+export function fillLine(element, template, texts) {
+  if (element.template !== template) {
+    element.innerHTML = element.template = template;
+    element.slots = [...element.querySelectorAll("[data-slot]")];
+  }
+  for (const slot of element.slots) {
+    const text = texts[slot.dataset.slot];
+    if (slot.textContent !== text) slot.textContent = text;
+  }
+}
+
 export class WorkingBox {
   #rows = [];
 
@@ -16,24 +28,18 @@ export class WorkingBox {
     this.root = html("section", { class: "ns-working", "aria-label": "Working", tabindex: 0 }, this.content);
   }
 
-  show({ title, sentence, lines }, templates) {
+  show({ title, sentence, lines }, templates, revealed = Infinity) {
     this.title.textContent = title;
-    this.sentence.textContent = sentence;
+    this.sentence.textContent = revealed < lines.length ? "What comes out?" : sentence;
     this.lines.classList.toggle("ns-two-columns", Boolean(this.twoColumns) && lines.length > 1);
     this.lines.style.setProperty("--ns-rows", Math.ceil(lines.length / 2));
     for (const row of this.#rows.splice(lines.length)) row.element.remove();
     lines.forEach(([template, texts, lit], index) => {
       const row = (this.#rows[index] ??= this.#newRow());
-      if (row.template !== templates[template]) {
-        // Templates come from the engine's own TeX; users' text only ever fills the slots.
-        row.element.innerHTML = row.template = templates[template];
-        row.slots = [...row.element.querySelectorAll("[data-slot]")];
-      }
       row.lit = lit;
-      for (const slot of row.slots) {
-        const text = texts[slot.dataset.slot];
-        if (slot.textContent !== text) slot.textContent = text;
-      }
+      fillLine(row.element, templates[template], texts);
+      row.element.classList.toggle("ns-to-guess", index === revealed);
+      row.element.classList.toggle("ns-to-come", index > revealed);
     });
   }
 

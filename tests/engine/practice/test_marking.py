@@ -30,11 +30,24 @@ def verdicts(answers):
 @pytest.mark.parametrize(
     ("text", "value", "right"),
     [
-        ("1/3", 1 / 3, True), ("0,33", 1 / 3, True), ("≈ 0.333", 1 / 3, True), ("0.666", 2 / 3, True), ("0.66", 2 / 3, False),
-        ("0.3", 1 / 3, False), ("1", 0.6, False), ("0.126", 0.125, False), ("0.13", 0.125, True), ("0.0004", 0.000438, True),
-        ("4.4e-4", 0.000438, True), ("−2", -2, True), ("2", -2, False), ("33/100", 1 / 3, False), ("11", 10.5, False), ("0", 1e-17, True),
+        ("1/3", 1 / 3, True),
+        ("0,33", 1 / 3, True),
+        ("≈ 0.333", 1 / 3, True),
+        ("0.666", 2 / 3, True),
+        ("0.66", 2 / 3, False),
+        ("0.3", 1 / 3, False),
+        ("1", 0.6, False),
+        ("0.126", 0.125, False),
+        ("0.13", 0.125, True),
+        ("0.0004", 0.000438, True),
+        ("4.4e-4", 0.000438, True),
+        ("−2", -2, True),
+        ("2", -2, False),
+        ("33/100", 1 / 3, False),
+        ("11", 10.5, False),
+        ("0", 1e-17, True),
     ],
-)  # fmt: skip
+)
 def test_honest_rounding_is_accepted_and_nothing_else(text, value, right):
     assert read_entry(text).matches(value) == right
 

@@ -1,0 +1,115 @@
+"""Practice, checking one's working, presenting and the offline file."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import token
+
+# By hand. Sample 1: z = −0.5, y = 0, e = 1, w = (2, 0.5), b = 1.
+# Sample 2: z = 0, y = 1, e = −1, w = (2.5, −0.5), b = 0.5.
+TWO_SAMPLES = {
+    "kind": "perceptron",
+    "points": [[2, 3], [-1, 2]],
+    "labels": [1, 0],
+    "weights": [1, -1],
+    "bias": 0.5,
+    "rate": 0.5,
+}
+
+
+def answer(page, *texts):
+    for text in texts:
+        row = page.locator(".ns-asked")
+        name = row.get_attribute("data-name")
+        row.locator("input").fill(text)
+        row.locator("input").press("Enter")
+        expect(page.locator(f'.ns-answer[data-name="{name}"]')).not_to_have_class(re.compile("ns-asked"))
+
+
+def test_a_question_with_one_mistake_loses_one_mark_and_is_remembered(visitor):
+    page = visitor.page
+    page.goto(f"{visitor.base}/practice?p={token(TWO_SAMPLES)}")
+    expect(page.locator(".ns-statement")).to_contain_text("z = 0 fires")
+    answer(page, "-1/2", "0", "1", "0", "0,5")
+    expect(page.locator('.ns-answer[data-verdict="wrong"]')).to_contain_text("A sign is flipped")
+    page.reload()
+    answer(page, "1", "2", "1", "-1", "0.5", "-0.5", "0.5")
+    expect(page.locator('.ns-answer[data-verdict="carried"]')).to_have_count(2)
+    expect(page.get_by_text("Finished: 11 of 12 marks.")).to_be_visible()
+    visitor.button("Next question").click()
+    expect(page.locator(".ns-statement")).to_contain_text("Question 2")
+    other_tab = page.context.new_page()
+    other_tab.goto(f"{visitor.base}/practice")
+    expect(other_tab.locator(".ns-record")).to_contain_text("11 of 12")
+
+
+def test_help_goes_from_a_hint_to_the_line_to_the_simulator(visitor):
+    page = visitor.page
+    page.goto(f"{visitor.base}/practice?p={token(TWO_SAMPLES)}")
+    first = page.locator(".ns-answer").first
+    visitor.button("Hint").click()
+    expect(first.locator(".ns-formula")).to_be_visible()
+    expect(first.locator(".ns-result")).to_have_count(0)
+    visitor.button("Show the working").click()
+    expect(first.locator(".ns-result")).to_have_text("=−0.5")
+    page.goto(first.get_by_role("link", name="Open in the simulator").get_attribute("href"))
+    assert visitor.ready().results()[0] == "=−0.5"
+
+
+def test_a_clicker_reveals_one_result_at_a_time(visitor):
+    page = visitor.open("perceptron", TWO_SAMPLES).page
+    visitor.button("Present").click()
+    assert visitor.player.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
+    page.keyboard.press("PageDown")
+    page.keyboard.press("PageUp")
+    visitor.button("Guess first").click()
+    seen = page.locator(".ns-result math").filter(visible=True)
+    for count in range(7):
+        assert (visitor.step, seen.count()) == (0, count)
+        page.keyboard.press("PageDown")
+    assert (visitor.step, seen.count()) == (1, 0)
+    page.keyboard.press("Escape")
+    expect(seen).to_have_count(6)
+    expect(visitor.button("Present")).to_be_visible()
+
+
+def test_a_lecturers_link_locks_or_hides_controls_and_carries_an_instruction(arrive):
+    lecturer = arrive().open("perceptron", TWO_SAMPLES)
+    lecturer.button("Share").click()
+    lecturer.page.get_by_text("Options for a class").click()
+    lecturer.page.get_by_label("Instruction").fill('Predict <b>w</b> & "b"')
+    lecturer.page.get_by_role("combobox", name="Controls").select_option("locked")
+    link = lecturer.page.get_by_label("Link to this step").input_value()
+    student = arrive()
+    student.page.goto(link)
+    expect(student.ready().player.locator("h2")).to_have_text('Predict <b>w</b> & "b"')
+    expect(student.page.get_by_label("Learning rate η")).to_be_disabled()
+    expect(student.page.get_by_label("Starting weights, b")).to_be_disabled()
+    expect(student.button("Erase")).to_have_count(0)
+
+    lecturer.page.get_by_role("combobox", name="Controls").select_option("hidden")
+    code = lecturer.page.get_by_label("Code for a course page").input_value()
+    student.page.route("**/course", lambda route: route.fulfill(content_type="text/html", body=code))
+    student.page.goto(f"{student.base}/course")
+    assert parse_qs(urlsplit(student.page.locator("iframe").get_attribute("src")).query)["embed"] == ["true"]
+    student.scope = student.page.frame_locator("iframe")
+    student.ready().button("Step forward").click()
+    assert student.results()[0] == "=0"
+    expect(student.scope.get_by_label("Learning rate η")).to_have_count(0)
+
+
+def test_the_offline_file_steps_from_disk_with_no_network(arrive, tmp_path):
+    author = arrive().open("perceptron", TWO_SAMPLES, note="</script><b>Look</b>")
+    author.unfold("Share and save")
+    file = tmp_path / "perceptron.html"
+    file.write_bytes(author.download("Download for offline"))
+    reader = arrive(offline=True)
+    reader.page.goto(file.as_uri())
+    expect(reader.player.locator("h2")).to_have_text("</script><b>Look</b>")
+    expect(reader.page.locator(".js-plotly-plot .xtick").first).to_be_visible()
+    reader.page.keyboard.press("ArrowRight")
+    assert reader.results() == ["=0", "=1", "=−1", "=2.5", "=−0.5", "=0.5"]
+    reader.button("Play").click()
+    expect(reader.said).to_contain_text("learning stops")

@@ -1,0 +1,1 @@
+"""Practice, checking a hand calculation, and worksheets."""

@@ -1,0 +1,32 @@
+"""The rows of an answer sheet, as `web/answers.js` shows them."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.practice.marking import Marked
+from engine.practice.questions import Part
+from engine.typeset import typeset
+from ui.mathml import line_html
+
+Shown = Literal["symbol", "formula", "working"]
+_PARTS_SHOWN = {"symbol": 1, "formula": 2, "working": 4}
+
+
+def answer_row(part: Part, shown: Shown, text: str, marked: Marked | None, digits: int) -> dict[str, Any]:
+    """Only what is shown is sent, so the page's source gives no answer away."""
+    whole, count = typeset(part.line, digits), _PARTS_SHOWN[shown]
+    parts = whole.parts[:count] + ("",) * (4 - count)
+    size = int(np.size(part.line.value))
+    return {
+        "name": part.line.name,
+        "step": part.step,
+        "title": part.title,
+        "template": line_html(parts),
+        "slots": whole.slots[: "".join(parts).count("#")],
+        "shown": shown,
+        "expects": f"{size} numbers, row by row" if size > 1 else part.line.unit,
+        "text": text,
+        "verdict": marked and marked.verdict,
+        "notes": list(marked.notes) if marked else [],
+    }

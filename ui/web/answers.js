@@ -1,0 +1,69 @@
+// One row of an answer sheet: a line of working, a box for the student's value, and its mark.
+import { html } from "./dom.js";
+import { fillLine } from "./working.js";
+
+const VERDICTS = { right: "✓ Right", carried: "✓ Follows from your earlier value", wrong: "✗ Wrong", unclear: "" };
+const NO_CAUSE = "No common slip gives this number. Compare your arithmetic with the working.";
+
+export class AnswerRow {
+  // `submit(text)` runs on Enter, and also on leaving the box if `eager`.
+  constructor(submit, eager) {
+    this.line = html("div", { class: "ns-line" });
+    const commit = () => {
+      this.typing = false;
+      submit(this.input.value);
+    };
+    this.input = html("input", {
+      autocomplete: "off", spellcheck: "false", maxlength: 2000,
+      oninput: () => (this.typing = true),
+      onblur: () => eager && this.typing && commit(),
+      onkeydown: (event) => event.key === "Enter" && commit(),
+    });
+    this.commit = commit;
+    this.verdict = html("span", { class: "ns-verdict" });
+    this.actions = html("span", { class: "ns-tools" });
+    this.notes = html("p", { class: "ns-notes" });
+    this.root = html("div", { class: "ns-answer" }, this.line, html("span", { class: "ns-tools" }, this.input, this.verdict, this.actions), this.notes);
+  }
+
+  show({ name, title, template, slots, shown, expects, text, verdict, notes }, waiting) {
+    fillLine(this.line, template, slots);
+    Object.assign(this.root.dataset, { name, shown, verdict: verdict ?? "" });
+    this.root.classList.toggle("ns-many", expects.includes("numbers"));
+    this.input.setAttribute("aria-label", `${title} ${name.split("@")[0]}`);
+    this.input.placeholder = expects;
+    if (!this.typing && !waiting) this.input.value = text;
+    this.verdict.textContent = VERDICTS[verdict] ?? "";
+    this.notes.textContent = verdict === "wrong" ? (notes.length ? `Likely cause: ${notes.join(" Or: ")}` : NO_CAUSE) : notes.join(" ");
+  }
+}
+
+// Keeps a row for each name, under a heading for each step, without disturbing the box that has the focus.
+export class AnswerList {
+  root = html("div", { class: "ns-answers" });
+  rows = new Map();
+
+  constructor(newRow) {
+    this.newRow = newRow;
+  }
+
+  show(rows, waiting) {
+    const names = [...this.rows.keys()];
+    if (names.some((name, index) => rows[index]?.name !== name || rows[index].title !== this.rows.get(name).title)) this.clear();
+    for (const row of rows) {
+      if (!this.rows.has(row.name)) {
+        if (row.title !== this.title) this.group = this.root.appendChild(html("section", {}, html("h3", {}, row.title)));
+        this.title = row.title;
+        this.rows.set(row.name, Object.assign(this.newRow(row), { title: row.title }));
+        this.group.append(this.rows.get(row.name).root);
+      }
+      this.rows.get(row.name).show(row, waiting);
+    }
+  }
+
+  clear() {
+    this.root.replaceChildren();
+    this.rows.clear();
+    this.title = null;
+  }
+}

@@ -1,0 +1,53 @@
+// Presentation mode: the player fills the window, and can hold each result back until the next press.
+import { html } from "./dom.js";
+
+export class Presenter {
+  active = false;
+  guessing = false;
+  // How many results of the current step the room has seen.
+  revealed = Infinity;
+
+  constructor(player) {
+    this.player = player;
+    this.guess = html("button", { type: "button", hidden: true, title: "Hide each result until the next press", onclick: () => this.setGuessing(!this.guessing) }, "Guess first");
+    this.toggle = html("button", { type: "button", onclick: () => this.present(!this.active) }, "Present");
+  }
+
+  get isHiding() {
+    return this.revealed < (this.player.current?.lines.length ?? 0);
+  }
+
+  present(active) {
+    this.active = active;
+    this.toggle.textContent = active ? "Stop presenting" : "Present";
+    this.guess.hidden = !active;
+    this.player.root.classList.toggle("ns-presenting", active);
+    this.setGuessing(active && this.guessing);
+    this.player.refit();
+  }
+
+  setGuessing(guessing) {
+    this.guessing = guessing;
+    this.guess.setAttribute("aria-pressed", guessing);
+    this.player.root.classList.toggle("ns-guessing", guessing);
+    this.revealed = guessing ? 0 : Infinity;
+    this.player.redraw();
+  }
+
+  // A press forwards shows the next hidden result, if there is one, and otherwise moves on.
+  press(direction) {
+    const { transport } = this.player;
+    if (direction > 0 && this.isHiding) {
+      this.revealed += 1;
+      this.player.redraw(1);
+    } else {
+      this.hidesNext = this.guessing && direction > 0 && transport.frame < transport.last;
+      transport.jump(transport.next(direction));
+    }
+  }
+
+  stepped() {
+    this.revealed = this.hidesNext ? 0 : Infinity;
+    this.hidesNext = false;
+  }
+}
