@@ -1,5 +1,6 @@
 """A Problem is everything a user set up: a validated, immutable value that serialises to JSON."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,6 +68,11 @@ class Problem(Model):
     def as_json(self) -> str:
         """Defaults are written out, so that a saved problem keeps its meaning."""
         return self.model_dump_json()
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for equal problems, and quick to compare."""
+        return hashlib.sha256(self.as_json.encode()).digest()
 
     @classmethod
     def conventions(cls) -> dict[str, Convention]:

@@ -28,6 +28,14 @@ def to_token(problem: Problem) -> str:
     return base64.urlsafe_b64encode(zlib.compress(problem.as_json.encode())).decode().rstrip("=")
 
 
+def token_within(problem: Problem, most_characters: int) -> str | None:
+    """None if `from_token` would refuse it at that length."""
+    if len(problem.as_json) > LINK_UNPACKED_BYTES or len(problem.as_json.encode()) > LINK_UNPACKED_BYTES:
+        return None
+    token = to_token(problem)
+    return token if len(token) <= most_characters else None
+
+
 def from_token(token: str, most_characters: int = LINK_CHARACTERS) -> Problem:
     if len(token) > most_characters:
         raise InputError(

@@ -105,7 +105,6 @@ class Trace(ABC, Generic[P]):
             working = self.working(step)
             for line in working.lines:
                 for index, value in np.ndenumerate(line.value):
-                    entry = "".join(f"[{place + 1}]" for place in index)
-                    quantity = line.name.rsplit("@", 1)[0] + entry
+                    quantity = line.quantity(index)
                     rows.append({"step": step, "stage": working.title, "quantity": quantity, "value": value})
         return rows

@@ -22,6 +22,15 @@ class Typeset:
     parts: tuple[str, str, str, str]
     slots: list[str]
 
+    def first(self, count: int) -> "Typeset":
+        """The symbol alone (1) or with its formula (2), as a question shows them."""
+        symbol, formula, filled, result = (
+            part if index < count else "" for index, part in enumerate(self.parts)
+        )
+        return Typeset(
+            (symbol, formula, filled, result), self.slots[: (symbol + formula + filled + result).count("#")]
+        )
+
 
 def typeset(line: Line, digits: int = DIGITS) -> Typeset:
     expression = line.expression

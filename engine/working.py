@@ -142,6 +142,10 @@ class Line(Symbol):
         self.expression = expression if isinstance(expression, Expression) else Constant(expression)
         self.lit, self.unit, self.slips = lit, unit, slips or {}
 
+    def quantity(self, index: Sequence[int] = ()) -> str:
+        """What a table calls this line's value, or the entry of it at `index`."""
+        return self.name.rsplit("@", 1)[0] + "".join(f"[{place + 1}]" for place in index)
+
 
 class Applied(Expression):
     __slots__ = ("operands", "operator")

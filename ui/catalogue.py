@@ -31,5 +31,6 @@ TOPICS = (
 )
 CLASSROOM = (
     Entry("Classroom", "practice", "Practice", "Answer endless exam-style questions, marked line by line."),
+    Entry("Classroom", "worksheets", "Worksheets", "Print question sheets and keys, in up to 200 variants."),
 )
 CATALOGUE = TOPICS + CLASSROOM

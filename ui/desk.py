@@ -42,6 +42,8 @@ class Sheet:
     answers: dict[str, str] = field(default_factory=dict)
     """The student's own values, by line, and `checked_rounds` how often they asked for later steps."""
     checked_rounds: int = 0
+    remembered: tuple[bytes, str | None] = (b"", None)
+    """The digest and token of the problem last packed for the browser's storage."""
 
 
 @dataclass

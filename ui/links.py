@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from engine import InputError, Problem
-from engine.saving import LINK_CHARACTERS, LINK_UNPACKED_BYTES, from_token, to_token
+from engine.saving import LINK_CHARACTERS, from_token, token_within
 from ui.desk import Address, Desk
 from ui.views import View
 
@@ -15,10 +15,8 @@ _ROOM_FOR_ADDRESS = 200
 
 def link_query(problem: Problem, view: View) -> str | None:
     """None if the problem is too long for a link. The browser adds its own address and the step."""
-    if len(problem.as_json.encode()) > LINK_UNPACKED_BYTES:
-        return None
-    query = urlencode({"p": to_token(problem), "view": view.name})
-    return query if len(query) + _ROOM_FOR_ADDRESS <= LINK_CHARACTERS else None
+    token = token_within(problem, LINK_CHARACTERS - _ROOM_FOR_ADDRESS)
+    return token and urlencode({"p": token, "view": view.name})
 
 
 def open_problem(

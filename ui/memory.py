@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from engine import InputError
-from engine.saving import LINK_UNPACKED_BYTES, from_token, to_token
+from engine.saving import from_token, token_within
 from ui.desk import Desk, Sheet
 
 _MOST_CHARACTERS = 400_000
@@ -12,13 +12,14 @@ _MOST_CHARACTERS = 400_000
 
 def to_remember(desk: Desk, sheet: Sheet) -> dict[str, Any]:
     """An untouched example or a very large problem has no token."""
-    small = len(sheet.problem.as_json.encode()) <= LINK_UNPACKED_BYTES
-    token = to_token(sheet.problem) if sheet.edited and small else ""
+    if sheet.edited and sheet.remembered[0] != sheet.problem.digest:
+        sheet.remembered = (sheet.problem.digest, token_within(sheet.problem, _MOST_CHARACTERS))
+    token = sheet.remembered[1]
     return {
         "link": desk.link,
         "views": desk.views,
         "kind": sheet.problem.kind,
-        "sheet": {"token": token, "shares": sheet.shares} if 0 < len(token) <= _MOST_CHARACTERS else None,
+        "sheet": {"token": token, "shares": sheet.shares} if token else None,
     }
 
 

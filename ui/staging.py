@@ -17,7 +17,7 @@ from ui.views import View
 
 _TRACE_BYTES = 160 * 2**20
 _SCENE_BYTES = 32 * 2**20
-_OBJECT_BYTES_PER_CHARACTER = 10
+_OBJECT_BYTES_PER_CHARACTER = 6
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,6 @@ class Staged:
     payload: bytes
     tools: Sequence[Sequence[Tool]]
     """For each panel."""
-
-
-def _digest(problem: Problem) -> bytes:
-    return hashlib.sha256(problem.as_json.encode()).digest()
 
 
 def _array_bytes(item: Any, depth: int = 3) -> int:
@@ -50,7 +46,7 @@ def _trace_bytes(trace: Trace[Any] | InputError) -> int:
     return min(size, _TRACE_BYTES)  # a trace too large to keep would be solved again at each click
 
 
-@cached(LRUCache(_TRACE_BYTES, _trace_bytes), key=_digest, condition=Condition())
+@cached(LRUCache(_TRACE_BYTES, _trace_bytes), key=lambda problem: problem.digest, condition=Condition())
 def outcome(problem: Problem) -> Trace[Any] | InputError:
     """The trace, or why there is none."""
     try:
@@ -70,7 +66,7 @@ def solved(problem: Problem) -> Trace[Any]:
 
 @cached(
     LRUCache(_SCENE_BYTES, lambda staged: 2048 + len(staged.payload)),
-    key=lambda view, problem, focus, digits: (view, _digest(problem), focus, digits),
+    key=lambda view, problem, focus, digits: (view, problem.digest, focus, digits),
     condition=Condition(),
 )
 def staged(view: View, problem: Problem, focus: Focus | None, digits: int) -> Staged:

@@ -1,7 +1,10 @@
 """Practice, checking one's working, presenting and the offline file."""
 
+import io
+import json
 import re
 from urllib.parse import parse_qs, urlsplit
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -113,3 +116,17 @@ def test_the_offline_file_steps_from_disk_with_no_network(arrive, tmp_path):
     assert reader.results() == ["=0", "=1", "=−1", "=2.5", "=−0.5", "=0.5"]
     reader.button("Play").click()
     expect(reader.said).to_contain_text("learning stops")
+
+
+def test_a_lecturer_makes_a_sheet_and_its_variants(visitor):
+    page = visitor.page
+    page.goto(f"{visitor.base}/worksheets")
+    saved = {"name": "mine.json", "mimeType": "application/json", "buffer": json.dumps(TWO_SAMPLES).encode()}
+    page.locator("input[type=file]").set_input_files(saved)
+    expect(page.frame_locator("iframe").first.get_by_role("heading", name="4. Perceptron")).to_be_attached()
+    page.get_by_label("Variants", exact=True).fill("3")
+    page.get_by_label("Variants", exact=True).press("Enter")
+    page.locator('[data-test-script-state="notRunning"]').wait_for()
+    visitor.button("Make the variants").click()
+    archive = ZipFile(io.BytesIO(visitor.download("Save the zip")))
+    assert {"questions/questions-003.tex", "key/key-003.html", "answers.csv"} <= set(archive.namelist())

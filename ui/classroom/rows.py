@@ -15,15 +15,14 @@ _PARTS_SHOWN = {"symbol": 1, "formula": 2, "working": 4}
 
 def answer_row(part: Part, shown: Shown, text: str, marked: Marked | None, digits: int) -> dict[str, Any]:
     """Only what is shown is sent, so the page's source gives no answer away."""
-    whole, count = typeset(part.line, digits), _PARTS_SHOWN[shown]
-    parts = whole.parts[:count] + ("",) * (4 - count)
+    line = typeset(part.line, digits).first(_PARTS_SHOWN[shown])
     size = int(np.size(part.line.value))
     return {
         "name": part.line.name,
         "step": part.step,
         "title": part.title,
-        "template": line_html(parts),
-        "slots": whole.slots[: "".join(parts).count("#")],
+        "template": line_html(line.parts),
+        "slots": line.slots,
         "shown": shown,
         "expects": f"{size} numbers, row by row" if size > 1 else part.line.unit,
         "text": text,

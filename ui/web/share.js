@@ -23,7 +23,7 @@ export class Share {
     this.options = {
       note: html("input", { maxlength: 200, placeholder: "One line, shown above the picture" }),
       controls: select({ "": "free", locked: "locked", hidden: "hidden" }),
-      present: select({ "": "as usual", 1: "presenting", guess: "presenting, guess first" }),
+      present: select({ "": "as usual", on: "presenting", guess: "presenting, guess first" }),
     };
     const { note, controls, present } = this.options;
     this.forClass = html("details", { oninput: () => this.#show() }, html("summary", {}, "Options for a class"),

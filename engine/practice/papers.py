@@ -1,0 +1,83 @@
+"""A lecturer's paper: chosen numbers of random questions, and saved problems, in any number of variants."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.practice.questions import Question, random_question, set_question
+from engine.problem import InputError, Problem
+
+MOST_QUESTIONS = 30
+MOST_VARIANTS = 200
+MOST_IN_ALL = 2_000
+_TRIES = 30
+
+
+@dataclass(frozen=True)
+class Paper:
+    counts: Mapping[str, int]
+    """How many questions of each kind."""
+    difficulty: int
+    seed: int
+    saved: Sequence[Problem] = ()
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts.values()) + len(self.saved)
+
+    def variants(self, count: int = 1) -> Iterator[list[Question]]:
+        """All different, and each the same whatever `count` is. Saved problems end every one of them."""
+        self._check(count)
+        fixed = [set_question(problem) for problem in self.saved]
+        seen: set[tuple[str, ...]] = set()
+        for variant in range(count):
+            for attempt in range(_TRIES):
+                questions = self._draw([self.seed, variant, attempt])
+                if (signature := tuple(question.problem.as_json for question in questions)) not in seen:
+                    break
+            else:
+                raise InputError("variants", f"only {variant} different ones were found; add a question")
+            seen.add(signature)
+            yield questions + fixed
+
+    def _draw(self, seed: list[int]) -> list[Question]:
+        drawn: dict[str, Question] = {}
+        for kind, count in self.counts.items():
+            # Seeding by the kind's name keeps a topic's questions when other topics are added.
+            tries = (
+                random_question(kind, self.difficulty, [*seed, number, *kind.encode()])
+                for number in range(count + _TRIES)
+            )
+            wanted = len(drawn) + count
+            while len(drawn) < wanted:
+                if (question := next(tries, None)) is None:
+                    raise InputError(
+                        "questions", f"“{kind}” has fewer than {count} different ones at this difficulty"
+                    )
+                drawn.setdefault(question.problem.as_json, question)
+        return list(drawn.values())
+
+    def _check(self, count: int) -> None:
+        if not 1 <= self.size <= MOST_QUESTIONS:
+            raise InputError("questions", f"a sheet holds 1 to {MOST_QUESTIONS}, not {self.size}")
+        most = min(MOST_VARIANTS, MOST_IN_ALL // self.size)
+        if not 1 <= count <= most:
+            raise InputError("variants", f"a sheet of {self.size} questions can have 1 to {most}")
+        if count > 1 and not any(self.counts.values()):
+            raise InputError("variants", "saved problems are the same in each, so add a topic")
+
+
+def answer_rows(variant: int, questions: Sequence[Question]) -> Iterator[dict[str, Any]]:
+    for number, question in enumerate(questions, 1):
+        for part in question.script.parts:
+            for index, value in np.ndenumerate(part.line.value):
+                yield {
+                    "variant": variant,
+                    "question": number,
+                    "kind": question.problem.kind,
+                    "stage": part.title,
+                    "quantity": part.line.quantity(index),
+                    "answer": value,
+                }

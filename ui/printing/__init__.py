@@ -1,0 +1,1 @@
+"""Worksheets on paper: HTML and LaTeX from the same content."""

@@ -1,0 +1,35 @@
+"""A worksheet as one HTML file, with no scripts and nothing to fetch."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup, escape
+
+from engine.typeset import Typeset
+from ui.classroom.attempt import cell_text
+from ui.mathml import line_html
+from ui.printing.content import Printed
+from ui.printing.pen import Words, scripts
+
+
+def _mathml(line: Typeset) -> Markup:
+    return Markup(
+        re.sub(
+            r' data-slot="(\d+)">', lambda slot: f">{escape(line.slots[int(slot[1])])}", line_html(line.parts)
+        )
+    )
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+_TEMPLATES.filters |= {"mathml": _mathml, "cell": cell_text, "scripts": scripts}
+_TEMPLATES.tests["words"] = lambda part: isinstance(part, Words)
+
+
+def html_sheet(title: str, subtitle: str, questions: Sequence[Printed], is_key: bool) -> str:
+    return _TEMPLATES.get_template("sheet.html").render(
+        title=title, subtitle=subtitle, questions=questions, is_key=is_key
+    )

@@ -1,0 +1,157 @@
+"""A worksheet as one LaTeX file for pdflatex, with its diagrams in TikZ."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+
+from engine.trace import Given
+from engine.typeset import Typeset
+from ui.classroom.attempt import cell_text
+from ui.printing.content import Printed
+from ui.printing.figure import Figure
+from ui.printing.pen import Outline, Words, scripts
+from ui.scene import Rich
+
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage[margin=20mm]{geometry}
+\usepackage{lmodern,amsmath,amssymb,graphicx,tikz}
+\usetikzlibrary{svg.path}
+\setcounter{MaxMatrixCols}{64}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{4pt}
+\setlength{\lineskip}{4pt}
+\setlength{\lineskiplimit}{3pt}
+\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+\begin{document}
+\raggedright"""
+_POINTS_PER_PIXEL = 0.6
+_LONG_PART = 10  # slots
+_ANCHORS = {"start": "west", "middle": "center", "end": "east"}
+_EXTRA = {"[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}", "ᵀ": r"\ensuremath{^\top}", "′": r"\ensuremath{'}"}
+_EXTRA |= {letter: rf"\ensuremath{{_{plain}}}" for letter, plain in zip("ₜᵢⱼₖₙ₋₊", "tijkn-+", strict=True)}
+_ENCODER = UnicodeToLatexEncoder(
+    conversion_rules=[
+        UnicodeToLatexConversionRule(RULE_DICT, {ord(char): tex for char, tex in _EXTRA.items()}),
+        "defaults",
+    ],
+    unknown_char_policy="unihex",
+    unknown_char_warning=False,
+)
+
+
+@lru_cache(maxsize=4096)
+def escaped(text: str) -> str:
+    """Text that prints as itself. A character that pdflatex has no glyph for prints as its code."""
+    return _ENCODER.unicode_to_latex(" ".join(text.split()))
+
+
+def latex_sheet(title: str, subtitle: str, questions: Sequence[Printed], is_key: bool) -> str:
+    blocks = [
+        _PREAMBLE,
+        rf"{{\LARGE\bfseries {escaped(title)}{': key' if is_key else ''}\par}}",
+        escaped(subtitle),
+    ]
+    for number, printed in enumerate(questions, 1):
+        blocks += _question(number, printed, is_key)
+    return "\n\n".join([*blocks, "\\end{document}\n"])
+
+
+def _question(number: int, printed: Printed, is_key: bool) -> Iterator[str]:
+    exercise = printed.question.exercise
+    yield rf"\subsection*{{{number}. {escaped(printed.topic)}}}"
+    yield escaped(exercise.text)
+    yield "\\qquad\n".join(map(_table, exercise.givens))
+    if conventions := printed.question.problem.conventions_in_force():
+        yield rf"{{\small Conventions: {escaped('; '.join(conventions))}.\par}}"
+    for stage, lines in printed.stages:
+        yield rf"\smallskip\textbf{{{escaped(stage)}}}\nopagebreak"
+        if is_key:
+            yield from (rf"\hangindent=2em {_maths(line)}" for line in lines)
+        else:
+            blanks = (
+                rf"\mbox{{\rule{{0pt}}{{18pt}}{_maths(line.first(1))} = \rule{{20mm}}{{0.4pt}}}}"
+                for line in lines
+            )
+            yield "\\quad\n".join(blanks)
+    if is_key and printed.figure:
+        yield _picture(printed.figure)
+
+
+def _table(given: Given) -> str:
+    rows = [
+        " & ".join(escaped(cell_text(cell)) for cell in row) + r" \\" for row in (given.columns, *given.rows)
+    ]
+    width = max(map(len, (given.columns, *given.rows)))
+    lines = [
+        rf"\multicolumn{{{width}}}{{l}}{{\small {escaped(given.title)}}} \\ \hline",
+        rows[0] + r" \hline",
+        *rows[1:],
+    ]
+    return "\n".join([rf"\fitted{{\begin{{tabular}}[t]{{{'c' * width}}}", *lines, r"\hline\end{tabular}}"])
+
+
+def _maths(line: Typeset) -> str:
+    slots, parts = iter(line.slots), []
+    for part in filter(None, line.parts):
+        has_matrix = r"\begin{matrix}" in part
+        if part.count("#") > _LONG_PART and not has_matrix:  # TeX breaks no line between \left and \right
+            part = part.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
+        tex = rf"$\displaystyle {{}}{re.sub('#', lambda _: _slot(next(slots)), part)}$"
+        parts.append(rf"\fitted{{{tex}}}" if has_matrix else tex)
+    return "\\allowbreak".join(parts)
+
+
+def _slot(text: str) -> str:
+    if text in ("=", "≈"):
+        return "=" if text == "=" else r"\approx "
+    if re.fullmatch(r"[−()./0-9]+", text):
+        return f"{{{text.replace('−', '-')}}}"
+    return rf"\text{{{escaped(text)}}}"
+
+
+def _label(text: str | Rich) -> str:
+    forms = {"": "{}", "_": r"\textsubscript{{{}}}", "^": r"\textsuperscript{{{}}}"}
+    return "".join(
+        forms[level].format(r"\ ".join(map(escaped, piece.split(" ")))) for level, piece in scripts(text)
+    )
+
+
+def _picture(figure: Figure) -> str:
+    left, top, width, height = figure.window
+    return "\n".join(
+        [
+            rf"\begin{{center}}\fitted{{\scalebox{{{_POINTS_PER_PIXEL}}}{{\sffamily",
+            r"\begin{tikzpicture}[x=1pt,y=1pt,yscale=-1,line join=round,inner sep=0.5pt]",
+            rf"\useasboundingbox (0,0) rectangle ({figure.width:.0f},{figure.height:.0f});",
+            *map(_drawn, figure.axes),
+            rf"\clip ({left:.0f},{top:.0f}) rectangle +({width:.0f},{height:.0f});",
+            *map(_drawn, figure.marks),
+            rf"\end{{tikzpicture}}}}}}\\*{{\small {_label(figure.title)} (after the last step)}}\end{{center}}",
+        ]
+    )
+
+
+def _colour(code: str) -> str:
+    red, green, blue = bytes.fromhex(code[:6] or "000000")
+    return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
+
+
+def _drawn(part: Outline | Words) -> str:
+    at = f"({part.at.real:.1f},{part.at.imag:.1f})"
+    if isinstance(part, Words):
+        font = rf"\fontsize{{{part.size:.0f}}}{{{part.size:.0f}}}\selectfont"
+        options = (
+            f"anchor={_ANCHORS[part.anchor]},rotate={-part.angle:.0f},text={_colour(part.colour)},font={font}"
+        )
+        return rf"\node[{options}] at {at} {{{_label(part.text)}}};"
+    if not part.path:
+        return "%"
+    options = f"shift={{{at}}},rotate={part.angle:.1f},scale={part.scale:.3f}"
+    options += f",line width={part.width * part.scale:.2f}pt"
+    for use, code in (("draw", part.stroke), ("fill", part.fill)):
+        if code:
+            options += f",{use}={_colour(code)},{use} opacity={part.opacity * int(code[6:], 16) / 255:.2f}"
+    return rf"\path[{options}{',dash pattern=on 7pt off 5pt' if part.dashed else ''}] svg {{{part.path}}};"
