@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+from pylatexenc.latexencode import RULE_DICT, RULE_REGEX, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
 from engine.trace import Given
 from engine.typeset import Typeset
@@ -32,9 +32,14 @@ _LONG_PART = 10  # slots
 _ANCHORS = {"start": "west", "middle": "center", "end": "east"}
 _EXTRA = {"[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}", "ᵀ": r"\ensuremath{^\top}", "′": r"\ensuremath{'}"}
 _EXTRA |= {letter: rf"\ensuremath{{_{plain}}}" for letter, plain in zip("ₜᵢⱼₖₙ₋₊", "tijkn-+", strict=True)}
+_ACCENTS = [
+    (re.compile(f"([A-Za-z]){mark}"), rf"\\{tex}{{\1}}")
+    for mark, tex in (("\u0302", "^"), ("\u0304", "="), ("\u0303", "~"))
+]
 _ENCODER = UnicodeToLatexEncoder(
     conversion_rules=[
         UnicodeToLatexConversionRule(RULE_DICT, {ord(char): tex for char, tex in _EXTRA.items()}),
+        UnicodeToLatexConversionRule(RULE_REGEX, _ACCENTS),
         "defaults",
     ],
     unknown_char_policy="unihex",
@@ -61,11 +66,13 @@ def latex_sheet(title: str, subtitle: str, questions: Sequence[Printed], is_key:
 
 def _question(number: int, printed: Printed, is_key: bool) -> Iterator[str]:
     exercise = printed.question.exercise
+    yield r"\bigskip\begin{minipage}{\linewidth}\raggedright\setlength{\parskip}{4pt}"  # keeps it on one page
     yield rf"\subsection*{{{number}. {escaped(printed.topic)}}}"
     yield escaped(exercise.text)
     yield "\\qquad\n".join(map(_table, exercise.givens))
     if conventions := printed.question.problem.conventions_in_force():
         yield rf"{{\small Conventions: {escaped('; '.join(conventions))}.\par}}"
+    yield r"\end{minipage}"
     for stage, lines in printed.stages:
         yield rf"\smallskip\textbf{{{escaped(stage)}}}\nopagebreak"
         if is_key:
@@ -98,7 +105,8 @@ def _maths(line: Typeset) -> str:
     for part in filter(None, line.parts):
         has_matrix = r"\begin{matrix}" in part
         if part.count("#") > _LONG_PART and not has_matrix:  # TeX breaks no line between \left and \right
-            part = part.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
+            size = r"\Big" if r"\frac" in part else ""
+            part = part.replace(r"\left(", f"{size}(").replace(r"\right)", f"{size})")
         tex = rf"$\displaystyle {{}}{re.sub('#', lambda _: _slot(next(slots)), part)}$"
         parts.append(rf"\fitted{{{tex}}}" if has_matrix else tex)
     return "\\allowbreak".join(parts)
@@ -146,6 +154,7 @@ def _drawn(part: Outline | Words) -> str:
         options = (
             f"anchor={_ANCHORS[part.anchor]},rotate={-part.angle:.0f},text={_colour(part.colour)},font={font}"
         )
+        options += ",fill=white,fill opacity=0.8,text opacity=1" if part.on_line else ""
         return rf"\node[{options}] at {at} {{{_label(part.text)}}};"
     if not part.path:
         return "%"

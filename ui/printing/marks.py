@@ -72,7 +72,7 @@ def drawn(mark: Any, place: Place, dots: Mapping[str, Any]) -> Iterator[Outline 
                 mark.angle or 0,
             )
     if mark.label and not mark.label_when_lit:
-        yield Words(centre, mark.label, ink, size)
+        yield Words(centre, mark.label, ink, size, on_line=mark.type in ("Segment", "Edge"))
 
 
 def _rectangle(near: complex, far: complex) -> str:

@@ -35,6 +35,8 @@ class Words:
     size: float = 15
     anchor: str = "middle"
     angle: float = 0
+    on_line: bool = False
+    """It needs paper behind it to be read."""
 
 
 def scripts(text: str | Rich) -> list[tuple[str, str]]:
