@@ -1,15 +1,17 @@
 """The graph that every graph problem holds."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from engine.numbers import Floats, Ints
-from engine.problem import LARGEST, InputError, Model, Number, require_length
+from engine.problem import LARGEST, InputError, Model, Number, Problem, require_length
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -27,6 +29,14 @@ Name = Annotated[str, GetPydanticSchema(lambda *_: _NAME)]
 Edge = Annotated[tuple[Any, ...], GetPydanticSchema(lambda *_: _EDGE)]
 
 
+class Transitions(NamedTuple):
+    """Each arc's share of the weight that leaves its source. Unsigned places spare a hot loop a sign check."""
+
+    source: NDArray[np.uint32]
+    target: NDArray[np.uint32]
+    share: Floats
+
+
 class Graph(Model):
     """An edge is (from, to) or (from, to, weight). An undirected edge is listed once; repeats add up."""
 
@@ -38,6 +48,8 @@ class Graph(Model):
 
     @model_validator(mode="after")
     def _complete_nodes(self) -> Self:
+        if "index" in self.__dict__:  # pydantic asks again whenever a checked graph is put in a problem
+            return self
         named = dict.fromkeys(chain.from_iterable(edge[:2] for edge in self.edges))
         if not self.nodes:
             if len(named) > MOST_NODES:
@@ -52,6 +64,19 @@ class Graph(Model):
         if self.positions is not None:
             require_length("positions", self.positions, len(self.nodes), "one per node")
         return self
+
+    def __eq__(self, other: object) -> bool:
+        """By the fields alone: pydantic would compare the cached arrays too."""
+        return isinstance(other, Graph) and all(
+            getattr(self, name) == getattr(other, name) for name in Graph.model_fields
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.nodes, self.edges, self.directed))
+
+    def require_nodes(self) -> None:
+        if not self.nodes:
+            raise InputError("graph", "has no nodes; add one to begin")
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -78,3 +103,71 @@ class Graph(Model):
         matrix = csr_array((weight, (source, target)), shape=(len(self.nodes), len(self.nodes)))
         matrix.eliminate_zeros()
         return matrix
+
+    def dense(self, size: int) -> Floats:
+        """The adjacency matrix of the first `size` nodes."""
+        source, target, weight = self.arcs
+        inside = (source < size) & (target < size)
+        matrix = np.zeros((size, size))
+        np.add.at(matrix, (source[inside], target[inside]), weight[inside])
+        return matrix
+
+    @cached_property
+    def weighted(self) -> bool:
+        return bool((self.arcs[2] != 1).any())
+
+    @cached_property
+    def out_weight(self) -> Floats:
+        """The weight that leaves each node: its out-degree, if no edge has a weight."""
+        source, _, weight = self.arcs
+        return np.bincount(source, weight, len(self.nodes)).astype(np.float64)
+
+    @cached_property
+    def dangling(self) -> Ints:
+        """The nodes with no way out."""
+        return np.flatnonzero(self.out_weight == 0)
+
+    @cached_property
+    def transitions(self) -> Transitions:
+        source, target, weight = (part[self.arcs[2] > 0] for part in self.arcs)
+        return Transitions(
+            source.astype(np.uint32), target.astype(np.uint32), weight / self.out_weight[source]
+        )
+
+    def links_into(self, node: int) -> tuple[Ints, Floats]:
+        """The in-neighbours in order, and the weight from each. An edge of weight 0 is no link."""
+        source, target, weight = self.arcs
+        return _merged(source, weight, target == node)
+
+    def links_from(self, node: int) -> tuple[Ints, Floats]:
+        source, target, weight = self.arcs
+        return _merged(target, weight, source == node)
+
+
+def _merged(ends: Ints, weight: Floats, chosen: NDArray[np.bool_]) -> tuple[Ints, Floats]:
+    totals = np.bincount(ends[chosen], weight[chosen]).astype(np.float64)
+    linked = np.flatnonzero(totals)
+    return linked, totals[linked]
+
+
+class GraphProblem(Problem):
+    """Pages hand the graph to one another, so every other field must stay valid whatever the graph."""
+
+    graph: Graph
+
+    def after_rename(self, old: str, new: str) -> Mapping[str, Any]:
+        """The changes to other fields that mention a node by name."""
+        return {}
+
+
+def node_id(node: int) -> str:
+    """What a line of working names to light a node."""
+    return f"node{node}"
+
+
+def edge_id(source: int, target: int) -> str:
+    return f"edge{source}-{target}"
+
+
+def cell_id(row: int, column: int) -> str:
+    return f"cell{row}-{column}"

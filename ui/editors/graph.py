@@ -1,0 +1,143 @@
+"""The graph editor's tools. Each edit changes a problem's `graph`, and leaves every other node where it was."""
+
+from collections.abc import Sequence
+from itertools import count, product
+from string import ascii_uppercase
+from typing import Any
+
+from engine import InputError
+from engine.graphs.graph import Graph, GraphProblem
+from engine.graphs.graph_layout import positions
+from engine.numbers import parse
+from ui.scene import Changes, Gesture, Tool
+
+MOST_DRAWN_NODES = 40
+MOST_DRAWN_EDGES = 200
+WIDTH, HEIGHT = 600, 350
+_SIDE, _TOP, _BOTTOM = 42, 36, 46  # room for a node at the border, and for its caption
+
+
+def is_drawable(graph: Graph) -> bool:
+    return len(graph.nodes) <= MOST_DRAWN_NODES and len(graph.edges) <= MOST_DRAWN_EDGES
+
+
+def on_sheet(x: float, y: float) -> tuple[float, float]:
+    """Where a graph's position lies on the diagram."""
+    return round(_SIDE + x / 100 * (WIDTH - 2 * _SIDE), 1), round(
+        _TOP + y / 100 * (HEIGHT - _TOP - _BOTTOM), 1
+    )
+
+
+def _position(gesture: Gesture) -> tuple[float, ...]:
+    shares = (gesture.x - _SIDE) / (WIDTH - 2 * _SIDE), (gesture.y - _TOP) / (HEIGHT - _TOP - _BOTTOM)
+    return tuple(round(100 * min(1.0, max(0.0, share)), 1) for share in shares)
+
+
+def _edited(graph: Graph, **changes: Any) -> Changes:
+    """The layout is written into the graph, since a fresh one would move the nodes."""
+    edited = graph.replace(**{"positions": positions(graph)} | changes)
+    if not is_drawable(edited):
+        raise InputError(
+            "graph",
+            f"a drawing holds {MOST_DRAWN_NODES} nodes and {MOST_DRAWN_EDGES} edges; load a larger graph as a file",
+        )
+    return {"graph": edited}
+
+
+def _joins(graph: Graph, edge: Sequence[Any], ends: Sequence[str]) -> bool:
+    return list(edge[:2]) == list(ends) or (not graph.directed and [edge[1], edge[0]] == list(ends))
+
+
+def _other_edges(graph: Graph, ends: Sequence[str]) -> list[tuple[Any, ...]]:
+    others = [edge for edge in graph.edges if not _joins(graph, edge, ends)]
+    if len(others) == len(graph.edges):
+        raise LookupError(ends)
+    return others
+
+
+def _free_name(graph: Graph) -> str:
+    if graph.nodes and all(name.isdecimal() for name in graph.nodes):
+        return next(str(number) for number in count(1) if str(number) not in graph.index)
+    names = ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
+    return next(name for name in names if name not in graph.index)
+
+
+def _add_node(problem: GraphProblem, gesture: Gesture) -> Changes:
+    graph = problem.graph
+    return _edited(
+        graph, nodes=(*graph.nodes, _free_name(graph)), positions=(*positions(graph), _position(gesture))
+    )
+
+
+def _move(problem: GraphProblem, gesture: Gesture) -> Changes:
+    places: list[tuple[float, ...]] = list(positions(problem.graph))
+    places[problem.graph.index[gesture.key]] = _position(gesture)
+    return _edited(problem.graph, positions=places)
+
+
+def _connect(problem: GraphProblem, gesture: Gesture) -> Changes:
+    graph, ends = problem.graph, (gesture.key, gesture.other)
+    if any(_joins(graph, edge, ends) for edge in graph.edges):
+        raise InputError("edge", f"“{ends[0]}” already links to “{ends[1]}”; use Edit to change the weight")
+    return _edited(graph, edges=(*graph.edges, ends))
+
+
+def _retype(problem: GraphProblem, gesture: Gesture) -> Changes:
+    """A node's handle holds its name, and an edge's the names of its ends."""
+    if isinstance(gesture.key, str):
+        return _rename(problem, gesture.key, gesture.text.strip())
+    weight = parse(gesture.text, "weight")
+    if weight < 0:
+        raise InputError("weight", "must not be negative")
+    edge = (*gesture.key, weight) if weight != 1 else tuple(gesture.key)
+    return _edited(problem.graph, edges=(*_other_edges(problem.graph, gesture.key), edge))
+
+
+def _rename(problem: GraphProblem, old: str, new: str) -> Changes:
+    if not new:
+        raise InputError("name", "must not be empty")
+    graph = problem.graph
+    nodes = list(graph.nodes)
+    nodes[graph.index[old]] = new
+    edges = [(nodes[graph.index[a]], nodes[graph.index[b]], *weight) for a, b, *weight in graph.edges]
+    return {**_edited(graph, nodes=nodes, edges=edges), **problem.after_rename(old, new)}
+
+
+def _erase(problem: GraphProblem, gesture: Gesture) -> Changes:
+    graph = problem.graph
+    if not isinstance(gesture.key, str):
+        return _edited(graph, edges=_other_edges(graph, gesture.key))
+    node, places = graph.index[gesture.key], positions(graph)
+    return _edited(
+        graph,
+        nodes=graph.nodes[:node] + graph.nodes[node + 1 :],
+        edges=[edge for edge in graph.edges if gesture.key not in edge[:2]],
+        positions=places[:node] + places[node + 1 :],
+    )
+
+
+def set_direction(problem: GraphProblem, directed: bool) -> Changes:
+    """An undirected edge becomes an arc each way; two opposite arcs become one edge of the larger weight."""
+    graph = problem.graph
+    if directed == graph.directed:
+        return {}
+    if directed:
+        edges = [*graph.edges, *((b, a, *weight) for a, b, *weight in graph.edges if a != b)]
+        return {"graph": graph.replace(edges=edges, directed=True)}
+    arcs: dict[tuple[str, str], float] = {}
+    for a, b, *weight in graph.edges:
+        arcs[a, b] = arcs.get((a, b), 0) + (weight[0] if weight else 1)
+    merged: dict[tuple[str, str], float] = {}
+    for (a, b), total in arcs.items():
+        if (b, a) not in merged:
+            merged[a, b] = max(total, arcs.get((b, a), 0))
+    edges = [ends if total == 1 else (*ends, total) for ends, total in merged.items()]
+    return {"graph": graph.replace(edges=edges, directed=False)}
+
+
+GRAPH_TOOLS = (
+    Tool("Node", "Click to add a node; drag to move one.", "●", on_space=_add_node, on_drag=_move),
+    Tool("Edge", "Drag between nodes. Click one twice for a loop.", "→", on_connect=_connect),
+    Tool("Edit", "Click a node to name it, an edge to weight it.", "✎", on_type=_retype, on_drag=_move),
+    Tool("Erase", "Click a node or an edge to remove it.", "✕", on_mark=_erase),
+)

@@ -1,0 +1,128 @@
+"""The editable drawing of a graph, which each page dresses with its own sizes, colours and captions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.graphs.graph import Graph, GraphProblem, edge_id, node_id
+from engine.graphs.graph_layout import positions
+from engine.graphs.graph_working import short
+from engine.graphs.subgraphs import edges_among
+from engine.numbers import Floats, show, typed
+from ui.editors.graph import GRAPH_TOOLS, HEIGHT, WIDTH, is_drawable, on_sheet
+from ui.scene import Diagram, Dot, Each, Edge, Handle, Key, Mark, Scene, Text, colours
+from ui.scene.values import Label
+
+Style = Mapping[str, Any]
+"""Attributes of a `Dot` or an `Edge`, which replace the plain look."""
+
+_LETTERS_INSIDE = 3
+_MOST_ROOMY = 14
+_CLEARANCE = 22
+_TWO_WAY_BEND = 13
+_DETOUR_BEND = 36
+
+
+def graph_diagram(
+    graph: Graph,
+    title: Label,
+    node_style: Callable[[int], Style] = lambda _: {},
+    edge_style: Callable[[int, int], Style] = lambda *_: {},
+    *,
+    over: Sequence[Mark] = (),
+    legend: Sequence[Key] = (),
+) -> Diagram:
+    """For a graph that `is_drawable`. Marks have the ids `node_id(i)` and `edge_id(i, j)`.
+
+    A name too long for its node goes in front of the caption.
+    """
+    places = node_places(graph)
+    weights = edges_among(graph, np.arange(len(graph.nodes)))
+    edges = [
+        Edge(node_id(a), node_id(b), **{**_edge(graph, a, b, weight), "bend": bend, **edge_style(a, b)})
+        for ((a, b), weight), bend in zip(weights.items(), _bends(places, list(weights)), strict=True)
+    ]
+    dots = [_dot(graph, node, x, y, node_style(node)) for node, (x, y) in enumerate(places.tolist())]
+    invitation = Text(
+        WIDTH / 2, HEIGHT / 2, "Click anywhere here to add a node.", colour=colours.MUTED, size=18
+    )
+    marks = [*edges, *dots, *over] if dots else [invitation]
+    return Diagram(title, WIDTH, HEIGHT, marks, legend=legend, tools=GRAPH_TOOLS)
+
+
+def graph_sketch(problem: GraphProblem) -> Scene:
+    """The editor alone, for a view's `sketch`."""
+    return Scene([graph_diagram(problem.graph, "Graph")] if is_drawable(problem.graph) else [])
+
+
+def node_places(graph: Graph) -> Floats:
+    return np.array([on_sheet(x, y) for x, y in positions(graph)]).reshape(-1, 2)
+
+
+def is_roomy(graph: Graph) -> bool:
+    """Whether every node has room for a caption."""
+    return len(graph.nodes) <= _MOST_ROOMY
+
+
+def radii(graph: Graph, scores: Floats) -> Floats:
+    """A radius for each score: beyond the room for a name, area grows in step with it."""
+    least, most = (13, 33) if is_roomy(graph) else (10, 21)
+    return np.sqrt(least**2 + (most**2 - least**2) * scores.clip(0) / (scores.max() or 1)).round(1)
+
+
+def weight_label(weight: float) -> str:
+    return "" if weight == 1 else show(weight, 3)
+
+
+def _dot(graph: Graph, node: int, x: float, y: float, style: Style) -> Dot:
+    name, roomy = graph.nodes[node], is_roomy(graph)
+    look: dict[str, Any] = {
+        "r": 20 if roomy else 13,
+        "id": node_id(node),
+        "fill": colours.BLUE_WASH,
+        "colour": colours.BLUE,
+        "size": 17 if roomy else 13,
+        "tip": f"Node {name}",
+        "handle": Handle(name, "xy", name),
+        **style,
+    }
+    if len(name) <= _LETTERS_INSIDE:
+        return Dot(x, y, label=name, **look)
+    caption, name = look.pop("caption", ""), short(name, 14 if roomy else 9)
+    if isinstance(caption, Each):
+        return Dot(x, y, caption=Each([f"{name}: {text}" for text in caption.values]), **look)
+    return Dot(x, y, caption=f"{name}: {caption}" if caption else name, **look)
+
+
+def _edge(graph: Graph, a: int, b: int, weight: float) -> Style:
+    ends = [graph.nodes[a], graph.nodes[b]]
+    return {
+        "id": edge_id(a, b),
+        "groups": None if graph.directed else [edge_id(b, a)],
+        "head": "arrow" if graph.directed else None,
+        "colour": colours.MUTED,
+        "width": 2 if is_roomy(graph) else 1.2,
+        "dashed": weight == 0 or None,
+        "label": weight_label(weight) or None,
+        "size": 16 if is_roomy(graph) else 12,
+        "tip": f"Edge {ends[0]} {'→' if graph.directed else '–'} {ends[1]}, weight {show(weight)}",
+        "handle": Handle(ends, entry=typed(weight)),
+    }
+
+
+def _bends(places: Floats, pairs: list[tuple[int, int]]) -> list[float]:
+    """Opposite edges bow apart, and an edge bows round a node that lies in its way."""
+    if not pairs:
+        return []
+    points = places[:, 0] + 1j * places[:, 1]
+    start, end = points[np.array(pairs).T][:, :, np.newaxis]
+    seen = (points - start) * np.exp(-1j * np.angle(end - start))  # along the edge, and to its right
+    between = (seen.real > _CLEARANCE) & (seen.real < abs(end - start) - _CLEARANCE)
+    in_the_way = between & (abs(seen.imag) < _CLEARANCE)
+    side = np.where((seen.imag * in_the_way).sum(axis=1) < 0, -1, 1)
+    bends = []
+    for (a, b), blocked, away in zip(pairs, in_the_way.any(axis=1).tolist(), side.tolist(), strict=True):
+        two_way = (b, a) in pairs
+        bends.append(_DETOUR_BEND * (1 if two_way else away) if blocked else _TWO_WAY_BEND * two_way)
+    return bends

@@ -1,0 +1,82 @@
+"""The graph editor's controls: load, direction, tidy, clear and save."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+import engine
+from engine import InputError
+from engine.files.writing import edge_list_bytes, graphml_bytes
+from engine.graphs.graph import Graph
+from engine.numbers import counted
+from ui.editors.graph import is_drawable, set_direction
+from ui.editors.uploads import (
+    PREVIEW_ROWS,
+    Source,
+    detect_or_choose,
+    header_choice,
+    load_button,
+    read_once,
+    show_notes,
+)
+from ui.form import Form
+from ui.scene import Changes
+from ui.text import show_error
+
+_EXAMPLE = "A -> B\nB -> C: 2\n\nor rows of source, target and weight"
+_DIRECTIONS = {None: "Detect", True: "Directed", False: "Undirected"}
+
+
+def graph_controls(form: Form[Any]) -> None:
+    load_button(form, "Paste or upload a graph", _EXAMPLE, _preview)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        form.toggle("graph.directed", "Directed", writer=set_direction)
+        form.button("Clear", lambda problem: {"graph": Graph(directed=problem.graph.directed)}, anew=True)
+    form.fold("Tidy or save the graph", _tidy_or_save)
+
+
+def _tidy_or_save(form: Form[Any]) -> None:
+    graph: Graph = form.problem.graph
+    if is_drawable(graph):
+        form.button(
+            "Lay the nodes out afresh", lambda problem: {"graph": problem.graph.replace(positions=None)}
+        )
+    save = partial(st.download_button, on_click="ignore", width="stretch", disabled=not graph.nodes)
+    save("Save as edge list", lambda: edge_list_bytes(graph), "graph.csv", "text/csv")
+    try:
+        # The file is made on the click, too late for a message, so try the names that XML might refuse.
+        graphml_bytes(Graph(nodes=tuple(name for name in graph.nodes if not name.isprintable())))
+    except InputError as error:
+        show_error(error)
+    else:
+        save("Save as GraphML", lambda: graphml_bytes(graph), "graph.graphml", "application/xml")
+
+
+def _preview(source: Source) -> Changes:
+    with st.container(horizontal=True, gap="large"):
+        header, directed = header_choice(source), detect_or_choose(source, "Edges are", _DIRECTIONS)
+        choose = st.toggle("Choose the columns", key=source.key("choose"))
+    columns = _columns(source, header) if choose else None
+    graph, notes = read_once(source, engine.read_graph, header=header, directed=directed, columns=columns)
+    rows = [{"From": a, "To": b, "Weight": w[0] if w else 1.0} for a, b, *w in graph.edges[:PREVIEW_ROWS]]
+    if rows:
+        st.dataframe(rows, hide_index=True, row_height=26)
+    edges = counted(len(graph.edges), "directed edge" if graph.directed else "undirected edge")
+    show_notes([f"{counted(len(graph.nodes), 'node')} and {edges}.", *notes])
+    return {"graph": graph}
+
+
+def _columns(source: Source, header: bool | None) -> tuple[str, str, str | None] | None:
+    from engine.files.graphs import edge_columns
+
+    names = edge_columns(source.data, source.name, header)
+    if not names:
+        show_notes(["Only an edge list in columns has any to choose."])
+        return None
+    left, middle, right = st.columns(3)
+    return (
+        left.selectbox("Source", names, 0, key=source.key(f"source{names}")),
+        middle.selectbox("Target", names, 1, key=source.key(f"target{names}")),
+        right.selectbox("Weight", names, None, key=source.key(f"weight{names}"), placeholder="None"),
+    )

@@ -1,0 +1,119 @@
+"""Panels for any scores on a graph's nodes, and for any matrix over them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.graphs.graph import Graph, cell_id, node_id
+from engine.graphs.graph_working import short
+from engine.numbers import Floats, Ints, exact, show
+from ui.scene import Axis, Box, Cell, Chart, Each, Key, Mark, Row, Table, plotly_text
+from ui.scene.values import Label
+
+MOST_LISTED = 40
+MOST_BARS = 12
+
+
+def decimals(value: float, places: int = 4) -> str:
+    """Scores line up in a column; those too small for that keep three digits."""
+    return f"{value:.{places}f}" if value == 0 or value >= 10.0 ** (1 - places) else show(value, 3)
+
+
+def score_texts(values: Floats, places: int = 4) -> Each:
+    return Each([decimals(value, places) for value in values.tolist()])
+
+
+def score_table(
+    graph: Graph,
+    title: Label,
+    nodes: Ints,
+    headings: Sequence[Label],
+    cells: Sequence[Sequence[Any]],
+    *,
+    pick: bool,
+) -> Table:
+    """A row for each of `nodes`, which lights with the node. `cells` holds the columns after the name."""
+    rows = [
+        Row([short(graph.nodes[node], 20), *row], id=node_id(node), pick=f"node:{node}" if pick else None)
+        for node, *row in zip(nodes.tolist(), *cells, strict=True)
+    ]
+    return Table(title, ["Node", *headings], rows, row_headers=True)
+
+
+def shaded(scores: Floats, places: int = 4) -> list[Cell]:
+    largest = float(scores.max()) or 1
+    return [Cell(decimals(score, places), shade=round(score / largest, 2)) for score in scores.tolist()]
+
+
+def score_bars(
+    graph: Graph, title: Label, quantity: str, nodes: Ints, series: Mapping[Key, Floats], top: float
+) -> Chart:
+    """Bars side by side for each of `nodes`. A series has a row for each frame, and is hollow if its key is a line."""
+    width = 0.76 / len(series)
+    marks: list[Mark] = [
+        Box(
+            place - 0.38 + order * width,
+            0,
+            0.9 * width,
+            Each(values[:, place].clip(0, 2 * top)),
+            fill=None if key.shape == "line" else key.colour,
+            colour=key.colour,
+            tween=True,
+        )
+        for order, (key, values) in enumerate(series.items())
+        for place in range(len(nodes))
+    ]
+    names = [plotly_text(short(graph.nodes[node], 8)) for node in nodes.tolist()]
+    ticks = {"tickvals": list(range(len(nodes))), "ticktext": names, "showgrid": False, "zeroline": False}
+    across = "node" if len(nodes) == len(graph.nodes) else f"the {len(nodes)} top-ranked nodes"
+    return Chart(
+        title,
+        Axis(across, (-0.6, len(nodes) - 0.4), options=ticks),
+        Axis(quantity, (0, 1.05 * top)),
+        marks=marks,
+        legend=list(series),
+    )
+
+
+def entry_text(value: float) -> str:
+    """Simple fractions as they are written on the board, and the rest to three places."""
+    if abs(value) < 1e-14:
+        return "0"
+    fraction = exact(value)
+    if 1 < fraction.denominator <= 12 and fraction.denominator not in (5, 10) and abs(value) < 1:
+        return str(fraction).replace("-", "−")
+    return show(round(value, 3) if abs(value) >= 0.01 else float(f"{value:.2g}"), 3)
+
+
+def matrix_table(
+    graph: Graph,
+    titles: Sequence[str],
+    corners: Sequence[str],
+    matrices: Sequence[Floats],
+    stage: Sequence[int],
+    *,
+    pick: bool = False,
+) -> Table:
+    """Shows the matrix, title and axis names of `stage[frame]`. Matrices may be the top left of larger ones."""
+    size = len(matrices[0])
+    part = "" if size == len(graph.nodes) else f" (first {size} of {len(graph.nodes):,} nodes)"
+    shades = [(matrix / (np.abs(matrix).max() or 1)).round(2).tolist() for matrix in matrices]
+    values = [matrix.tolist() for matrix in matrices]
+
+    def cell(i: int, j: int) -> Cell:
+        texts = [entry_text(matrix[i][j]) for matrix in values]
+        return Cell(
+            Each([texts[now] for now in stage]),
+            id=cell_id(i, j),
+            shade=Each([shades[now][i][j] for now in stage]),
+            pick=f"cell:{i}:{j}" if pick else None,
+        )
+
+    names = [short(name, 8) for name in graph.nodes[:size]]
+    return Table(
+        Each([titles[now] + part for now in stage]),
+        [Each([corners[now] for now in stage]), *names],
+        [Row([name, *(cell(i, j) for j in range(size))]) for i, name in enumerate(names)],
+        row_headers=True,
+    )
