@@ -1,0 +1,157 @@
+"""From a graph to its Google matrix:  A,  D = diag(A1),  W = AᵀD⁻¹,  G = cW + (1 − c)v1ᵀ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.graphs import rank_examples as graphs
+from engine.graphs.graph import MOST_DENSE_NODES, cell_id, edge_id, node_id
+from engine.graphs.graph_working import listed, picked_places, short
+from engine.graphs.rank_entries import Entries
+from engine.graphs.rank_model import Linking
+from engine.kinds import Kind, Preset
+from engine.numbers import Floats, Ints, show
+from engine.trace import Exercise, Given, Trace
+from engine.working import Line, Working
+
+MATRICES = "ADWG"
+
+
+class GoogleMatrix(Linking):
+    kind: Literal["google_matrix"] = "google_matrix"
+
+
+@dataclass(frozen=True, eq=False)
+class GoogleMatrixTrace(Trace[GoogleMatrix]):
+    """Each of the four matrices has a step for each node."""
+
+    entries: Entries
+
+    @property
+    def steps(self) -> int:
+        return len(MATRICES) * self.entries.size
+
+    def strides(self) -> Mapping[str, Ints]:
+        return {"matrix": np.arange(0, self.steps, self.entries.size)}
+
+    def matrices(self) -> list[Floats]:
+        entries = self.entries
+        return [entries.A, np.diag(entries.d), entries.W, entries.G]
+
+    def working(self, step: int) -> Working:
+        stage, j = divmod(step, self.entries.size)
+        return self._working(MATRICES[stage], j, self.entries.telling_rows(j))
+
+    def pick(self, item: str, step: int) -> Working:
+        matrix = MATRICES[min(step, self.steps - 1) // self.entries.size]
+        row, column = (picked_places(item, self.entries.size) * 2)[:2]
+        j, i = (row, column) if matrix in "AD" else (column, row)
+        return self._working(matrix, j, [i])
+
+    def _working(self, matrix: str, j: int, others: list[int]) -> Working:
+        """About the links that leave node j, with the entries for `others` worked out."""
+        entries, walk, graph = self.entries, self.entries.walk, self.problem.graph
+        name, targets = short(graph.nodes[j]), graph.links_from(j)[0].tolist()
+        lit = [node_id(j), *(edge_id(j, target) for target in targets[:40])]
+        lines: list[Line]
+        if matrix == "A":
+            sentence = (
+                f"{name} links to {listed(graph, targets) or 'nothing'}. A row holds a node's links out."
+            )
+            lit += [cell_id(j, i) for i in range(entries.size)]
+            return Working(f"A, row {name}.", sentence, [entries.adjacency(j, i) for i in others], lit=lit)
+        if matrix == "D":
+            sentence = (
+                f"Add up {name}'s row of A." if targets else f"{name} is dangling: its row of A is all zeros."
+            )
+            return Working(f"D, node {name}.", sentence, [entries.degree(j)], lit=lit)
+        if matrix == "G":
+            sentence = f"From {name} the surfer follows W with chance c, and otherwise jumps."
+            lines = [entries.google(i, j) for i in others]
+        else:
+            if targets:
+                sentence = f"{name}'s row of A, divided by d, becomes a column that adds up to 1."
+            elif walk.spreads:
+                sentence = f"{name} is dangling and d is 0, so its column is filled with 1/n."
+            else:
+                sentence = f"{name} is dangling and its column stays 0, so W is not column-stochastic."
+            lines = [entries.transition(i, j) for i in others]
+        lit += [cell_id(i, j) for i in range(entries.size)]
+        return Working(f"{matrix}, column {name}.", sentence, lines, lit=lit)
+
+    def exercise(self) -> Exercise | None:
+        entries, walk, nodes = self.entries, self.entries.walk, self.problem.graph.nodes
+        if walk.n > 5:
+            return None
+        text = (
+            f"These {walk.n} nodes have the adjacency matrix A, with a row for each source. Find each out-degree d, "
+            f"and the entries asked for of the transition matrix W and of the Google matrix G, with c = {show(walk.c)}."
+        )
+        givens = [
+            Given(
+                "A",
+                ["from", *nodes],
+                [[name, *row] for name, row in zip(nodes, entries.A.tolist(), strict=True)],
+            )
+        ]
+        if not walk.even:
+            givens.append(Given("Teleport vector v", nodes, [walk.v.tolist()]))
+        return Exercise(text, givens, range(walk.n, self.steps))
+
+    def results(self) -> Mapping[str, Any]:
+        walk = self.entries.walk
+        if walk.n > MOST_DENSE_NODES:
+            return {"degrees": walk.graph.out_weight}
+        return {
+            "degrees": walk.graph.out_weight,
+            "adjacency": lambda: walk.graph.dense(walk.n),
+            "transition": lambda: walk.transition_matrix(walk.n),
+            "google": lambda: walk.google_matrix(walk.n),
+        }
+
+    def summary(self) -> str:
+        walk = self.entries.walk
+        if walk.leaks:
+            dangling = listed(walk.graph, walk.graph.dangling.tolist())
+            return f"Rank leaks at {dangling}: there W's column adds up to 0, not 1."
+        return "Every column of W and of G adds up to 1."
+
+
+def solve(problem: GoogleMatrix) -> GoogleMatrixTrace:
+    return GoogleMatrixTrace(problem, Entries(problem.walk()))
+
+
+def question(rng: np.random.Generator, difficulty: int) -> GoogleMatrix:
+    return GoogleMatrix(graph=graphs.random_web(rng, difficulty), damping=(0.7, 0.8, 0.85)[difficulty - 1])
+
+
+KIND = Kind(
+    GoogleMatrix,
+    solve,
+    [
+        Preset(
+            "Small web",
+            "Each row of A becomes a column of W. Click any entry for its working.",
+            {"graph": graphs.WEB},
+        ),
+        Preset(
+            "Dangling node",
+            "D's row of A is empty, so its column of W is filled with 1/4.",
+            {"graph": graphs.DANGLING},
+        ),
+        Preset(
+            "Dangling node, leaking",
+            "With D's column left empty, W is not column-stochastic.",
+            {"graph": graphs.DANGLING, "dangling": "leak"},
+        ),
+        Preset("Trap", "W has no way out of D and E, but no entry of G is 0.", {"graph": graphs.TRAP}),
+        Preset(
+            "Weighted links",
+            "d adds up weights, so A's column of W holds 3/4 and 1/4.",
+            {"graph": graphs.WEIGHTED},
+        ),
+    ],
+    question,
+)

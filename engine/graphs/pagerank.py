@@ -1,0 +1,94 @@
+"""PageRank, the p for which  p = cWp + (1 − c)v,  by iteration, by inversion or as an eigenvector."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.graphs import rank_examples as graphs
+from engine.graphs.rank_algebra import by_eigenvector, by_inversion
+from engine.graphs.rank_iteration import iterate
+from engine.graphs.rank_model import Ranking
+from engine.graphs.rank_sums import IterationTrace
+from engine.kinds import Kind, Preset
+from engine.trace import Trace
+
+_BY_HAND = 1e-4
+
+
+class PageRank(Ranking):
+    kind: Literal["pagerank"] = "pagerank"
+    method: Literal["iteration", "inversion", "eigenvector"] = "iteration"
+
+
+def by_iteration(problem: Ranking) -> IterationTrace:
+    walk = problem.walk()
+    return IterationTrace(problem, walk, iterate(walk, problem.tolerance))
+
+
+METHODS = {"iteration": by_iteration, "inversion": by_inversion, "eigenvector": by_eigenvector}
+
+
+def solve(problem: PageRank) -> Trace[Any]:
+    return METHODS[problem.method](problem)
+
+
+def question(rng: np.random.Generator, difficulty: int) -> PageRank:
+    damping = (0.7, 0.8, 0.85)[difficulty - 1]
+    return PageRank(graph=graphs.random_web(rng, difficulty), damping=damping, tolerance=_BY_HAND)
+
+
+def _preset(name: str, watch: str, graph: dict[str, Any], **fields: Any) -> Preset:
+    return Preset(name, watch, {"graph": graph, "tolerance": _BY_HAND, **fields})
+
+
+KIND = Kind(
+    PageRank,
+    solve,
+    [
+        _preset(
+            "Small web",
+            "A has one link in and B has three, yet A ranks higher: its link is from C.",
+            graphs.WEB,
+        ),
+        _preset(
+            "Dangling node",
+            "D links to nothing, so its rank s is spread over all four nodes.",
+            graphs.DANGLING,
+        ),
+        _preset("Trap", "D and E link only to each other, and end up with most of the rank.", graphs.TRAP),
+        _preset("Periodic", "Rank swings between the middle and the ends, less each time.", graphs.PERIODIC),
+        _preset(
+            "Periodic, no damping",
+            "With c = 1 the swing never dies down. Try the eigenvector.",
+            graphs.PERIODIC,
+            damping=1,
+        ),
+        _preset(
+            "Self-loops",
+            "A loop counts as a link: m passes rank only to itself.",
+            graphs.SELF_LOOPS,
+            damping=0.8,
+        ),
+        _preset("Weighted links", "A sends three times as much to B as to C.", graphs.WEIGHTED),
+        _preset("Eleven pages", "C's single link from B is worth more than all six of E's.", graphs.ELEVEN),
+        _preset(
+            "Personalised",
+            "Every jump lands on F, which lifts F and E. Nothing reaches D.",
+            graphs.WEB,
+            teleport={"F": 1},
+        ),
+        _preset(
+            "By inversion",
+            "No iterating: each rank is a scaled row sum of M⁻¹.",
+            graphs.WEB,
+            method="inversion",
+        ),
+        _preset(
+            "As an eigenvector",
+            "The ranks are the vector that G leaves as it is.",
+            graphs.WEB,
+            method="eigenvector",
+        ),
+    ],
+    question,
+)
