@@ -1,0 +1,56 @@
+"""Lines of working that storing and recall have in common. Vectors are written as rows."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.memory.hebbian import Bits, Network
+from engine.numbers import Ints, counted
+from engine.working import PRODUCT, Expression, Line, Operator, Symbol, function
+
+_ZERO_DIAGONAL = "Left the diagonal in W, so that a neuron feeds itself."
+
+minus_half = Operator(
+    r"-\frac{1}{2} \, #1", lambda value: value * Fraction(-1, 2), binds=PRODUCT, needs=[PRODUCT]
+)
+
+
+def fractions(network: Network, whole: Ints) -> NDArray[Any]:
+    """Weights, fields or energies with their divisor put back."""
+    values = [Fraction(value, network.divisor) for value in whole.ravel().tolist()]
+    return np.array(values, object).reshape(whole.shape)
+
+
+def as_row(values: NDArray[Any]) -> NDArray[Any]:
+    return values.astype(object)[np.newaxis]
+
+
+def threshold(network: Network, h: Expression, s: Expression) -> Expression:
+    """F(h), which needs the old state too if a tie keeps it."""
+
+    def fire(field: Any, state: Any = 1) -> Any:
+        new = network.fire(field, state)
+        return new.astype(object) if new.ndim else int(new)
+
+    return function("F", fire, 2)(h, s) if network.tie == "keeps" else function("F", fire)(h)
+
+
+def self_loop_slip(network: Network, right: Expression, own: Expression) -> dict[str, Expression]:
+    return {_ZERO_DIAGONAL: right + Fraction(len(network.x), network.divisor) * own}
+
+
+def fields_line(network: Network, name: str, s: Symbol, state: Bits, tex: str = r"\mathbf{h}") -> Line:
+    product = s @ Symbol("W", "W", fractions(network, network.weights()))
+    result = as_row(fractions(network, network.fields(state)))
+    return Line(name, tex, product, result, slips=self_loop_slip(network, product, s))
+
+
+def named(neurons: Sequence[int] | Ints) -> str:
+    """Neurons counted from 0, as words counted from 1."""
+    if len(neurons) > 5:
+        return counted(len(neurons), "neuron")
+    *others, last = (str(i + 1) for i in neurons)
+    return f"neurons {', '.join(others)} and {last}" if others else f"neuron {last}"

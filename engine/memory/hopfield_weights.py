@@ -1,0 +1,208 @@
+"""Storing patterns, one outer product at a time, and then checking which of them are stable."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.kinds import Kind, Preset
+from engine.memory.hebbian import Bits, Network
+from engine.memory.hopfield import THREE_PATTERNS
+from engine.memory.hopfield_lines import as_row, fields_line, fractions, named, threshold
+from engine.memory.memories import HAND_NEURONS, Memories
+from engine.numbers import Ints, counted, subscript
+from engine.problem import InputError
+from engine.trace import Exercise, Given, Trace
+from engine.working import Line, Symbol, Working, total
+
+MOST_BY_HAND = 8
+
+Stage = Literal["outer", "add", "scale", "check"]
+
+
+class HopfieldWeights(Memories):
+    kind: Literal["hopfield_weights"] = "hopfield_weights"
+
+
+@dataclass(frozen=True, eq=False)
+class WeightsTrace(Trace[HopfieldWeights]):
+    network: Network
+    outers: Ints
+    checked: Bits
+    """The patterns and then the probe, coded as states."""
+
+    @cached_property
+    def stages(self) -> list[tuple[Stage, int]]:
+        """What each step does, and to which pattern."""
+        stages: list[tuple[Stage, int]] = [("outer", 0)]
+        for mu in range(1, len(self.outers)):
+            stages += [("outer", mu), ("add", mu)]
+        stages.append(("scale", len(self.outers) - 1))
+        return stages + [("check", mu) for mu in range(len(self.checked))]
+
+    @cached_property
+    def sums(self) -> Ints:
+        return self.outers.cumsum(axis=0)
+
+    @cached_property
+    def unstable(self) -> list[Ints]:
+        """For each checked state, the neurons that an update would change."""
+        return [np.flatnonzero(row) for row in self.network.unstable(self.checked)]
+
+    @property
+    def steps(self) -> int:
+        return len(self.stages)
+
+    def matrix(self, step: int) -> Any:
+        """The matrix that a step makes or uses."""
+        stage, mu = self.stages[step]
+        if stage in ("scale", "check"):
+            return fractions(self.network, self.sums[-1])
+        return (self.outers if stage == "outer" else self.sums)[mu].astype(object)
+
+    def _outer(self, mu: int) -> Symbol:
+        return Symbol(f"W{mu + 1}", "W^{#}", self.outers[mu].astype(object), [mu + 1])
+
+    def _sum(self, mu: int) -> Symbol:
+        return Symbol(f"S{mu + 1}", "S^{#}", self.sums[mu].astype(object), [mu + 1]) if mu else self._outer(0)
+
+    def working(self, step: int) -> Working:
+        (stage, mu), result = self.stages[step], self.matrix(step)
+        lit = [f"pattern{mu}"]
+        if stage == "check":
+            return self._check(mu)
+        if stage == "outer":
+            x = Symbol(f"x{mu + 1}", r"\mathbf{x}", as_row(self.network.x[mu]))
+            column = Symbol(f"x{mu + 1}ᵀ", r"\mathbf{x}^\top", x.value.T)
+            identity = Symbol("I", "I", np.eye(self.problem.neurons, dtype=int).astype(object))
+            slips = {"Left the diagonal in: subtract I, so that no neuron feeds itself.": column @ x}
+            line = Line(f"W{mu + 1}", "W^{#}", column @ x - identity, result, [mu + 1], slips=slips)
+            sentence = "Two neurons that agree in it get +1, two that differ get −1, and none feeds itself."
+            return Working(f"Pattern {mu + 1}.", sentence, [line], lit=lit)
+        if stage == "add":
+            line = Line(f"S{mu + 1}", "S^{#}", self._sum(mu - 1) + self._outer(mu), result, [mu + 1])
+            sentence = (
+                "Where the patterns agree about a pair its weight grows, and where they disagree it shrinks."
+            )
+            return Working(f"Add pattern {mu + 1}.", sentence, [line], lit=lit)
+        if self.problem.scaling == "sum":
+            return Working(
+                "The weights.", "The sum is used as it is.", [Line("W", "W", self._sum(mu), result)]
+            )
+        tex, noun = ("P", "patterns") if self.problem.scaling == "mean" else ("N", "neurons")
+        line = Line("W", "W", 1 / Symbol(tex, tex, self.network.divisor) * self._sum(mu), result)
+        return Working("The weights.", f"Dividing by the number of {noun} changes no sign.", [line])
+
+    def _check(self, mu: int) -> Working:
+        state, wrong = self.checked[mu], self.unstable[mu]
+        s = Symbol(f"s@{mu + 1}", r"\mathbf{s}", as_row(state))
+        h = fields_line(self.network, f"h@{mu + 1}", s, state)
+        result = as_row(self.network.fire(self.network.fields(state), state))
+        after = Line(f"s'@{mu + 1}", r"\mathbf{s}'", threshold(self.network, h, s), result)
+        title = f"Is {f'pattern {mu + 1}' if mu < len(self.outers) else 'the probe'} stable?"
+        sentence = (
+            f"No: an update would change {named(wrong)}." if len(wrong) else "Yes: an update changes nothing."
+        )
+        return Working(title, sentence, [h, after], lit=[f"pattern{mu}", *(f"neuron{i}" for i in wrong)])
+
+    def pick(self, item: str, step: int) -> Working:
+        """An item is weight:i:j, counting from 0."""
+        neurons = range(self.problem.neurons)
+        pair = {f"weight:{i}:{j}": (i, j) for i in neurons for j in neurons if i != j}.get(item)
+        if pair is None:
+            raise InputError("pick", "must be “weight:i:j” for two different neurons")
+        terms = []
+        for mu, x in enumerate(self.problem.patterns, 1):
+            left, right = (Symbol(f"x{mu}[{k + 1}]", "x^{#}_{#}", x[k], [mu, k + 1]) for k in pair)
+            terms.append(left * right)
+        (i, j), divisor = pair, self.network.divisor
+        result = fractions(self.network, self.sums[-1])[i, j]
+        line = Line(
+            "w", "w_{#}", total(terms) / divisor if divisor > 1 else total(terms), result, [f"{i + 1}{j + 1}"]
+        )
+        agree = sum(x[i] == x[j] for x in self.problem.patterns)
+        sentence = f"The two agree in {agree} of {counted(len(terms), 'pattern')}."
+        return Working(
+            f"The final weight between neurons {i + 1} and {j + 1}.",
+            sentence,
+            [line],
+            lit=[f"pair{min(pair)}-{max(pair)}"],
+        )
+
+    def exercise(self) -> Exercise:
+        columns = ["pattern", *(f"x{subscript(i + 1)}" for i in range(self.problem.neurons))]
+        patterns = Given("Patterns", columns, [[mu, *x] for mu, x in enumerate(self.problem.patterns, 1)])
+        text = (
+            f"Store P = {counted(len(self.outers), 'pattern')} in a Hopfield network of N = {self.problem.neurons} "
+            "neurons: find each one's matrix, the running sum S and the weights W. Then take pattern 1 as the "
+            "state s, and check whether it is stable. Write vectors as rows."
+        )
+        return Exercise(text, [patterns], range(self.stages.index(("check", 0)) + 1))
+
+    def results(self) -> Mapping[str, Any]:
+        *stable, start_stable = (not len(wrong) for wrong in self.unstable)
+        return {
+            "weights": self.sums[-1] / self.network.divisor,
+            "stable": stable,
+            "start_stable": start_stable,
+        }
+
+    def summary(self) -> str:
+        lost = [str(mu) for mu, stable in enumerate(self.answer["stable"], 1) if not stable]
+        if not lost:
+            return "Every stored pattern is stable."
+        return (
+            f"Stored but not stable, and so never recalled: pattern{'s' * (len(lost) > 1)} {', '.join(lost)}."
+        )
+
+
+def solve(problem: HopfieldWeights) -> WeightsTrace:
+    if problem.neurons > HAND_NEURONS or len(problem.patterns) > MOST_BY_HAND:
+        limits = f"{MOST_BY_HAND} patterns of {HAND_NEURONS} neurons"
+        raise InputError("patterns", f"the matrices are written out for at most {limits}; recall takes more")
+    network = problem.network()
+    outers = np.array([network.outer(mu) for mu in range(len(network.x))])
+    return WeightsTrace(problem, network, outers, network.coded([*problem.patterns, problem.start]))
+
+
+def question(rng: np.random.Generator, difficulty: int) -> HopfieldWeights:
+    """No pattern repeats another or is its inverse."""
+    neurons, count = ((3, 2), (4, 2), (4, 3))[difficulty - 1]
+    while True:
+        x = rng.choice([-1, 1], (count, neurons))
+        if np.count_nonzero(abs(x @ x.T) == neurons) == count:
+            return HopfieldWeights(patterns=x.tolist())
+
+
+KIND = Kind(
+    HopfieldWeights,
+    solve,
+    [
+        Preset(
+            "Three patterns",
+            "Each pattern has one vote on each weight, so the mean comes in thirds.",
+            THREE_PATTERNS,
+        ),
+        Preset(
+            "One pattern",
+            "A single ±1 pattern is always stable. So is its inverse, which is the probe here.",
+            {"patterns": [[1, -1, 1, -1]], "start": [-1, 1, -1, 1]},
+        ),
+        Preset(
+            "Outvoted",
+            "Pattern 3 is one neuron away from each of the others. It is stable, and they are not.",
+            {"patterns": [[1, 1, -1, -1, 1], [-1, 1, 1, -1, 1], [1, 1, 1, -1, 1]], "start": [1, 1, 1, 1, 1]},
+        ),
+        Preset(
+            "Everything cancels",
+            "Four orthogonal patterns of four neurons leave every weight at 0, and nothing is remembered.",
+            {
+                "patterns": [[1, 1, 1, -1], [1, 1, -1, 1], [1, -1, 1, 1], [-1, 1, 1, 1]],
+                "start": [1, -1, -1, 1],
+            },
+        ),
+    ],
+    question,
+)
