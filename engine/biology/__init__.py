@@ -1,0 +1,1 @@
+"""The biological neuron: its membrane, its spike and its axon."""
