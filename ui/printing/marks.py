@@ -52,7 +52,11 @@ def drawn(mark: Any, place: Place, dots: Mapping[str, Any]) -> Iterator[Outline 
                 ),
             )
             if mark.caption:
-                yield Words(centre + (mark.r + 12) * 1j, mark.caption, printed_colour(colours.INK), size)
+                way = cmath.rect(1, math.radians(90 if mark.caption_angle is None else mark.caption_angle))
+                anchor = "start" if way.real > 0.5 else "end" if way.real < -0.5 else "middle"
+                yield Words(
+                    centre + (mark.r + 10) * way, mark.caption, printed_colour(colours.INK), size, anchor
+                )
         case "Box":
             far = place(mark.x + mark.w, mark.y + mark.h)
             yield replace(pen, path=_rectangle(centre, far))

@@ -62,7 +62,9 @@ class Dot(Mark):
     _: KW_ONLY
     shape: Bound[Shape] | None = None
     caption: Label | None = None
-    """Text under the dot; `label` is inside it."""
+    """Text beside the dot; `label` is inside it."""
+    caption_angle: float | None = None
+    """Where the caption is, in degrees clockwise from east. It is under the dot if not given."""
 
 
 @dataclass

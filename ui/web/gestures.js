@@ -178,14 +178,32 @@ export class Gestures {
     input.select();
   }
 
+  // A cursor moves over the cells, and Enter acts on the one that it marks.
+  #keyOnRaster(view, nudge) {
+    const { box } = view.shape;
+    const [counts, corner] = [[view.now.columns, view.now.rows], [box.x, box.y]];
+    const sizes = [box.w / counts[0], box.h / counts[1]];
+    this.cursor = counts.map((count, axis) => Math.max(0, Math.min(count - 1, (this.cursor?.[axis] ?? 0) + Math.sign(nudge?.[axis] ?? 0))));
+    const pixels = this.cursor.map((place, axis) => corner[axis] + (place + 0.5) * sizes[axis]);
+    this.settle();
+    this.#ghost({ d: dotPath("square", ...pixels, sizes[0] / 2), style: "color: var(--ns-gold)" });
+    if (nudge) return;
+    const { handle } = view.mark;
+    if (handle && this.panel.tool?.on_stroke) this.panel.report("stroke", { key: handle.key, points: [view.cellAt(pixels)] });
+    else this.#click(view, pixels);
+  }
+
   #key(event) {
     const view = viewAt(event.target);
     const centre = view?.shape?.label;
     if (!centre) return;
-    if (event.key === "Enter") {
+    const nudge = event.shiftKey && NUDGES[event.key];
+    if (view.image && (nudge || event.key === "Enter")) {
+      this.#keyOnRaster(view, nudge);
+    } else if (event.key === "Enter") {
       this.#click(view, centre);
-    } else if (event.shiftKey && NUDGES[event.key] && view.mark.handle?.drag && this.panel.tool?.on_drag) {
-      this.panel.report("drag", this.#dragTo(view, centre.map((value, axis) => value + NUDGES[event.key][axis])));
+    } else if (nudge && view.mark.handle?.drag && this.panel.tool?.on_drag) {
+      this.panel.report("drag", this.#dragTo(view, centre.map((value, axis) => value + nudge[axis])));
     } else return;
     event.preventDefault();
   }

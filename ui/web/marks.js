@@ -77,8 +77,8 @@ class MarkView {
   }
 
   drawText(element, label, position, fill) {
-    const { size = 15, anchor = "middle", bold, angle } = this.now;
-    const [x, y] = position ?? [0, 0];
+    const { size = 15, bold, angle } = this.now;
+    const [x, y, anchor = this.now.anchor ?? "middle"] = position ?? [0, 0];
     set(setLabel(element, label), {
       x, y: y + 0.34 * size, fill, "font-size": size, "text-anchor": anchor, "font-weight": bold ? 700 : null,
       transform: angle ? `rotate(${angle} ${x} ${y})` : null,

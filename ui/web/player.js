@@ -105,6 +105,7 @@ export class Player {
     const same = !otherView && panels.map((spec) => spec.type).join() === this.panels.map((panel) => panel.type).join();
     if (same) return;
     const fresh = panels.map((spec, index) => new Panel(spec.type, index, this));
+    if (!otherView) fresh.forEach((panel, index) => (panel.tool = this.panels[index]?.tool));
     await Promise.all(fresh.map((panel) => panel.body.prepare?.()));
     for (const panel of this.panels) panel.dispose();
     this.panels = fresh;

@@ -71,7 +71,10 @@ export const SHAPES = {
   Dot(mark, place) {
     const [x, y] = place(mark.x, mark.y);
     if (!finite(x, y, mark.r)) return null;
-    return { d: dotPath(mark.shape, x, y, mark.r), label: [x, y], caption: [x, y + mark.r + 12] };
+    const turn = ((mark.caption_angle ?? 90) * Math.PI) / 180;
+    const [east, south] = [Math.cos(turn), Math.sin(turn)];
+    const caption = [x + east * (mark.r + 6), y + south * (mark.r + 12), east > 0.5 ? "start" : east < -0.5 ? "end" : "middle"];
+    return { d: dotPath(mark.shape, x, y, mark.r), label: [x, y], caption };
   },
   Text(mark, place) {
     const [x, y] = place(mark.x, mark.y);

@@ -2,6 +2,7 @@
 import { html } from "./dom.js";
 
 const MOST_OF_THE_HEIGHT = 0.44;
+const MOST_MEASURED = 8;
 
 // Templates come from the engine's own TeX; users' text only ever fills the slots.
 export function fillLine(element, template, texts) {
@@ -57,11 +58,18 @@ export class WorkingBox {
   // Takes the height of the run's longest working, so that the picture keeps still from step to step.
   fit(workings, templates, playerHeight) {
     const cost = templates.map((template) => 1 + template.length / 2500 + (/<mfrac/.test(template) ? 0.5 : 0) + (template.match(/<mtr/g)?.length ?? 0) / 4);
-    const weight = ({ sentence, lines }) => lines.reduce((sum, [template]) => sum + cost[template], sentence.length / 130);
+    const weight = ({ title, sentence, lines }) =>
+      lines.reduce((sum, [template, texts]) => sum + cost[template] + texts.join("").length / 200, (title.length + sentence.length) / 130);
     const ranked = workings.map((working) => [weight(working), working]).sort((a, b) => b[0] - a[0]);
+    // Measuring them all would be slow, so the heaviest with each set of formulas stands for the rest.
+    const samples = new Map();
+    for (const [, working] of ranked) {
+      const formulas = working.lines.map(([template]) => template).join();
+      if (!samples.has(formulas) && samples.size < MOST_MEASURED) samples.set(formulas, working);
+    }
     const heightWith = (twoColumns) => {
       this.twoColumns = twoColumns;
-      return Math.max(...ranked.slice(0, 2).map(([, working]) => {
+      return Math.max(...[...samples.values()].map((working) => {
         this.show(working, templates);
         return this.content.scrollWidth > this.content.clientWidth && twoColumns ? Infinity : this.content.offsetHeight + 14;
       }));
