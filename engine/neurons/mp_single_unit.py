@@ -1,0 +1,301 @@
+"""Whether one McCulloch–Pitts unit, with at most one wire from each input, computes a Boolean function.
+
+The function leaves no choice. An input that can turn the output on must excite, one that can turn it off must
+inhibit, and θ can be no more than the smallest sum on a row that fires. If that unit fails, every unit does.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from engine.kinds import Kind, Preset
+from engine.neurons.boolean_function import BooleanFunction, random_outputs
+from engine.neurons.mp_unit import Circuit, Unit, input_rows, output_name
+from engine.neurons.mp_working import (
+    as_line,
+    listed,
+    node_id,
+    pattern,
+    pretty,
+    reason,
+    row_id,
+    signal,
+    slots,
+    threshold,
+    unit_lines,
+)
+from engine.numbers import Ints, show
+from engine.trace import Exercise, Trace
+from engine.working import Expression, Line, Operator, Symbol, Working, total
+
+# Every threshold function of up to five inputs has whole weights no larger than this.
+_HEAVIEST = 5
+_MOST_LISTED_SUMS = 8
+
+
+class MpSingleUnit(BooleanFunction):
+    kind: Literal["mp_single_unit"] = "mp_single_unit"
+
+
+class Effect(NamedTuple):
+    """The pairs of rows (input off, input on) across which one input turns the output on, and off."""
+
+    rises: list[tuple[int, int]]
+    falls: list[tuple[int, int]]
+
+    @property
+    def conflicts(self) -> bool:
+        return bool(self.rises and self.falls)
+
+
+@cache
+def pairs(inputs: int, index: int) -> list[tuple[int, int]]:
+    """The rows that differ only in one input."""
+    bit = 1 << (inputs - 1 - index)
+    return [(row, row + bit) for row in range(2**inputs) if not row & bit]
+
+
+def effects_of(inputs: int, f: Sequence[int]) -> list[Effect]:
+    """Of each input in turn, up to the first that works both ways."""
+    effects = []
+    for index in range(inputs):
+        rises = [(off, on) for off, on in pairs(inputs, index) if f[on] > f[off]]
+        falls = [(off, on) for off, on in pairs(inputs, index) if f[on] < f[off]]
+        effects.append(Effect(rises, falls))
+        if effects[-1].conflicts:
+            break
+    return effects
+
+
+@cache
+def _weight_sizes(inputs: int) -> Ints:
+    return np.array(sorted(product(range(_HEAVIEST + 1), repeat=inputs), key=sum))
+
+
+def lightest_weights(f: Sequence[int], effects: Sequence[Effect]) -> tuple[list[int], int] | None:
+    """The smallest whole w, and θ, with f = H_θ(w·x), or None if f is not linearly separable."""
+    if effects[-1].conflicts:
+        return None
+    if len(set(f)) == 1:
+        return [0] * len(effects), 1 - f[0]
+    w = _weight_sizes(len(effects)) * [-1 if effect.falls else 1 for effect in effects]
+    z, fires = input_rows(len(effects)) @ w.T, np.array(f, bool)
+    theta = z[fires].min(axis=0)
+    works = np.flatnonzero(z[~fires].max(axis=0) < theta)
+    return (w[works[0]].tolist(), int(theta[works[0]])) if len(works) else None
+
+
+@dataclass(frozen=True, eq=False)
+class MpSingleUnitTrace(Trace[MpSingleUnit]):
+    """A step for each input's wire, one for θ, and one for each row, until something fails."""
+
+    effects: list[Effect]
+    circuit: Circuit
+    wrong_row: int | None
+
+    @property
+    def unit(self) -> Unit:
+        return self.circuit.units[0]
+
+    @property
+    def conflict(self) -> bool:
+        return self.effects[-1].conflicts
+
+    @property
+    def possible(self) -> bool:
+        return not self.conflict and self.wrong_row is None
+
+    @cached_property
+    def weighted(self) -> tuple[list[int], int] | None:
+        return lightest_weights(self.problem.outputs, self.effects)
+
+    @property
+    def first_check(self) -> int:
+        return len(self.effects) + 1
+
+    @property
+    def steps(self) -> int:
+        if self.conflict:
+            return len(self.effects)
+        return self.first_check + (self.circuit.rows if self.wrong_row is None else self.wrong_row + 1)
+
+    def working(self, step: int) -> Working:
+        if step < len(self.effects):
+            return self._wire(step)
+        return self._threshold() if step < self.first_check else self._check(step - self.first_check)
+
+    def _wire(self, index: int) -> Working:
+        circuit, effect, name = self.circuit, self.effects[index], self.problem.inputs[index]
+        changes = [self._f(on) - self._f(off) for off, on in pairs(len(circuit.inputs), index)]
+        values = np.diff(np.reshape(self.problem.outputs, (2,) * len(circuit.inputs)), axis=index)
+        lines = [
+            Line(f"{word} change@{name}", tex, _extreme(which, len(changes), True)(*changes), int(value))
+            for word, tex, which, value in (
+                ("largest", r"\Delta_{\max}", "max", values.max()),
+                ("smallest", r"\Delta_{\min}", "min", values.min()),
+            )
+        ]
+        witnesses = effect.rises[:1] + effect.falls[:1]
+        moves = [f"{pattern(circuit, off)} → {pattern(circuit, on)}" for off, on in witnesses]
+        if effect.conflicts:
+            sentence = f"It turns f on at {moves[0]} but off at {moves[1]}. No wire can do both."
+        elif moves:
+            way, role = ("on", "excite") if effect.rises else ("off", "inhibit")
+            sentence = f"Switching it on can turn f {way}, as at {moves[0]}, and never the reverse, so it must {role}."
+        else:
+            sentence = "Switching it on never changes f, so it needs no wire."
+        lit = [node_id(name), *(row_id(row) for pair in witnesses for row in pair)]
+        return Working(f"Input {pretty(name)}.", sentence, lines, lit=lit)
+
+    def _f(self, row: int) -> Symbol:
+        return Symbol(f"f@{row}", "f#", self.problem.outputs[row], [pattern(self.circuit, row)])
+
+    def _threshold(self) -> Working:
+        circuit, unit = self.circuit, self.unit
+        theta, lit = threshold(unit), [node_id(unit.name)]
+        if not unit.sources:
+            sentence = f"f is always {self.problem.outputs[0]}, so a unit with no wires will do."
+            return Working("Threshold.", sentence, [as_line(theta, theta.value)], lit=lit)
+        firing = np.flatnonzero(self.problem.outputs).tolist()
+        sums = _sums(circuit, unit)
+        if len(firing) > _MOST_LISTED_SUMS:  # one row stands for all that share its sum
+            firing = list({sums[row]: row for row in firing}.values())
+        terms = [self._sum(row) for row in firing]
+        slips = {
+            "θ is the smallest sum that must fire, not the largest.": _extreme("max", len(terms))(*terms)
+        }
+        line = as_line(theta, _extreme("min", len(terms))(*terms), lit=lit, slips=slips)
+        sentence = (
+            "Every row with f = 1 must reach θ, so take their smallest sum. A lower θ could mend nothing."
+        )
+        lowest = [row_id(row) for row in firing if sums[row] == unit.threshold]
+        return Working("Threshold.", sentence, [line], lit=lowest)
+
+    def _sum(self, row: int) -> Expression:
+        z = total(signal(self.circuit, name, row) for name in self.unit.excite)
+        for name in self.unit.inhibit if self.circuit.subtractive else ():
+            z -= signal(self.circuit, name, row)
+        return z
+
+    def _check(self, row: int) -> Working:
+        wanted = self.problem.outputs[row]
+        verdict = f"But f = {wanted}, so no unit fits." if row == self.wrong_row else "That matches f."
+        sentence = f"{reason(self.circuit, self.unit, row)} {verdict}"
+        lines = unit_lines(self.circuit, self.unit, row)
+        return Working(f"Check {pattern(self.circuit, row)}.", sentence, lines, lit=[row_id(row)])
+
+    def exercise(self) -> Exercise | None:
+        if len(self.problem.inputs) > 4:
+            return None
+        text = (
+            "Can one McCulloch–Pitts unit compute f? For each input in turn, find the largest and the smallest "
+            "change Δ in f when that input alone goes from 0 to 1."
+        )
+        if not self.conflict:
+            text += " Wire the unit to suit, and find the largest whole threshold θ that every row with f = 1 reaches."
+        return Exercise(text, [self.problem.given()], range(min(self.steps, self.first_check)))
+
+    def results(self) -> Mapping[str, Any]:
+        return {
+            "possible": self.possible,
+            "unit": self.unit.model_dump(mode="json", exclude={"at"}) if self.possible else None,
+            "separable": lambda: self.weighted is not None,
+            "weights": lambda: self.weighted and self.weighted[0],
+            "weighted_threshold": lambda: self.weighted and self.weighted[1],
+        }
+
+    def summary(self) -> str:
+        unit = self.unit
+        if self.possible:
+            wires = f"excited by {listed(unit.excite)}; inhibited by {listed(unit.inhibit)}"
+            return f"One unit can do it: θ = {show(unit.threshold)}; {wires}."
+        if self.weighted is None:
+            return "No single unit can do it, even with weights: f is not linearly separable."
+        w, theta = self.weighted
+        return f"No single unit can do it, but a perceptron can: w = ({', '.join(map(show, w))}), θ = {show(theta)}."
+
+
+@cache
+def _extreme(which: str, count: int, over_pairs: bool = False) -> Operator:
+    """The formula shows only the first operand, as the others have the same form."""
+    name = rf"\mathrm{{{which}}}"
+    first = r"\left(#1,\, \ldots\right)" if count > 1 else r"\left(#1\right)"
+    tex = name + (first if over_pairs else r"_{f = 1}\left(#1\right)")
+    filled = rf"{name}\left(" + slots(count, r",\; ") + r"\right)"
+    return Operator(tex, lambda *values: (max if which == "max" else min)(values), filled=filled)
+
+
+def _sums(circuit: Circuit, unit: Unit) -> list[int]:
+    """What θ is compared with on each row."""
+    weights = [
+        (name in unit.excite) - (circuit.subtractive and name in unit.inhibit) for name in circuit.inputs
+    ]
+    return (circuit.x @ weights).tolist()
+
+
+def solve(problem: MpSingleUnit) -> MpSingleUnitTrace:
+    inputs, f, subtractive = problem.inputs, problem.outputs, problem.inhibition == "subtractive"
+    effects = effects_of(len(inputs), f)
+    unit = Unit(
+        name=output_name(inputs),
+        threshold=0,
+        excite=tuple(name for name, effect in zip(inputs, effects, strict=False) if effect.rises),
+        inhibit=tuple(name for name, effect in zip(inputs, effects, strict=False) if effect.falls),
+    )
+    sums = _sums(Circuit(inputs, [], subtractive), unit)
+    theta = min((z for z, fires in zip(sums, f, strict=True) if fires), default=1)
+    circuit = Circuit(inputs, [unit.replace(threshold=theta)], subtractive)
+    wrong_row = None if effects[-1].conflicts else circuit.first_wrong_row(unit.name, f)
+    return MpSingleUnitTrace(problem, effects, circuit, wrong_row)
+
+
+def question(rng: np.random.Generator, difficulty: int) -> MpSingleUnit:
+    inputs = 2 if difficulty == 1 else 3
+    while True:
+        problem = MpSingleUnit(outputs=random_outputs(rng, inputs, int(rng.integers(1, 2**inputs))))
+        trace = solve(problem)
+        if not trace.conflict and trace.unit.excite and (difficulty < 3 or trace.unit.inhibit):
+            return problem
+
+
+KIND = Kind(
+    MpSingleUnit,
+    solve,
+    [
+        Preset(
+            "Either, unless vetoed",
+            "Two inputs can only turn the output on and one can only turn it off. That fixes the wires.",
+            {"expression": "(x1 or x2) and not x3"},
+        ),
+        Preset(
+            "Majority",
+            "Only the number of inputs that are on matters, which is just what a unit measures.",
+            {"expression": "majority(x1, x2, x3)"},
+        ),
+        Preset(
+            "XOR",
+            "x₁ turns the output on along one edge and off along the opposite edge. Weights would not help.",
+            {"expression": "x1 xor x2"},
+        ),
+        Preset(
+            "NAND",
+            "A veto is too strong. Under Conventions, let inhibition subtract, and θ = −1 does it.",
+            {"expression": "x1 nand x2"},
+        ),
+        Preset(
+            "One input counts double",
+            "(1, 0, 1) must fire and (0, 1, 1) must not, yet their sums are equal. This needs weights.",
+            {"expression": "x1 and (x2 or x3)"},
+        ),
+        Preset(
+            "Two pairs",
+            "Every input only ever helps, and still no weights can do it.",
+            {"expression": "x1 x2 + x3 x4"},
+        ),
+    ],
+    question,
+)
