@@ -33,6 +33,10 @@ class GoogleMatrixTrace(Trace[GoogleMatrix]):
     def steps(self) -> int:
         return len(MATRICES) * self.entries.size
 
+    def opening_step(self) -> int:
+        """The first column of W, where there is most to see."""
+        return MATRICES.index("W") * self.entries.size
+
     def strides(self) -> Mapping[str, Ints]:
         return {"matrix": np.arange(0, self.steps, self.entries.size)}
 

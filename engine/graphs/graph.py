@@ -129,7 +129,8 @@ class Graph(Model):
 
     @cached_property
     def transitions(self) -> Transitions:
-        source, target, weight = (part[self.arcs[2] > 0] for part in self.arcs)
+        source, target, weight = self.arcs
+        source, target, weight = source[weight > 0], target[weight > 0], weight[weight > 0]
         return Transitions(
             source.astype(np.uint32), target.astype(np.uint32), weight / self.out_weight[source]
         )

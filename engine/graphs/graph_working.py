@@ -36,7 +36,7 @@ def spelled_sum(
     """The sum of `values`, with `term(i)` standing for each. A long one gathers its smaller terms as "n more"."""
     if len(values) <= most:
         return total(map(term, range(len(values))))
-    largest = np.sort(np.argpartition(-abs(values), most - 2)[: most - 2])
+    largest = np.sort(np.argpartition(-abs(values), most - 1)[: most - 1])
     rest = float(np.delete(values, largest).sum())
     others = Symbol(f"rest of {name}", "#", rest, [f"{len(values) - len(largest):,} more"])
     return total([*map(term, largest.tolist()), others])

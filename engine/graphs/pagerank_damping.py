@@ -74,11 +74,9 @@ class DampingTrace(Trace[PageRankDamping]):
     def working(self, step: int) -> Working:
         c, epsilon = damping_symbol(self.walk), Symbol("tolerance", r"\varepsilon", self.problem.tolerance)
         half = Operator("#1/2", lambda value: value / 2)(epsilon)
-        bound = Line("bound@", "K", _CEILING_LOG(c, half) + 1, self.bound, lit=["bound"])
+        bound = Line("bound@", "K", _CEILING_LOG(c, half) + 1, self.bound)
         most = 2 * c ** Symbol(f"k@{step}", "k", step)
-        guarantee = Line(
-            f"guarantee@{step}", r"\text{guarantee}", most, 2 * self.walk.c**step, lit=["guarantee"]
-        )
+        guarantee = Line(f"guarantee@{step}", r"\text{guarantee}", most, 2 * self.walk.c**step)
         within = "within" if self.errors[step] <= self.problem.tolerance else "above"
         sentence = (
             f"The simplified ranks add up to {show(self.totals[step])}. The damped ranks' error is {within} "

@@ -19,6 +19,7 @@ from engine.working import Expression, Line, Symbol, Working
 
 MOST_STEPPED_NODES = 40
 _MOST_EXERCISE_NODES = 6
+_MOST_LINKS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,8 @@ class IterationTrace(RankTrace):
         return self._kept[index], node if self.by_node else self.walk.n
 
     def opening_step(self) -> int:
-        return 1
+        """In the first iteration, the node with the most links in."""
+        return 1 + int(np.bincount(self.walk.graph.arcs[1], minlength=1).argmax()) if self.by_node else 1
 
     def strides(self) -> Mapping[str, Ints]:
         return {"iteration": np.arange(0, self.steps, self._stride)} if self.by_node else {}
@@ -98,6 +100,7 @@ class IterationTrace(RankTrace):
     def _inflow(self, k: int, node: int) -> Line:
         walk, graph, name = self.walk, self.walk.graph, self.walk.graph.nodes[node]
         sources, weights = self.links_into(node)
+        most = _MOST_LINKS if self.by_node else 5
         carried, line = self.carried(k, node), f"in({name})@{k}"
 
         def share(i: int, rank: Symbol) -> Expression:
@@ -109,13 +112,13 @@ class IterationTrace(RankTrace):
             return rank * (Symbol(f"A{ends}@", "A(#, #)", float(weights[i]), [*map(short, ends)]) / d)
 
         def summed(term: Callable[[int], Expression]) -> Expression:
-            links = spelled_sum(line, carried, term, most=5)
+            links = spelled_sum(line, carried, term, most)
             if not spread:
                 return links
             return links + spread[0] / size_symbol(walk) if len(sources) else spread[0] / size_symbol(walk)
 
         spread, slips = self._stranded(k - 1), {}
-        if 0 < len(sources) <= 5:
+        if 0 < len(sources) <= most:
             slips["Each rank must be shared among its node's links out."] = summed(
                 lambda i: self._rank(k - 1, sources[i])
             )
@@ -193,7 +196,7 @@ class IterationTrace(RankTrace):
 
     def exercise(self) -> Exercise | None:
         walk, graph = self.walk, self.walk.graph
-        if walk.n > _MOST_EXERCISE_NODES or any(len(self.links_into(node)[0]) > 5 for node in range(walk.n)):
+        if walk.n > _MOST_EXERCISE_NODES:
             return None
         iterations = min(2 if walk.n <= 5 else 1, self.run.iterations)
         text = (

@@ -121,7 +121,7 @@ def _bends(places: Floats, pairs: list[tuple[int, int]]) -> list[float]:
     between = (seen.real > _CLEARANCE) & (seen.real < abs(end - start) - _CLEARANCE)
     in_the_way = between & (abs(seen.imag) < _CLEARANCE)
     side = np.where((seen.imag * in_the_way).sum(axis=1) < 0, -1, 1)
-    bends = []
+    bends: list[float] = []
     for (a, b), blocked, away in zip(pairs, in_the_way.any(axis=1).tolist(), side.tolist(), strict=True):
         two_way = (b, a) in pairs
         bends.append(_DETOUR_BEND * (1 if two_way else away) if blocked else _TWO_WAY_BEND * two_way)

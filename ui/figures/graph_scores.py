@@ -76,14 +76,12 @@ def score_bars(
     )
 
 
-def entry_text(value: float) -> str:
-    """Simple fractions as they are written on the board, and the rest to three places."""
-    if abs(value) < 1e-14:
-        return "0"
-    fraction = exact(value)
-    if 1 < fraction.denominator <= 12 and fraction.denominator not in (5, 10) and abs(value) < 1:
-        return str(fraction).replace("-", "−")
-    return show(round(value, 3) if abs(value) >= 0.01 else float(f"{value:.2g}"), 3)
+def entry_texts(matrix: Floats) -> list[list[str]]:
+    """Fractions, as on the board, if all entries are simple ones; otherwise three places."""
+    rows = matrix.round(14).tolist()
+    if np.abs(matrix).max() <= 1 and all(exact(value).denominator <= 12 for value in matrix.ravel().tolist()):
+        return [[str(exact(value)).replace("-", "−") for value in row] for row in matrix.tolist()]
+    return [[show(round(x, 3) if abs(x) >= 0.01 else float(f"{x:.2g}"), 3) for x in row] for row in rows]
 
 
 def matrix_table(
@@ -94,18 +92,18 @@ def matrix_table(
     stage: Sequence[int],
     *,
     pick: bool = False,
+    lights: bool = True,
 ) -> Table:
     """Shows the matrix, title and axis names of `stage[frame]`. Matrices may be the top left of larger ones."""
     size = len(matrices[0])
     part = "" if size == len(graph.nodes) else f" (first {size} of {len(graph.nodes):,} nodes)"
     shades = [(matrix / (np.abs(matrix).max() or 1)).round(2).tolist() for matrix in matrices]
-    values = [matrix.tolist() for matrix in matrices]
+    texts = [entry_texts(matrix) for matrix in matrices]
 
     def cell(i: int, j: int) -> Cell:
-        texts = [entry_text(matrix[i][j]) for matrix in values]
         return Cell(
-            Each([texts[now] for now in stage]),
-            id=cell_id(i, j),
+            Each([texts[now][i][j] for now in stage]),
+            id=cell_id(i, j) if lights else None,
             shade=Each([shades[now][i][j] for now in stage]),
             pick=f"cell:{i}:{j}" if pick else None,
         )

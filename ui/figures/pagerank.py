@@ -1,5 +1,6 @@
 """Scenes of the three ways to find PageRank, and of its matrices."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ from ui.scene import (
     colours,
 )
 
+_MOST_STACKED = 6
 _TO_FROM = "to ↓ from →"
 _SIZE_KEY = Key("size: final PageRank", colours.BLUE, "circle")
 
@@ -41,7 +43,7 @@ def ranking(trace: RankTrace, steps: Ints) -> Scene:
     graph = trace.walk.graph
     if isinstance(trace, AlgebraTrace):
         first = ranked_graph(graph, trace.ranks, pick=True) if is_drawable(graph) else _top_table(trace)
-        return Scene([first, _algebra_table(trace, steps)], share=0.52, pace=0.7)
+        return Scene([first, *_algebra_tables(trace, steps)], share=0.52, pace=0.7)
     assert isinstance(trace, IterationTrace)
     places = [trace.place(step) for step in steps.tolist()]
     table = _iterates_table(trace, places)
@@ -143,34 +145,46 @@ def _changes(trace: IterationTrace, places: list[tuple[int, int]]) -> Chart:
     )
 
 
-def _algebra_table(trace: AlgebraTrace, steps: Ints) -> Table:
+def _algebra_tables(trace: AlgebraTrace, steps: Ints) -> list[Table]:
     graph, size = trace.walk.graph, trace.entries.size
     if isinstance(trace, InversionTrace):
-        both = [trace.system[:size, :size], trace.inverse[:size, :size]]
-        return matrix_table(
-            graph, ["M = I − cW", "The inverse, M⁻¹"], [_TO_FROM] * 2, both, steps.clip(0, 1).tolist()
-        )
+        three = [trace.entries.W, trace.system[:size, :size], trace.inverse[:size, :size]]
+        titles = ["Transition matrix W", "M = I − cW", "The inverse, M⁻¹"]
+        stage = steps.clip(0, 1)
+        return _with_source(graph, titles, [_TO_FROM] * 3, three, stage + 1, stage)
     assert isinstance(trace, EigenvectorTrace)
     title = "Google matrix G, and its eigenvector x"
     table = matrix_table(graph, [title], [_TO_FROM], [trace.entries.G], [0] * len(steps))
     table.columns = [*table.columns, "x"]
     for node, row in enumerate(table.rows):
         row.cells = [*row.cells, Cell(decimals(trace.x[node]), id=node_id(node), colour=colours.PURPLE)]
-    return table
+    return [table]
+
+
+def _with_source(
+    graph: Graph,
+    titles: list[str],
+    corners: list[str],
+    matrices: list[Floats],
+    stage: Ints,
+    source: Ints,
+    *,
+    pick: bool = False,
+) -> list[Table]:
+    """The matrix in hand and, where both fit, another above it."""
+    table = partial(matrix_table, graph, titles, corners, matrices)
+    above = [table(source.tolist(), lights=False)] if len(graph.nodes) <= _MOST_STACKED else []
+    return [*above, table(stage.tolist(), pick=pick)]
 
 
 def matrices(trace: GoogleMatrixTrace, steps: Ints) -> Scene:
-    graph = trace.problem.graph
-    table = matrix_table(
-        graph,
-        ["Adjacency matrix A", "Out-degree matrix D", "Transition matrix W = AᵀD⁻¹", "Google matrix G"],
-        ["from ↓ to →", "node", _TO_FROM, _TO_FROM],
-        trace.matrices(),
-        (steps // trace.entries.size).tolist(),
-        pick=True,
-    )
+    graph, stage = trace.problem.graph, steps // trace.entries.size
+    titles = ["Adjacency matrix A", "Out-degree matrix D", "Transition matrix W = AᵀD⁻¹", "Google matrix G"]
+    corners = ["from ↓ to →", "node", _TO_FROM, _TO_FROM]
+    source = np.array([1, 0, 0, 2])[stage]
+    tables = _with_source(graph, titles, corners, trace.matrices(), stage, source, pick=True)
     drawing = [graph_diagram(graph, "Graph")] if is_drawable(graph) else []
-    return Scene([*drawing, table], share=0.52, pace=1)
+    return Scene([*drawing, *tables], share=0.52, pace=1)
 
 
 def methods(trace: MethodsTrace, steps: Ints) -> Scene:

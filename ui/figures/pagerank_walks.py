@@ -50,10 +50,8 @@ def _errors(trace: DampingTrace, steps: Ints) -> Chart:
     errors = trace.errors.clip(floor / 100)
     marks: list[Mark] = [
         Segment(0, tolerance, end, tolerance, colour=colours.MUTED, width=1, label="ε", label_at=0.04),
-        Segment(
-            bound, floor, bound, 4, id="bound", colour=colours.PURPLE, label=f"K = {bound:,}", label_at=0.8
-        ),
-        Curve(ks, trace.guarantees[ks].clip(1e-300), id="guarantee", colour=colours.PURPLE, dashed=True),
+        Segment(bound, floor, bound, 4, colour=colours.PURPLE, label=f"K = {bound:,}", label_at=0.8),
+        Curve(ks, trace.guarantees[ks].clip(1e-300), colour=colours.PURPLE, dashed=True),
         Curve(ks, errors[ks], colour=colours.BLUE, width=3),
         Dot(Each(steps), Each(errors[steps].clip(floor)), 6, id="error", fill=colours.BLUE, tween=True),
     ]
