@@ -1,13 +1,22 @@
 """The perceptron and its relatives."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import streamlit as st
+
+from engine.neurons.adaline import Adaline, steady_rate
+from engine.neurons.convex_region import ConvexRegion
+from engine.neurons.madaline import Madaline
 from engine.neurons.perceptron import Perceptron
-from ui.editors.matrix import matrix
+from engine.neurons.xor_network import BAND, OR_AND_NAND, XorNetwork
+from ui.editors.labelled_table import load_points
+from ui.editors.matrix import matrix, vector
 from ui.editors.points import type_points
-from ui.figures import perceptron as figures
-from ui.form import Form
-from ui.scene import Rich
+from ui.figures import adaline, combined_perceptrons, perceptron, separability
+from ui.form import Form, chooser
+from ui.scene import Changes, Rich
 from ui.shell import run
 from ui.views import View
 
@@ -38,11 +47,108 @@ $\theta = -b$.
 - Stopping at the last update. The run ends after a whole epoch with no mistake.
 """
 
+SEPARABLE = r"""
+### The idea
+Stretch a rubber band round each class: that is its convex hull, the set of all weighted means of its points.
+A line parts the classes exactly when the two hulls share no point. Waiting for the perceptron cannot settle
+this, as a thin gap may take any number of epochs. A linear programme does, here in exact arithmetic.
 
-def rule_controls(form: Form[Perceptron]) -> None:
-    sign, offset = (-1, "θ") if form.problem.bias_form == "threshold" else (1, "b")
+If a line exists, the perceptron started from zero makes at most $K = R^2\,(\|\mathbf{w}\|^2 + b^2) / m^2$
+updates. Any separating line gives such a bound. The one shown need not have the widest margin.
 
-    def write(_: Any, rows: list[list[float]]) -> dict[str, Any]:
+### Symbols
+The shares $\lambda$ are positive and sum to 1 in each class, and $x_{i,j}$ is coordinate $j$ of point $i$.
+$m$ is the least $|z|$ of any point, $\gamma$ the margin, and $R$ the greatest length of $(\mathbf{x}, 1)$.
+
+### Common mistakes
+- Taking a long run as proof that no line exists.
+- Looking only for a point inside the other hull. In XOR the hulls cross, with no such point.
+- Giving $|z|$ as a distance without dividing by $\|\mathbf{w}\|$.
+"""
+
+ADALINE = r"""
+### The idea
+ADALINE also classifies by the sign of $z = \mathbf{w}\cdot\mathbf{x} + b$, but it measures its error before
+the threshold. Its delta rule is a step down the slope of $\tfrac12 e^2$:
+
+$$e = t - z \qquad \mathbf{w}' = \mathbf{w} + \eta\,e\,\mathbf{x} \qquad b' = b + \eta\,e$$
+
+The perceptron beside it has the same start, rate and targets, and $e = t - \operatorname{sign}(z)$, so it
+learns only from mistakes. With a small rate ADALINE ends near the least-squares line, even when the classes
+overlap. That line need not separate classes that can be separated.
+
+### Symbols
+The target $t$ is $+1$ for class 1 and $-1$ for class 0, and $\operatorname{sign}(0) = +1$. An update shrinks
+the error on its own sample when $\eta\,(\|\mathbf{x}\|^2 + 1) < 2$.
+
+### Common mistakes
+- Using the output in the error, where the sum belongs.
+- Skipping the update because the sign is right.
+- Keeping the rate when the inputs grow. Inputs ten times larger need about a hundredth of it.
+"""
+
+MADALINE = r"""
+### The idea
+MADALINE is many ADALINEs feeding a fixed OR unit. Each draws one line, and the network fires on the union of
+their half-planes. Rule I changes as little as it can, and only after a wrong output:
+
+- If the target is $+1$, only the unit whose sum is nearest to 0 learns.
+- If the target is $-1$, every unit that fired learns.
+
+A unit learns by the delta rule, with $e = t - z_k$. Success is not guaranteed, and depends on the start.
+
+### Symbols
+$w_{kj}$ is the weight from input $j$ to unit $k$, whose sum is $z_k$ and output $h_k = \pm 1$. The target $t$
+is $+1$ for class 1 and $-1$ for class 0. With $n$ units the OR is $y = \operatorname{sign}(\sum h_k + n - 1)$.
+
+### Common mistakes
+- Training every unit when the target is $+1$. One is enough for an OR.
+- Updating after a right answer, as a lone ADALINE would.
+- Changing the OR unit's weights.
+"""
+
+XOR = r"""
+### The idea
+One line cannot give XOR, but two can: $a \oplus b = (a \lor b) \land \lnot(a \land b)$. OR, NAND and AND are
+each one perceptron. The hidden units move the four inputs to new places $(h_1, h_2)$, where one line parts
+them. The other way is to keep one unit and change its threshold function to a band, which has two edges.
+
+### Symbols
+$w_{kj}$ is the weight from input $j$ to hidden unit $k$. The output unit weighs the $h_k$ by $v_k$ and has
+bias $c$. The bracket $[\ell \le z \le u]$ is 1 when that holds and 0 otherwise. Nothing is learnt here: you
+set the weights.
+
+### Common mistakes
+- Feeding the output unit the sums $z_k$. Without the thresholds, two layers are one linear unit.
+- Making NAND by turning the signs of AND's weights but not of its bias.
+"""
+
+REGION = r"""
+### The idea
+A perceptron fires on a half-plane, and a convex polygon is what several half-planes have in common. So give
+each edge a unit whose $\mathbf{w}$ points inwards, and let an AND unit fire when all $n$ of them do:
+
+$$y = H\left(h_1 + \dots + h_n - n + \tfrac12\right)$$
+
+An AND of half-planes is always convex. One more layer, an OR of such regions, makes dents and islands.
+
+### Symbols
+An edge runs anticlockwise from corner $\mathbf{p}$ to corner $\mathbf{q}$. Turning it a quarter to the left
+gives $\mathbf{w}$, and $b = -\mathbf{w}\cdot\mathbf{p}$ puts the line through $\mathbf{p}$. A hollow dot is
+not a corner of the convex hull, so no unit uses it.
+
+### Common mistakes
+- Going round clockwise, which makes each unit fire on the outer side.
+- Taking the edge's own direction for $\mathbf{w}$.
+"""
+
+UNIT = [Rich("w_{1}"), Rich("w_{2}"), "b"]
+
+
+def starting_weights(form: Form[Any], as_threshold: bool = False) -> None:
+    sign, offset = (-1, "θ") if as_threshold else (1, "b")
+
+    def write(_: Any, rows: list[list[float]]) -> Changes:
         return {"weights": rows[0][:-1], "bias": sign * rows[0][-1] + 0.0}
 
     columns: list[str | Rich] = [*(Rich(f"w_{{{j + 1}}}") for j in range(len(form.problem.weights))), offset]
@@ -54,8 +160,61 @@ def rule_controls(form: Form[Perceptron]) -> None:
         write,
         columns=columns,
     )
-    form.number("rate", "Learning rate η")
+
+
+def own_points(form: Form[Any], also: Callable[[Changes], Changes] | None = None) -> None:
+    load_points(form, also=also)
     form.fold("Type the points", type_points)
+
+
+def rule_controls(form: Form[Perceptron]) -> None:
+    starting_weights(form, form.problem.bias_form == "threshold")
+    form.number("rate", "Learning rate η")
+    limit = partial(st.number_input, "Epoch limit", value=None, step=1, placeholder="Automatic")
+    form.control("epochs", form.problem.epochs, limit, lambda _, epochs: {"epochs": epochs})
+    own_points(form, lambda _: {"weights": (), "bias": 0})
+
+
+def adaline_controls(form: Form[Adaline]) -> None:
+    starting_weights(form)
+    form.number("rate", "Learning rate η", 0.01)
+    if form.problem.rate >= form.problem.rate_limit:
+        form.button("Use a steady rate", lambda problem: {"rate": steady_rate(problem)})
+    form.number("epochs", "Epochs")
+    own_points(form, lambda data: {"weights": (), "bias": 0, "rate": steady_rate(Adaline(**data))})
+
+
+def madaline_controls(form: Form[Madaline]) -> None:
+    names = [f"unit {k + 1}" for k in range(len(form.problem.units))]
+    matrix(form, "units", "Starting weights", rows=names, columns=UNIT, grow_rows=True)
+    form.number("rate", "Learning rate η")
+    form.number("epochs", "Epoch limit")
+    own_points(form)
+
+
+def xor_controls(form: Form[XorNetwork]) -> None:
+    problem, designs = form.problem, {True: "Hidden layer", False: "One unit"}
+    form.control(
+        "design",
+        bool(problem.hidden),
+        chooser("Design", designs),
+        lambda _, deep: OR_AND_NAND if deep else BAND,
+    )
+    if problem.hidden:
+        matrix(form, "hidden", "Hidden units", rows=["h₁", "h₂"], columns=UNIT)
+    vector(form, "output", "Output unit", [Rich("v_{1}"), Rich("v_{2}"), "c"] if problem.hidden else UNIT)
+    if problem.band:
+        vector(form, "band", "The band in which it fires", ["from ℓ", "to u"])
+    form.fold("Type the points", type_points)
+
+
+def region_controls(form: Form[ConvexRegion]) -> None:
+    vector(form, "point", "The point x", ["x₁", "x₂"])
+    form.fold(
+        "Type the corners",
+        lambda form: matrix(form, "corners", "Corners", columns=["x₁", "x₂"], grow_rows=True),
+    )
+    form.button("Remove all corners", lambda _: {"corners": ()})
 
 
 VIEWS = [
@@ -64,8 +223,8 @@ VIEWS = [
         title="Learning rule",
         question="How does a mistake move the line?",
         kind="perceptron",
-        scene=figures.learning_rule,
-        sketch=figures.sketch,
+        scene=perceptron.learning_rule,
+        sketch=perceptron.sketch,
         controls=rule_controls,
         shares=DATA,
         explanation=RULE,
@@ -75,11 +234,63 @@ VIEWS = [
         title="Hand table",
         question="What should each row of my table say?",
         kind="perceptron",
-        scene=figures.hand_table,
-        sketch=figures.sketch,
+        scene=perceptron.hand_table,
+        sketch=perceptron.sketch,
         controls=rule_controls,
         shares=DATA,
         explanation=RULE,
+    ),
+    View(
+        name="separable",
+        title="Separability",
+        question="Can any line part these classes?",
+        kind="separability",
+        scene=separability.proof,
+        sketch=perceptron.sketch,
+        controls=own_points,
+        shares=DATA,
+        explanation=SEPARABLE,
+    ),
+    View(
+        name="adaline",
+        title="ADALINE",
+        question="What changes if the error is measured before the threshold?",
+        kind="adaline",
+        scene=adaline.beside_perceptron,
+        sketch=perceptron.sketch,
+        controls=adaline_controls,
+        shares=DATA,
+        explanation=ADALINE,
+    ),
+    View(
+        name="madaline",
+        title="MADALINE",
+        question="Can several ADALINEs learn XOR?",
+        kind="madaline",
+        scene=adaline.madaline,
+        sketch=perceptron.sketch,
+        controls=madaline_controls,
+        explanation=MADALINE,
+    ),
+    View(
+        name="xor",
+        title="Building XOR",
+        question="How do we get XOR from units that cannot do it alone?",
+        kind="xor_network",
+        scene=combined_perceptrons.xor,
+        sketch=perceptron.sketch,
+        controls=xor_controls,
+        explanation=XOR,
+    ),
+    View(
+        name="region",
+        title="Convex region",
+        question="How do half-planes fence in a shape?",
+        kind="convex_region",
+        scene=combined_perceptrons.region,
+        sketch=combined_perceptrons.region_sketch,
+        controls=region_controls,
+        explanation=REGION,
     ),
 ]
 

@@ -1,46 +1,74 @@
-"""Whether a hyperplane parts two classes, decided by one linear programme."""
+"""Whether a hyperplane parts two classes, decided exactly by one linear programme.
 
+The programme looks for the nearest pair of points p and q in the two convex hulls:
+
+    minimise Σⱼ cⱼ|pⱼ − qⱼ|,   p = Σ λᵢxᵢ over class 1,   q = Σ λᵢxᵢ over class 0,   λ ≥ 0 summing to 1 in each
+
+A distance of 0 proves that no hyperplane exists. Otherwise the dual prices are the weights of one.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from engine.numbers import Floats, Ints
-from engine.problem import InputError
-
-_TOLERANCE = 1e-10
+from engine.neurons.exact_simplex import Wholes, minimise
+from engine.neurons.points import TwoClasses
 
 
 @dataclass(frozen=True)
 class Separation:
-    """If `separable`, w·x + b parts the classes. If not, `mix` proves it: it sums to 1 over each class, and
-    both weighted means are the same point, which therefore lies in both convex hulls."""
-
     separable: bool
-    weights: Floats
-    bias: float
-    mix: Floats
+    weights: list[Fraction]
+    """If separable, w·x is higher on all of class 1 than on any of class 0."""
+    mix: dict[int, Fraction]
+    """The non-zero λ, by point."""
 
 
-def separate(x: Floats, t: Ints) -> Separation:
-    """Maximise m subject to s(w·x + b) ≥ m for each point with sign s, and |w| ≤ 1 in each coordinate.
-
-    Each coordinate is first scaled to [−1, 1], so a gap under 10⁻¹⁰ of the data's spread counts as none.
-    """
-    from scipy.optimize import linprog
-
-    centre, spread = (x.max(axis=0) + x.min(axis=0)) / 2, np.ptp(x, axis=0) / 2
-    spread[spread == 0] = 1
-    s = (2 * t - 1)[:, np.newaxis]
-    dimensions = x.shape[1]
-    best = linprog(
-        c=np.r_[np.zeros(dimensions + 1), -1],
-        A_ub=np.c_[-s * (x - centre) / spread, -s, np.ones(len(x))],
-        b_ub=np.zeros(len(x)),
-        bounds=[(-1, 1)] * dimensions + [(None, None)] * 2,
-        options={"primal_feasibility_tolerance": _TOLERANCE, "dual_feasibility_tolerance": _TOLERANCE},
+def separate(problem: TwoClasses) -> Separation:
+    x, t = problem.whole[0].astype(object), problem.t
+    n, d = x.shape
+    # Measuring each class from one of its own points gives the simplex method its starting basis.
+    first = [int(t.argmin()), int(t.argmax())]
+    apart = x[first[0]] - x[first[1]]
+    flip = np.where(apart < 0, -1, 1)
+    points = np.c_[(x - x[first][t]) * flip * (2 * t - 1)[:, np.newaxis], 1 - t, t]
+    differences = np.eye(d, d + 2, dtype=int)
+    spread = np.maximum(x.max(axis=0) - x.min(axis=0), 1)
+    c = spread.max() // spread  # so that grams do not swamp millimetres
+    values, prices = minimise(
+        cost=np.r_[np.zeros(n, int), c, c],
+        columns=np.r_[points, differences, -differences],
+        goal=np.r_[abs(apart), 1, 1],
+        basis=[*range(n, n + d), *first],
     )
-    if best.x is None or not best.success:
-        raise InputError("points", "the linear programme could not settle these; round them or use fewer")
-    weights = best.x[:dimensions] / spread
-    bias, margin = best.x[dimensions] - weights @ centre, best.x[-1]
-    return Separation(bool(margin > _TOLERANCE), weights, float(bias), -2 * best.ineqlin.marginals)
+    weights = [-price * sign for price, sign in zip(prices[:d], flip.tolist(), strict=True)]
+    mix = {index: values[index] for index in sorted(values) if index < n}
+    return Separation(len(mix) < len(values), weights, mix)
+
+
+def dot_each(x: Wholes, unit: int, weights: list[Fraction]) -> tuple[Wholes, int]:
+    """w·x for each point of x / unit, as numerators and their denominator."""
+    common = np.lcm.reduce(np.array([weight.denominator for weight in weights], object))
+    return x @ np.array([int(weight * common) for weight in weights], object), unit * common
+
+
+def convex_hull(points: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """The corners of a set of points in the plane, anticlockwise from the leftmost."""
+    ordered = sorted(set(points))
+    return _chain(ordered)[:-1] + _chain(ordered[::-1])[:-1] or ordered
+
+
+def _chain(points: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """Walks through the points, dropping each at which the walk fails to turn left."""
+    kept: list[tuple[Any, ...]] = []
+    for x, y in points:
+        while len(kept) > 1:
+            (x1, y1), (x2, y2) = kept[-2:]
+            if (x2 - x1) * (y - y1) > (y2 - y1) * (x - x1):
+                break
+            kept.pop()
+        kept.append((x, y))
+    return kept

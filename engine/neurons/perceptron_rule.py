@@ -7,14 +7,15 @@ With the bias folded in, x = (x₁, …, 1) and w = (w₁, …, b):
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Kernel
-from engine.numbers import Floats, Ints, over_common_denominator
+from engine.neurons.points import OneUnit
+from engine.numbers import Floats, Ints, exact
 
 _PLAIN_STEPS = 5_000
 _COMPILED_WORK = 300_000_000  # multiplications
@@ -57,20 +58,29 @@ class Run:
     epochs: int
     converged: bool
 
+    def before(self, steps: Ints) -> NDArray[Any]:
+        """The rows of `w` in force at these steps."""
+        return self.w[np.searchsorted(self.mistakes, steps)]
+
 
 class Rule:
     """One problem, scaled: the true inputs are x / x_unit and the true weights are w / w_unit."""
 
     def __init__(
-        self, points: Floats, t: Ints, start: list[Fraction], rate: Fraction, strict: bool, frozen: bool
+        self, problem: OneUnit, *, bipolar: bool, strict: bool = False, frozen: bool = False
     ) -> None:
-        x, self.x_unit = over_common_denominator(np.c_[points, np.ones(len(points))])
+        (points, self.x_unit), t = problem.whole, problem.t
+        x = np.c_[points, np.full(len(points), self.x_unit, points.dtype)]
+        start = [exact(value) for value in (*problem.weights, problem.bias)]
+        rate = exact(problem.rate) * (2 if bipolar else 1)  # with ±1, t − y is ±2
         self.w_unit = math.lcm(rate.denominator * self.x_unit, *(value.denominator for value in start))
         w = [int(value * self.w_unit) for value in start]
         gain = int(rate * self.w_unit / self.x_unit)
         largest_x = int(abs(x).max())
         largest_w = max(map(abs, w)) + _MOST_WEIGHTS * gain * largest_x
         self.fits = len(w) * largest_w * largest_x < 2**63
+        self.slowness = 1 + largest_w.bit_length() * largest_x.bit_length() // 50_000
+        """How many ordinary multiplications one of these takes."""
         whole = np.int64 if self.fits else object
         self.x, self.t, self.start = x.astype(whole), t, np.array(w, whole)
         self.least = int(strict)  # the least z that fires
@@ -81,7 +91,25 @@ class Rule:
 
     @property
     def most_epochs(self) -> int:
-        return max(1, (_COMPILED_WORK if self.fits else _BIG_NUMBER_WORK) // self.x.size)
+        return self._passes(_COMPILED_WORK)
+
+    def _passes(self, work: int) -> int:
+        return max(1, (work if self.fits else _BIG_NUMBER_WORK // self.slowness) // self.x.size)
+
+    def true_weights(self, w: NDArray[Any]) -> Floats:
+        return (w.astype(object) / self.w_unit).astype(np.float64)
+
+    @cached_property
+    def _rough_x(self) -> Floats:
+        return (self.x / abs(self.x).max()).astype(np.float64)
+
+    def count_wrong(self, w: NDArray[Any]) -> int:
+        """How many points one row of weights gets wrong. Floats settle all but the near ties."""
+        rough_w = (w / max(abs(w).max(), 1)).astype(np.float64)
+        z = self._rough_x @ rough_w
+        fires, close = z > 0, abs(z) < 1e-13
+        fires[close] = self.x[close] @ w >= self.least
+        return int((fires != self.t).sum())
 
     def run(self, epochs: int) -> Run:
         n = len(self.x)
@@ -118,7 +146,6 @@ class Rule:
         Where there are too many to try them all, those that lasted longest are tried.
         """
         lasted = np.diff(np.r_[0, run.mistakes, run.epochs * len(self.x)])
-        budget = max(1, (_POCKET_WORK if self.fits else _BIG_NUMBER_WORK) // self.x.size)
-        tried = np.sort(np.argsort(-lasted, kind="stable")[:budget])
+        tried = np.sort(np.argsort(-lasted, kind="stable")[: self._passes(_POCKET_WORK)])
         wrong = ((run.w[tried] @ self.x.T >= self.least) != self.t).sum(axis=1)
         return int(tried[wrong.argmin()]), int(wrong.min())

@@ -16,6 +16,7 @@ from ui.scene.values import Label
 
 MOST_DRAWN = 400
 MOST_PLOTTED = 1_500
+_FEWEST_PLOTTED = 50
 CLASS_STYLES: Sequence[tuple[str, Shape, str]] = (
     (colours.ORANGE, "square", "■"),
     (colours.BLUE, "circle", "●"),
@@ -25,14 +26,14 @@ CLASS_STYLES: Sequence[tuple[str, Shape, str]] = (
 _PLOTLY_SYMBOLS = {"triangle": "triangle-up"}
 
 
-def _index(problem: Any, key: Sequence[Any]) -> int:
+def place_of(points: Sequence[Sequence[float]], key: Sequence[Any]) -> int:
     """A handle holds the point's place and position, since an earlier click may have shifted the places."""
     place, point = key[0], tuple(key[1:])
-    if problem.points[place : place + 1] == (point,):
+    if place < len(points) and points[place] == point:
         return int(place)
-    if point not in problem.points:
+    if point not in points:
         raise LookupError(point)
-    return int(problem.points.index(point))
+    return points.index(point)
 
 
 def _add(label: int, problem: Any, gesture: Gesture) -> Changes:
@@ -41,18 +42,18 @@ def _add(label: int, problem: Any, gesture: Gesture) -> Changes:
 
 def _relabel(label: int, problem: Any, gesture: Gesture) -> Changes:
     labels = list(problem.labels)
-    labels[_index(problem, gesture.key)] = label
+    labels[place_of(problem.points, gesture.key)] = label
     return {"labels": labels}
 
 
 def _move(problem: Any, gesture: Gesture) -> Changes:
     points = list(problem.points)
-    points[_index(problem, gesture.key)] = (gesture.x, gesture.y)
+    points[place_of(problem.points, gesture.key)] = (gesture.x, gesture.y)
     return {"points": points}
 
 
 def _erase(problem: Any, gesture: Gesture) -> Changes:
-    index = _index(problem, gesture.key)
+    index = place_of(problem.points, gesture.key)
     return {
         name: getattr(problem, name)[:index] + getattr(problem, name)[index + 1 :]
         for name in ("points", "labels")
@@ -119,7 +120,10 @@ def point_chart(
                 )
             )
     else:
-        sample = np.random.default_rng(0).permutation(len(x))[:MOST_PLOTTED]
+        shuffled = np.random.default_rng(0).permutation(len(x))
+        # A rare class keeps some of its points.
+        rare = [shuffled[labels[shuffled] == label][:_FEWEST_PLOTTED] for label in range(classes)]
+        sample = np.union1d(shuffled[:MOST_PLOTTED], np.concatenate(rare))
         for label, (colour, shape, _) in enumerate(CLASS_STYLES[:classes]):
             shown = x[sample[labels[sample] == label]]
             marker = {"color": colour, "symbol": _PLOTLY_SYMBOLS.get(shape, shape), "size": 5, "opacity": 0.6}
@@ -182,4 +186,5 @@ def type_points(form: Form[Any]) -> None:
         columns=[*columns, "class"],
         grow_rows=True,
     )
-    form.button("Remove all points", lambda _: {"points": (), "labels": (), "features": (), "classes": ()})
+    fields = {"points", "labels", "features", "classes"} & set(type(form.problem).model_fields)
+    form.button("Remove all points", lambda _: dict.fromkeys(fields, ()))

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from engine.neurons.perceptron import Perceptron, PerceptronTrace
+from engine.neurons.perceptron import PerceptronTrace
+from engine.neurons.points import TwoClasses
 from engine.numbers import Ints, show
 from ui.editors.points import MOST_DRAWN, is_square, point_chart
-from ui.figures.boundary import Boundary
+from ui.figures.boundary import Boundary, fixed_line
 from ui.scene import (
     Axis,
     Box,
@@ -41,7 +42,7 @@ def hand_table(trace: PerceptronTrace, steps: Ints) -> Scene:
     return Scene([_hand_table(trace, steps), *plane], share=0.58)
 
 
-def sketch(problem: Perceptron) -> Scene:
+def sketch(problem: TwoClasses) -> Scene:
     return Scene([point_chart(problem, "Input plane")] if problem.dimensions == 2 else [])
 
 
@@ -65,12 +66,14 @@ def _plane(trace: PerceptronTrace, steps: Ints) -> Panel:
         )
         legend.append(Key("direction of w", colours.PURPLE))
     if not trace.run.converged:
-        best = np.tile(np.array(trace.best[0], float), (len(steps), 1))
-        under.append(Boundary(best, problem.x).line(colour=colours.GREEN))
+        under += fixed_line(trace.best[0], problem.x, colour=colours.GREEN)
         legend.append(Key("best found", colours.GREEN))
-    x, y = problem.x[steps % len(problem.x)].T
-    ring = Dot(Each(x), Each(y), 15 if len(problem.x) <= MOST_DRAWN else 9, colour=colours.INK)
-    return point_chart(problem, "Input plane", under, [ring], legend)
+    return point_chart(problem, "Input plane", under, [sample_ring(problem.x, steps)], legend)
+
+
+def sample_ring(points: np.ndarray, visits: Ints) -> Mark:
+    x, y = points[visits % len(points)].T
+    return Dot(Each(x), Each(y), 15 if len(points) <= MOST_DRAWN else 9, colour=colours.INK)
 
 
 def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
@@ -90,7 +93,7 @@ def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
     room = np.maximum.reduce(
         [abs(before.real) / 150, abs(after.real) / 150, before.imag / 98, after.imag / 98]
     )
-    room = np.where(room > 0, room, 1)
+    room = np.where(room > 1e-300, room, 1)
     w_tip, new_tip = origin + before.conj() / room, origin + after.conj() / room
     moved, exists, angle = np.any(old != new, axis=1), abs(before) > 0, np.angle(before)
     arc = origin + 30 * np.exp(-1j * np.outer(angle, np.linspace(0, 1, 12)))
@@ -157,11 +160,16 @@ def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
 
 
 def _mistakes(trace: PerceptronTrace, steps: Ints) -> Panel:
-    counts, n = trace.mistakes_per_epoch, len(trace.problem.points)
+    n = len(trace.problem.points)
     epoch = steps // n + 1
     so_far = np.searchsorted(trace.run.mistakes, steps + 1) - np.searchsorted(
         trace.run.mistakes, (epoch - 1) * n
     )
+    return mistake_bars(trace.mistakes_per_epoch, epoch, so_far)
+
+
+def mistake_bars(counts: Ints, epoch: Ints, so_far: Ints) -> Panel:
+    """`counts` is by epoch. For each frame, `epoch` counts from 1 and has had `so_far` mistakes."""
     shown = np.unique(np.linspace(0, len(counts) - 1, _MOST_BARS).round().astype(int))
     bars = {
         "type": "bar",
@@ -178,7 +186,10 @@ def _mistakes(trace: PerceptronTrace, steps: Ints) -> Panel:
     whole = {"dtick": 1}
     across = Axis("epoch", (0.5 - bar_width / 8, len(counts) + 0.5), options=whole if len(counts) < 8 else {})
     up = Axis("mistakes", (0, 1.35 * max(1, counts.max())), options=whole if counts.max() < 4 else {})
-    return Chart("Mistakes in each epoch", across, up, [bars], marks)
+    title = (
+        "Mistakes in each epoch" if len(shown) == len(counts) else f"Mistakes in {len(shown)} of the epochs"
+    )
+    return Chart(title, across, up, [bars], marks)
 
 
 def _hand_table(trace: PerceptronTrace, steps: Ints) -> Panel:
