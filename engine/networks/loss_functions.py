@@ -155,13 +155,18 @@ class Loss:
             return self._in_base(-_RATIO(y, a))
         return self._in_base(_RATIO(1 - y, 1 - a) - _RATIO(y, a))
 
-    def delta_expression(self, z: Expression, a: Expression, y: Expression) -> Expression:
-        """The working of the output layer's δ. Softmax needs whole vectors."""
+    def delta_expression(
+        self, z: Expression, a: Expression, y: Expression, targets: Expression | None = None
+    ) -> Expression:
+        """The working of the output layer's δ. Softmax needs whole vectors, except with log loss, where one
+        output will do if `targets` is the whole vector y.
+        """
         slope = self.derivative_expression(a, y)
         if self.output is None:
             return slope
         if self.form == "softmax_log":
-            return self._in_base(a - y if np.sum(working.evaluate(y)) == 1 else a * _SUM(y) - y)
+            whole = targets or y
+            return self._in_base(a - y if np.sum(working.evaluate(whole)) == 1 else a * _SUM(whole) - y)
         if self.form == "sigmoid_log":
             return self._in_base(self.output.times_beta(a - y))
         local = self.output.derivative_expression(z, a)
