@@ -26,6 +26,7 @@ def line_html(parts: tuple[str, ...]) -> str:
 
 def _pieces(tex: str, starts_with_relation: bool) -> str:
     """Browsers do not wrap MathML, so each term is a formula of its own."""
+    tex = re.sub(r"\\mathrm\{(\w)\}", r"\\text{\1}", tex)  # latex2mathml leaves a lone letter in italics
     row = fromstring(re.sub(r' xmlns="[^"]*"', "", convert(tex)))[0]
     _polish(row)
     pieces: list[list[Element]] = [[]]

@@ -8,6 +8,7 @@ import streamlit as st
 
 import engine
 from engine import InputError
+from engine.numbers import counted
 from ui.form import Form
 from ui.scene import Changes
 from ui.text import plain, show_error
@@ -90,7 +91,7 @@ def preview_table(source: Source) -> "pd.DataFrame":
         header, decimal = header_choice(source), detect_or_choose(source, "Decimal mark", _DECIMALS)
     table, notes = read_once(source, engine.read_table, header=header, decimal=decimal)
     st.dataframe(table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], hide_index=True, row_height=26)
-    show_notes([f"{len(table):,} rows and {table.shape[1]:,} columns.", *notes])
+    show_notes([f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}.", *notes])
     return table
 
 
