@@ -142,7 +142,7 @@ not a corner of the convex hull, so no unit uses it.
 - Taking the edge's own direction for $\mathbf{w}$.
 """
 
-UNIT = [Rich("w_{1}"), Rich("w_{2}"), "b"]
+UNIT: list[str | Rich] = [Rich("w_{1}"), Rich("w_{2}"), "b"]
 
 
 def starting_weights(form: Form[Any], as_threshold: bool = False) -> None:

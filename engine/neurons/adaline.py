@@ -163,7 +163,9 @@ class AdalineTrace(Trace[Adaline]):
         problem, answer = self.problem, self.answer
         advice = f"A rate under {show(problem.rate_limit, 3)} shrinks each sample's error."
         if self.diverged:
-            return f"ADALINE diverges: stopped after {counted(self.steps, 'step')}, as the error passed a million. {advice}"
+            return (
+                f"ADALINE diverges: after {counted(self.steps, 'step')} the error is over a million. {advice}"
+            )
         start = self.mean_squared_error(self.w[0])
         grew = problem.rate > problem.rate_limit and answer["mean_squared_error"] > start
         return (

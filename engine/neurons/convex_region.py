@@ -134,7 +134,7 @@ def question(rng: np.random.Generator, difficulty: int) -> ConvexRegion:
     while True:
         corners = convex_hull(map(tuple, rng.integers(-3, 4, (2 + difficulty, 2)).tolist()))
         if len(corners) == 2 + difficulty:
-            return ConvexRegion(corners=corners, point=rng.choice([-1, 1, 2], 2).tolist())
+            return ConvexRegion(corners=tuple(corners), point=rng.choice([-1, 1, 2], 2).tolist())
 
 
 _TRIANGLE = [[-3, -2], [3, -1], [0, 3]]

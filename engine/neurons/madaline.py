@@ -200,7 +200,7 @@ def question(rng: np.random.Generator, difficulty: int) -> Madaline:
     """XOR, with one or two mistakes in the samples that are asked for and no tie to break."""
     while True:
         units = rng.integers(-5, 6, (2 if difficulty < 3 else 3, 3)) / 10
-        problem = Madaline(**_XOR, units=units.tolist(), rate=0.5 if difficulty == 1 else 0.2)
+        problem = Madaline.checked(**_XOR, units=units.tolist(), rate=0.5 if difficulty == 1 else 0.2)
         trace = solve(problem)
         z = trace.z[:2].round(9)
         if trace.wrong[:2].sum() == min(difficulty, 2) and z.all() and np.diff(np.sort(z)).all():

@@ -166,9 +166,9 @@ def question(rng: np.random.Generator, difficulty: int) -> XorNetwork:
     while True:
         *hidden, output = (rng.choice([-2, -1, 1, 2], (3, 3)) - [0, 0, 0.5 * (difficulty < 3)]).tolist()
         if difficulty == 1:
-            problem = XorNetwork(**XOR, output=output, band=[-1, 1])
+            problem = XorNetwork.checked(**XOR, output=output, band=[-1, 1])
         else:
-            problem = XorNetwork(**XOR, hidden=hidden, output=output)
+            problem = XorNetwork.checked(**XOR, hidden=hidden, output=output)
         outputs = [_forward(problem, x).y for x in CORNERS]
         if outputs in ([0, 1, 1, 0], [1, 0, 0, 1]):
             return problem.replace(labels=outputs)

@@ -8,7 +8,7 @@ from engine.numbers import Ints, show, subscript
 from ui.editors.points import point_chart
 from ui.figures.boundary import Boundary, fixed_line
 from ui.figures.perceptron import mistake_bars, sample_ring
-from ui.figures.threshold_network import UNIT_COLOURS, Unit, network
+from ui.figures.threshold_network import ROOMY, UNIT_COLOURS, Unit, network
 from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Panel, Scene, Segment, colours, numbers
 
 _WIDE_RANGE = 300  # an error that varies by more than this factor gets a log axis
@@ -34,7 +34,7 @@ def beside_perceptron(trace: AdalineTrace, steps: Ints) -> Scene:
         Key("least squares", colours.MUTED, "dashed"),
     ]
     plane = point_chart(trace.problem, "Input plane", under, [sample_ring(x, steps)], legend)
-    return Scene([plane, *charts], share=0.56, pace=3)
+    return Scene([plane, *charts], arrange="row", share=0.5, pace=3)
 
 
 def _history(
@@ -56,12 +56,14 @@ def _squared_error(trace: AdalineTrace, steps: Ints) -> Panel:
     errors = [trace.mean_squared_error(w) for w in trace.w[np.r_[0, steps + 1]]]
     least, across = trace.mean_squared_error(trace.least_squares), _epochs(trace)
     log = 0 < _WIDE_RANGE * min(errors) < max(errors) > 10
-    up = Axis("mean e²", (min(errors) / 3, 3 * max(errors)) if log else (0, 1.1 * max(errors) or 1), log)
+    up = Axis(
+        "mean squared error", (min(errors) / 3, 3 * max(errors)) if log else (0, 1.1 * max(errors) or 1), log
+    )
     marks = [
         Segment(0, least, trace.steps, least, colour=colours.MUTED, dashed=True, shown=not log or least > 0),
         *_history(trace, steps, errors, colours.PURPLE, 3),
     ]
-    title = numbers(errors[1:], pattern="ADALINE's squared error: {}")
+    title = numbers(errors[1:], pattern="ADALINE's mean e²: {}")
     legend = [Key(f"least possible: {show(round(least, 12), 3)}", colours.MUTED, "dashed")]
     return Chart(title, across, up, marks=marks, legend=legend)
 
@@ -70,14 +72,12 @@ def _wrong(trace: AdalineTrace, steps: Ints) -> Panel:
     after = np.r_[0, steps + 1]
     ours, theirs = [trace.count_wrong(w) for w in trace.w[after]], trace.rival_wrong(after)
     most = max(1, *ours, *theirs)
-    up = Axis("points", (-0.08 * most, 1.12 * most), options={"dtick": 1} if most < 4 else {})
+    up = Axis("points wrong", (-0.08 * most, 1.12 * most), options={"dtick": 1} if most < 4 else {})
     marks = [
         *_history(trace, steps, ours, colours.PURPLE, 4),
         *_history(trace, steps, theirs, colours.GREEN, 2),
     ]
-    title = Each(
-        [f"Wrong now: ADALINE {a:,}, perceptron {b:,}" for a, b in zip(ours, theirs, strict=True)][1:]
-    )
+    title = Each([f"Wrong: ADALINE {a:,}, perceptron {b:,}" for a, b in zip(ours, theirs, strict=True)][1:])
     return Chart(title, _epochs(trace), up, marks=marks)
 
 
@@ -97,11 +97,14 @@ def madaline(trace: MadalineTrace, steps: Ints) -> Scene:
             ),
             boundary.line(colour=colour, width=3, tween=True, id=f"unit{k}"),
         ]
-        wires, bias = [numbers(w[:, 0]), numbers(w[:, 1])], numbers(w[:, 2], pattern="b = {}")
+        short = w.round(2)
+        wires, bias = [numbers(short[:, 0]), numbers(short[:, 1])], numbers(short[:, 2], pattern="b = {}")
         hidden.append(Unit(f"h{subscript(k + 1)}", numbers(h), (h > 0).tolist(), wires, bias, colour))
     y = trace.y[visits]
     output = Unit("y: OR", numbers(y), (y > 0).tolist(), ["1"] * count, f"b = {count - 1}")
     wiring = network([numbers(column) for column in x[visits % n].T], hidden, output)
+    if count <= ROOMY:
+        wiring.title = "The network, to two decimals"
     legend = [Key(f"unit {k + 1}", colour) for k, colour in enumerate(UNIT_COLOURS[:count])]
     plane = point_chart(problem, "Input plane", [*washes, *lines], [sample_ring(x, visits)], legend)
     wrong = np.r_[0, trace.wrong.cumsum()]

@@ -43,10 +43,8 @@ _BITS = {"tickvals": [0, 1]}
 def xor(trace: XorTrace, steps: Ints) -> Scene:
     problem, passes = trace.problem, [trace.passes[step] for step in steps.tolist()]
     x, gates = problem.x, problem.gates()
-    names = [
-        f"{symbol}: {gate}" if gate else symbol
-        for symbol, gate in zip(["h₁", "h₂"][: len(problem.hidden)] + ["y"], gates, strict=True)
-    ]
+    symbols = ["h₁", "h₂", "y"] if problem.hidden else ["y"]
+    names = [f"{symbol}: {gate}" if gate else symbol for symbol, gate in zip(symbols, gates, strict=True)]
     hidden, under = [], [] if problem.hidden else _decision(problem, x)
     for h in product((0, 1), repeat=2) if problem.hidden else ():
         if problem.final_output(net(problem.output, h)):

@@ -1,17 +1,16 @@
 """The wiring of a small network of threshold units: two inputs, at most one hidden layer, one output."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.numbers import subscript
-from ui.scene import Diagram, Dot, Each, Edge, Mark, Text, colours
+from ui.scene import Diagram, Dot, Edge, Mark, Text, colours, either
 from ui.scene.values import Bound, Label
 
 UNIT_COLOURS = (colours.PURPLE, colours.GREEN, colours.TEAL, colours.RED)
 _WIDTH, _HEIGHT = 340, 350
-_ROOMY = 2  # hidden units whose weights all fit on the wires
+_PITCH = 200
+ROOMY = 2  # hidden units whose weights all fit on the wires
 
 
 @dataclass(frozen=True)
@@ -21,54 +20,56 @@ class Unit:
     firing: Sequence[bool]
     """For each frame."""
     weights: Sequence[Label] = ()
-    bias: Label | None = None
+    bias: Label = ""
     colour: Bound[str] = colours.INK
 
 
 def network(inputs: Sequence[Label], hidden: Sequence[Unit], output: Unit) -> Diagram:
     """Hidden unit k has the id `unit<k>`, and the output unit `output`."""
-    middle, pitch = _HEIGHT / 2, min(170, (_HEIGHT - 16) / max(len(hidden), 1))
+    count = len(hidden)
+    middle, pitch = _HEIGHT / 2, min(_PITCH, (_HEIGHT - 16) / max(count, 1))
+    sources = {f"x{j}": complex(28, middle + (j - 0.5) * _PITCH) for j in range(len(inputs))}
+    wires: list[Mark] = []
     marks: list[Mark] = []
-    for j, value in enumerate(inputs):
-        y = middle + (j - 0.5) * 170
+    for j, ((name, place), value) in enumerate(zip(sources.items(), inputs, strict=True)):
         marks += [
-            Dot(28, y, 24, id=f"x{j}", label=value, fill=colours.PANEL, colour=colours.MUTED, size=15),
-            Text(28, y - 38, f"x{subscript(j + 1)}", bold=True, size=16),
+            Dot(place.real, place.imag, 24, id=name, label=value, fill=colours.PANEL, colour=colours.MUTED),
+            Text(place.real, place.imag - 38, f"x{subscript(j + 1)}", bold=True, size=17),
         ]
-    sources, roomy = ["x0", "x1"], len(hidden) <= _ROOMY
-    for k, unit in enumerate(hidden):
-        y, radius = (
-            middle + (k - (len(hidden) - 1) / 2) * pitch,
-            min(24, pitch / 2 - 2) if len(hidden) > 4 else 20,
-        )
-        marks += _unit(unit, f"unit{k}", 186, y, radius, sources, roomy, len(hidden) <= 4)
-    sources = [f"unit{k}" for k in range(len(hidden))] or sources
-    marks += _unit(output, "output", 300 if hidden else 230, middle, 24, sources, roomy, True)
-    return Diagram("The network", _WIDTH, _HEIGHT, sorted(marks, key=lambda mark: not isinstance(mark, Edge)))
-
-
-def _unit(
-    unit: Unit, name: str, x: float, y: float, radius: float, sources: Sequence[str], roomy: bool, named: bool
-) -> list[Mark]:
-    labels = unit.weights or [None] * len(sources)
-    wires = [
-        Edge(
-            source,
-            name,
-            head="arrow",
-            colour=colours.MUTED if roomy else colours.FAINT,
-            groups=[name] if name != "output" else None,
-            label=label,
-            label_at=0.5 if name == "output" or source[-1] == name[-1] else 0.72,
-            label_when_lit=not roomy or None,
-        )
-        for source, label in zip(sources, labels, strict=True)
-    ]
-    fill = Each(np.where(unit.firing, colours.BLUE_WASH, colours.PAPER))
-    caption = unit.bias if roomy or name == "output" else None
-    body = Dot(
-        x, y, radius, id=name, label=unit.value, caption=caption, fill=fill, colour=unit.colour, width=3
+    places = {f"unit{k}": complex(180, middle + (k - (count - 1) / 2) * pitch) for k in range(count)}
+    for (name, place), unit in zip(places.items(), hidden, strict=True):
+        wires += _wires(unit, name, place, sources, count <= ROOMY)
+        marks += _body(unit, name, place, min(22, pitch / 2 - 2), count <= ROOMY)
+    place = complex(302 if hidden else 240, middle)
+    wires += _wires(output, "output", place, places or sources, count <= ROOMY)
+    return Diagram(
+        "The network", _WIDTH, _HEIGHT, [*wires, *marks, *_body(output, "output", place, 24, True)]
     )
-    if named:
-        return [*wires, body, Text(x, y - radius - 13, unit.name, colour=unit.colour, bold=True, size=16)]
-    return [*wires, body, Text(x + radius + 3, y - 8, unit.name, anchor="start", size=14)]
+
+
+def _wires(unit: Unit, name: str, end: complex, sources: Mapping[str, complex], roomy: bool) -> list[Mark]:
+    colour = unit.colour if roomy else colours.FAINT
+    marks: list[Mark] = [Edge(source, name, head="arrow", colour=colour) for source in sources]
+    for start, weight in zip(sources.values(), unit.weights if roomy else (), strict=False):
+        # Beside the wire and not on it, where the wire would read as a minus sign.
+        steep = abs((end - start).imag) > _PITCH * 0.9
+        spot = start + (end - start) * (0.7 if steep else 0.5)
+        outwards = -1 if spot.imag < _HEIGHT / 2 else 1
+        label = Text(spot.real, spot.imag, weight, colour=colour, bold=True, size=17)
+        if steep:
+            label.dx, label.dy, label.anchor = 10, -3 * outwards, "start"
+        else:
+            label.dx, label.dy = 10 * (start.imag != end.imag), 16 * outwards
+        marks.append(label)
+    return marks
+
+
+def _body(unit: Unit, name: str, place: complex, radius: float, roomy: bool) -> list[Mark]:
+    x, y, fill = place.real, place.imag, either(unit.firing, colours.BLUE_WASH, colours.PAPER)
+    body = Dot(x, y, radius, id=name, label=unit.value, fill=fill, colour=unit.colour, width=3, size=17)
+    if not roomy:
+        return [body, Text(x + radius + 3, y - 8, unit.name, anchor="start", colour=unit.colour, size=17)]
+    # Both captions go on the side that no wire uses.
+    above, below = (-57, -38) if y < _HEIGHT / 2 else (38, 57) if y > _HEIGHT / 2 else (-40, 40)
+    title = Text(x, y + above, unit.name, colour=unit.colour, bold=True, size=17)
+    return [body, title, Text(x, y + below, unit.bias, size=16)]

@@ -1,0 +1,42 @@
+"""The perceptron page's own jobs. The player's tests cover drawing and stepping on its first view."""
+
+from playwright.sync_api import expect
+
+FLOWERS = b"""length,width,species
+1,0,small
+4,1,middle
+5,2,middle
+NA,1,middle
+4,2,large
+5,1,large
+"""
+
+
+def test_chosen_classes_of_a_table_follow_the_visitor_between_views(visitor):
+    visitor.open("perceptron").upload("Load a table", "flowers.csv", FLOWERS)
+    dialog = visitor.page.get_by_role("dialog")
+    expect(dialog).to_contain_text("1 in class 0, 2 in class 1")
+    visitor.select("Class 0", "large")
+    dialog.get_by_text("Load a table").click()
+    expect(dialog).to_contain_text("3 in class 0, 2 in class 1")
+    with visitor.new_scene():
+        visitor.button("Use this data").click()
+    expect(visitor.summary).to_contain_text("Not linearly separable")
+    with visitor.new_scene():
+        visitor.type("Epoch limit", "3")
+    expect(visitor.summary).to_contain_text("stopped after 3 epochs")
+    visitor.view("Separability")
+    expect(visitor.summary).to_contain_text("lies in the convex hull of both classes")
+    assert visitor.problem()["classes"] == ["small or large", "middle"]
+
+
+def test_a_region_is_drawn_and_a_point_tested(visitor):
+    visitor.open("perceptron", {"kind": "convex_region", "corners": []})
+    expect(visitor.alert).to_contain_text("needs three")
+    with visitor.new_scene():
+        for spot in [(0.2, 0.8), (0.8, 0.8), (0.5, 0.15)]:
+            visitor.page.mouse.click(*visitor.spot(*spot))
+    expect(visitor.summary).to_contain_text("3 perceptrons and an AND put x inside")
+    with visitor.new_scene():
+        visitor.drag(visitor.centre("probe"), visitor.spot(0.2, 0.3))
+    expect(visitor.summary).to_contain_text("put x outside")

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+from engine import InputError
+from engine.files.facing import face
+
+POINTS, NAMES = np.array([[1.0, 5], [2, 5], [3, 5], [4, 5]]), ["a", "b", "c", "a"]
+
+
+def test_classes_can_be_merged_or_left_out():
+    merged, pair = face(POINTS, NAMES, [["b", "c"], ["a"]]), face(POINTS, NAMES, [["c"], [], ["b"]])
+    assert (merged.labels.tolist(), merged.classes) == ([1, 0, 0, 1], ["b or c", "a"])
+    assert (pair.points[:, 0].tolist(), pair.labels.tolist()) == ([2, 3], [1, 0])
+
+
+def test_standardising_uses_the_kept_rows_and_survives_a_constant_column():
+    assert face(POINTS, NAMES, [["b"], ["c"]], standardise=True).points.tolist() == [[-1, 0], [1, 0]]
+
+
+def test_shuffling_keeps_each_label_with_its_point():
+    faced = face(POINTS, NAMES, [["b", "c"], ["a"]], shuffle=True)
+    assert faced.points.tolist() != POINTS.tolist()
+    assert dict(zip(faced.points[:, 0], faced.labels, strict=True)) == {1: 1, 2: 0, 3: 0, 4: 1}
+
+
+@pytest.mark.parametrize(("sides", "message"), [([["a"], []], "each of two"), ([["a"], ["a"]], "two sides")])
+def test_sides_must_be_two_and_apart(sides, message):
+    with pytest.raises(InputError, match=message):
+        face(POINTS, NAMES, sides)
