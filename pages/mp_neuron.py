@@ -38,9 +38,9 @@ NETWORK = rf"""
 A McCulloch–Pitts (MP) unit counts its excitatory inputs and fires if the count reaches its threshold. One active
 inhibitory input vetoes it, however large the count:
 
-$$y = H_\theta(\mathbf{{1}}\cdot\mathbf{{x}}) \qquad \text{{or, with inhibition,}} \qquad
-y = (1 - v)\,H_\theta(\mathbf{{1}}\cdot\mathbf{{x}})$$
+$$y = (1 - v)\,H_\theta(\mathbf{{1}}\cdot\mathbf{{x}})$$
 
+With no inhibition this is $y = H_\theta(\mathbf{{1}}\cdot\mathbf{{x}})$.
 With $n$ inputs, $\theta = n$ gives AND and $\theta = 1$ gives OR. With $\theta = 0$ and one inhibitory input it is
 NOT. Signals are only 0 or 1, every wire counts the same, and nothing is learnt: you choose the wires and thresholds.
 Some books let inhibition subtract, $y = H_\theta(z - v)$, where $v$ counts the active inhibitory inputs.

@@ -254,11 +254,12 @@ def solve(problem: MpSingleUnit) -> MpSingleUnitTrace:
 
 
 def question(rng: np.random.Generator, difficulty: int) -> MpSingleUnit:
-    inputs = 2 if difficulty == 1 else 3
+    inputs = int(rng.integers(2, 4)) if difficulty == 1 else difficulty + 1
     while True:
-        problem = MpSingleUnit(outputs=random_outputs(rng, inputs, int(rng.integers(1, 2**inputs))))
-        trace = solve(problem)
-        if not trace.conflict and trace.unit.excite and (difficulty < 3 or trace.unit.inhibit):
+        ones = 1 + int(rng.binomial(2**inputs - 2, 0.5))
+        problem = MpSingleUnit(outputs=random_outputs(rng, inputs, ones))
+        effects = effects_of(inputs, problem.outputs)
+        if len(effects) == inputs and not (difficulty == 1 and effects[-1].conflicts):
             return problem
 
 

@@ -123,18 +123,20 @@ def unit_lines(circuit: Circuit, unit: Unit, row: int) -> list[Line]:
 
 
 def row_lines(circuit: Circuit, row: int, output: str) -> list[Line]:
-    """One line for each unit on the way to `output`. Of a large network, those nearest to it."""
-    lines: list[Line] = []
+    """One line for each unit on the way to `output`. Of a large network, only the last few that fire."""
     needed = {output}
     for unit in reversed(circuit.units):
-        if unit.name in needed and len(lines) < _MOST_ROW_LINES:
-            needed.update(unit.sources)
-            z = total(signal(circuit, name, row) for name in unit.excite)
-            inhibitors = [signal(circuit, name, row) for name in unit.inhibit]
-            y = _output(circuit, unit, z, _inhibition(circuit, inhibitors) if inhibitors else None)
-            lit = [node_id(unit.name)] if unit.name == output or circuit.signal[unit.name][row] else []
-            lines.append(as_line(signal(circuit, unit.name, row), y, lit=lit))
-    return lines[::-1]
+        needed.update(unit.sources if unit.name in needed else ())
+    units = [unit for unit in circuit.units if unit.name in needed]
+    firing = [unit for unit in units if unit.name == output or circuit.signal[unit.name][row]]
+    lines = []
+    for unit in units if len(units) <= _MOST_ROW_LINES else firing[-_MOST_ROW_LINES // 2 :]:
+        z = total(signal(circuit, name, row) for name in unit.excite)
+        inhibitors = [signal(circuit, name, row) for name in unit.inhibit]
+        y = _output(circuit, unit, z, _inhibition(circuit, inhibitors) if inhibitors else None)
+        lit = [node_id(unit.name)] if unit in firing else []
+        lines.append(as_line(signal(circuit, unit.name, row), y, lit=lit))
+    return lines
 
 
 def reason(circuit: Circuit, unit: Unit, row: int) -> str:

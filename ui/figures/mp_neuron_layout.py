@@ -15,8 +15,8 @@ _RIGHT_MARGIN = 84
 _NAME_BELOW = RADIUS + 24
 _ROW, _TIGHT_ROW = 84, 58
 _MOST_LOOSE_ROWS = 4
-_ANGLE_APART, _FAN, _MOST_TURN = np.radians([28, 130, 30])
-_DETOURS = np.array([0, 18, -18, 36, -36, 54, -54, 72, -72])
+_ANGLE_APART, _FAN, _MOST_TURN = np.radians([28, 110, 25])
+_DETOURS = np.array([0, 18, -18, 36, 54, 72, -36, -54, -72])
 _ALONG = np.linspace(0, 1, 24)
 
 
@@ -48,14 +48,15 @@ class Layout:
         start, end = self.places[source], self.places[target]
         others = np.array([place for name, place in self.places.items() if name not in (source, target)])
         if len(others) and start != end:
+            detours = _DETOURS * np.copysign(1, bend)  # away from the unit's other wires first
             left = -1j * (end - start) / abs(end - start)
             paths = (
-                start + (end - start) * _ALONG + np.outer(bend + _DETOURS, 4 * _ALONG * (1 - _ALONG) * left)
+                start + (end - start) * _ALONG + np.outer(bend + detours, 4 * _ALONG * (1 - _ALONG) * left)
             )
             gaps = paths[..., np.newaxis] - others
             misses_nodes = abs(gaps).min(axis=(1, 2)) > RADIUS + 5
             misses_names = abs(gaps - (RADIUS + 14) * 1j).min(axis=(1, 2)) > 16
-            bend += _DETOURS[(2 * misses_nodes + misses_names).argmax()]
+            bend += detours[(2 * misses_nodes + misses_names).argmax()]
         return round(float(bend))
 
 
