@@ -88,7 +88,7 @@ $\mathbf{s}W$ holds the same numbers as $W\mathbf{s}$. A sweep updates every neu
 STATES = r"""
 ### The idea
 $N$ neurons have $2^N$ states. Here they all are, with the highest energy at the top and an arrow for every change
-that one update can make. Asynchronous arrows never point upwards, so recall runs down until it reaches a state
+that one update can make. Asynchronous arrows never lead to a higher band, so recall runs down until it reaches a state
 with no way out. The states that lead to the same end form its basin of attraction.
 
 With $\pm1$ states, turning every sign leaves the energy as it was. Each stored pattern therefore has an inverse

@@ -33,7 +33,7 @@ _phi = function(r"\Phi", normal_below)
 class HopfieldCapacity(Problem):
     kind: Literal["hopfield_capacity"] = "hopfield_capacity"
     neurons: Annotated[int, Field(ge=20, le=MOST_NEURONS)] = 400
-    trials: Annotated[int, Field(ge=1, le=100)] = 10
+    trials: Annotated[int, Field(ge=1, le=100)] = 15
     """Each has random patterns of its own."""
     noise: Annotated[float, Field(ge=0, le=0.5)] = 0.0
     """The share of the probe's neurons that start wrong."""
@@ -91,13 +91,12 @@ class CapacityTrace(Trace[HopfieldCapacity]):
                 r"p_\text{theory}",
                 _phi(-(1 / spread)),
                 normal_below(-1 / spread.value),
-                lit=["tail"],
             ),
-            Line(f"measured@{step}", r"p_\text{measured}", share, wrong / tested, lit=["tail"]),
+            Line(f"measured@{step}", r"p_\text{measured}", share, wrong / tested),
         ]
         sentence = (
             f"Recall succeeds in {self.recalled[step]} of {counted(problem.trials, 'trial')}, "
-            f"and the mean final overlap is about {show(self.overlaps[step].mean(), 3)}."
+            f"and the mean final overlap is about {show(round(self.overlaps[step].mean(), 3))}."
         )
         return Working(f"{count} patterns in {problem.neurons:,} neurons.", sentence, lines)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.memory.hebbian import Bits
 from engine.memory.hopfield import RecallTrace
 from engine.memory.hopfield_weights import WeightsTrace
-from engine.numbers import Ints, show
+from engine.numbers import Floats, Ints, show
 from ui.figures import hopfield_pictures
 from ui.scene import (
     Box,
@@ -45,7 +45,7 @@ def recall(trace: RecallTrace, steps: Ints) -> Scene:
     return Scene(
         [graph, _history(trace, steps, states), _matrix("Weights W", trace.w[np.newaxis])],
         arrange="row",
-        share=0.37,
+        share=0.37 if trace.problem.neurons <= _MOST_LABELLED else 0.28,
         pace=0.8,
     )
 
@@ -75,16 +75,23 @@ def _by_frame(values: list[Any]) -> Bound[Any]:
     return Each(values) if len(set(values)) > 1 else values[0]
 
 
+def _strengths(weights: NDArray[Any]) -> Floats:
+    """From −1 to 1 within each frame."""
+    values = weights.astype(np.float64)
+    strongest = abs(values).max(axis=(1, 2), keepdims=True)
+    return (values / np.where(strongest > 0, strongest, 1)).round(2)
+
+
 def _graph(title: Label, weights: NDArray[Any], states: Bits, fields: list[list[str]] | None = None) -> Panel:
     """`weights` holds a matrix for each frame, or one for all."""
     n = states.shape[1]
     centre = (_SIDE + 30) / 2 + 0.5j * _SIDE + (10j if n % 2 else 0)
     outwards = np.exp(2j * np.pi * (np.arange(n) / n - (0.25 if n % 2 else 0.25 + 0.5 / n)))
     places = centre + outwards * (128 if n > 2 else 110)
-    strongest = abs(weights).max() or 1
+    strengths = _strengths(weights)
     marks: list[Mark] = []
     for i, j in combinations(range(n), 2):
-        marks += _link(i, j, weights[:, i, j].tolist(), strongest, places)
+        marks += _link(i, j, weights[:, i, j].tolist(), strengths[:, i, j].tolist(), places)
     marks.sort(key=lambda mark: isinstance(mark, Box))  # no link crosses out a weight
     for i, place in enumerate(places.tolist()):
         on = states[:, i] > 0
@@ -111,7 +118,7 @@ def _graph(title: Label, weights: NDArray[Any], states: Bits, fields: list[list[
     return Diagram(title, _SIDE + 30, _SIDE, marks, legend=legend if fields else ())
 
 
-def _link(i: int, j: int, w: list[Any], strongest: Any, places: NDArray[np.complex128]) -> list[Mark]:
+def _link(i: int, j: int, w: list[Any], strengths: list[float], places: NDArray[np.complex128]) -> list[Mark]:
     colour = _by_frame([colours.ORANGE if v < 0 else colours.BLUE if v else colours.FAINT for v in w])
     label = _by_frame([_fraction(v) for v in w])
     edge = Edge(
@@ -121,7 +128,7 @@ def _link(i: int, j: int, w: list[Any], strongest: Any, places: NDArray[np.compl
         groups=[f"into{i}", f"into{j}"],
         colour=colour,
         dashed=_by_frame([v < 0 for v in w]),
-        width=_by_frame([round(1 + 3 * float(abs(v) / strongest), 1) for v in w]),
+        width=_by_frame([round(1 + 2.5 * abs(strength), 1) for strength in strengths]),
     )
     if len(places) > _MOST_LABELLED:
         return [edge]
@@ -133,7 +140,7 @@ def _link(i: int, j: int, w: list[Any], strongest: Any, places: NDArray[np.compl
 
 
 def _matrix(title: Label, weights: NDArray[Any], *, picks: bool = False) -> Panel:
-    n, strongest = weights.shape[1], abs(weights).max() or 1
+    n, strengths = weights.shape[1], _strengths(weights)
 
     def cell(i: int, j: int) -> Cell:
         w = weights[:, i, j].tolist()
@@ -141,7 +148,7 @@ def _matrix(title: Label, weights: NDArray[Any], *, picks: bool = False) -> Pane
             _by_frame([_fraction(v) for v in w]),
             id=f"pair{min(i, j)}-{max(i, j)}" if i != j else None,
             groups=[f"into{i}"],
-            shade=_by_frame([round(float(v / strongest), 2) for v in w]),
+            shade=_by_frame(strengths[:, i, j].tolist()),
             pick=f"weight:{i}:{j}" if picks and i != j else None,
         )
 
@@ -149,9 +156,9 @@ def _matrix(title: Label, weights: NDArray[Any], *, picks: bool = False) -> Pane
     return Table(title, ["", *(str(j + 1) for j in range(n))], rows, row_headers=True)
 
 
-def _state_cells(state: Bits, marked: NDArray[np.bool_], shade: Bound[float] = 1) -> list[Cell]:
+def _state_cells(state: Bits, marked: NDArray[np.bool_], colour: Bound[str] = colours.RED) -> list[Cell]:
     return [
-        Cell(show(s), shade=shade if mark else None) for s, mark in zip(state.tolist(), marked, strict=True)
+        Cell(show(s), colour=colour if mark else None) for s, mark in zip(state.tolist(), marked, strict=True)
     ]
 
 
@@ -176,7 +183,9 @@ def _checks(trace: WeightsTrace, steps: Ints) -> Panel:
     rows = []
     for mu, (state, wrong) in enumerate(zip(trace.checked, trace.unstable, strict=True)):
         known = steps >= trace.stages.index(("check", mu))
-        cells = _state_cells(state, np.isin(np.arange(len(state)), wrong), either(known, -1, 0))
+        cells = _state_cells(
+            state, np.isin(np.arange(len(state)), wrong), either(known, colours.RED, colours.INK)
+        )
         verdict = Cell(
             either(known, "no" if len(wrong) else "yes", "?"),
             colour=either(known, colours.RED if len(wrong) else colours.GREEN, colours.MUTED),

@@ -50,7 +50,7 @@ def _recall(trace: CapacityTrace, steps: Ints) -> Panel:
 
 def _crosstalk(trace: CapacityTrace, steps: Ints) -> Panel:
     shares = 100 * trace.supports[steps]
-    marks: list[Mark] = [Box(-1, 0, 1, 100, fill=colours.ORANGE_WASH, id="tail")]
+    marks: list[Mark] = [Box(-1, 0, 1, 100, fill=colours.ORANGE_WASH)]
     for index, (left, right) in enumerate(pairwise(SUPPORT_BINS.tolist())):
         fill = colours.ORANGE if left + right < 0 else colours.BLUE
         marks.append(

@@ -27,7 +27,7 @@ from ui.scene import (
 )
 
 _WIDTH, _MARGIN, _PILL = 1000, 90, 22
-_BASINS = (colours.BLUE, colours.GREEN, colours.TEAL)
+_BASINS = (colours.BLUE, colours.GREEN, colours.MUTED)
 
 
 def landscape(trace: RecallTrace, steps: Ints) -> Scene:
@@ -63,7 +63,7 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
             tween=True,
         )
     )
-    endings = dict(sorted(map(_ending, graph.values()), reverse=True))
+    endings = dict(sorted(map(_ending, graph.values())))
     legend = [Key(Rich(name), colour, "square") for name, colour in endings.items()]
     tool = Tool(
         "Start here", "Click a state to start from it. Stable states have a thick border.", on_mark=_start_at
@@ -190,6 +190,6 @@ def _state(key: Corner, place: Place, centre: complex, width: float, binary: boo
     if stable and place.verdict != "spurious":
         name = Rich(f"{'−' * (place.verdict == 'inverted')}x^{{{place.nearest + 1}}}")
         marks.append(
-            Text(centre.real - width / 2 - 5, centre.imag, name, anchor="end", colour=colour, bold=True)
+            Text(centre.real - width / 2 - 8, centre.imag, name, anchor="end", colour=colour, bold=True)
         )
     return marks

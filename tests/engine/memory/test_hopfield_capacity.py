@@ -31,7 +31,7 @@ def test_the_examples_show_what_they_claim():
     assert usual.answer["mean_overlap"][usual.loads <= 0.1].min() > 0.98
     assert usual.answer["recalled"][usual.loads >= 0.22].max() < 0.5
     assert abs(large.capacity / 1000 - 0.138) < abs(usual.capacity / 400 - 0.138)
-    doubtful = [((trace.recalled > 1) & (trace.recalled < 9)).sum() for trace in (large, usual)]
+    doubtful = [(abs(trace.answer["recalled"] - 0.5) < 0.39).sum() for trace in (large, usual)]
     assert doubtful[0] < doubtful[1]
     assert small.recalled[small.loads >= 0.276].min() > 0
     assert noisy.capacity < usual.capacity
