@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ MOST_NODES = 100_000
 MOST_EDGES = 500_000
 MOST_DENSE_NODES = 2_000
 
+_BLOCK = 8_192
 _NAME = core_schema.str_schema(min_length=1, max_length=200, coerce_numbers_to_str=True)
 _WEIGHT = core_schema.float_schema(ge=0, le=LARGEST, allow_inf_nan=False)
 # One schema for both lengths, so that an error names the entry and not each arm of a union.
@@ -85,9 +87,12 @@ class Graph(Model):
     @cached_property
     def arcs(self) -> tuple[Ints, Ints, Floats]:
         """Sources, targets and weights. An undirected edge gives an arc each way, and a loop gives one."""
-        index = self.index
-        source = np.array([index[edge[0]] for edge in self.edges], np.int64)
-        target = np.array([index[edge[1]] for edge in self.edges], np.int64)
+        source, target = (
+            np.fromiter(
+                map(self.index.__getitem__, map(itemgetter(end), self.edges)), np.int64, len(self.edges)
+            )
+            for end in (0, 1)
+        )
         weight = np.array([edge[2] if len(edge) == 3 else 1.0 for edge in self.edges], np.float64)
         if self.directed:
             return source, target, weight
@@ -130,7 +135,10 @@ class Graph(Model):
     @cached_property
     def transitions(self) -> Transitions:
         source, target, weight = self.arcs
-        source, target, weight = source[weight > 0], target[weight > 0], weight[weight > 0]
+        # Taking the targets a block at a time keeps a sweep's writes in the processor's cache.
+        order = np.argsort(target // _BLOCK * MOST_NODES + source)
+        order = order[weight[order] > 0]
+        source, target, weight = source[order], target[order], weight[order]
         return Transitions(
             source.astype(np.uint32), target.astype(np.uint32), weight / self.out_weight[source]
         )

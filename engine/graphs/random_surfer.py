@@ -98,14 +98,14 @@ class SurferTrace(Trace[RandomSurfer]):
 
     def summary(self) -> str:
         error = show(abs(self.answer["shares"] - self.ranks).sum(), 2)
-        ranks = "PageRank" if self.settled else "the average of the swinging ranks"
+        ranks = "PageRank" if self.settled else "the average of the unsettled iterates"
         return f"After {counted(self.problem.moves, 'move')} the visit shares differ from {ranks} by {error} in all."
 
 
 def surf(walk: Walk, draws: Floats, choices: Floats) -> Ints:
     """The nodes visited. `choices`, from 0 to 1, say which link is taken or where a jump lands."""
     source, target, share = walk.graph.transitions
-    order = np.argsort(source, kind="stable")
+    order = np.lexsort((target, source))
     first = np.searchsorted(source[order], np.arange(walk.n + 1)).tolist()
     reach, target_of = np.r_[0, np.cumsum(share[order])].tolist(), target[order].tolist()
     cumulative = np.cumsum(walk.v)

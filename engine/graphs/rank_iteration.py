@@ -45,7 +45,8 @@ def _iterate(
         stranded = 0.0
         for j in spreaders:
             stranded += old[j]
-        new[:] = stranded / n
+        for i in range(n):
+            new[i] = stranded / n
         for arc in range(len(share)):
             new[target[arc]] += share[arc] * old[source[arc]]
         change = 0.0

@@ -100,7 +100,7 @@ class IterationTrace(RankTrace):
     def _inflow(self, k: int, node: int) -> Line:
         walk, graph, name = self.walk, self.walk.graph, self.walk.graph.nodes[node]
         sources, weights = self.links_into(node)
-        most = _MOST_LINKS if self.by_node else 5
+        most = _MOST_LINKS if walk.n <= 14 else 4
         carried, line = self.carried(k, node), f"in({name})@{k}"
 
         def share(i: int, rank: Symbol) -> Expression:
@@ -188,7 +188,7 @@ class IterationTrace(RankTrace):
             )
         top = self._node_working(k, int(self.order[0]))
         change = f"All ranks together changed by Δ = {show(self.run.changes[k - 1])}."
-        return Working(top.title, f"{top.sentence} {change}", top.lines)
+        return Working(top.title, f"{change} This is the top node's sum; click a row for another.", top.lines)
 
     def pick(self, item: str, step: int) -> Working:
         k = self.place(min(max(step, 1), self.steps - 1))[0]

@@ -13,8 +13,8 @@ from ui.scene import Changes, Gesture, Tool
 
 MOST_DRAWN_NODES = 40
 MOST_DRAWN_EDGES = 200
-WIDTH, HEIGHT = 600, 350
-_SIDE, _TOP, _BOTTOM = 42, 36, 46  # room for a node at the border, and for its caption
+WIDTH, HEIGHT = 600, 360
+_SIDE, _TOP, _BOTTOM = 42, 46, 46  # room for a node at the border, and for its caption
 
 
 def is_drawable(graph: Graph) -> bool:

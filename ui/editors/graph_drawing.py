@@ -20,6 +20,8 @@ Style = Mapping[str, Any]
 _LETTERS_INSIDE = 3
 _MOST_ROOMY = 14
 _CLEARANCE = 22
+_LOOP_ROOM = 75
+_FREE_DEGREES = 65
 _TWO_WAY_BEND = 13
 _DETOUR_BEND = 36
 
@@ -43,7 +45,12 @@ def graph_diagram(
         Edge(node_id(a), node_id(b), **{**_edge(graph, a, b, weight), "bend": bend, **edge_style(a, b)})
         for ((a, b), weight), bend in zip(weights.items(), _bends(places, list(weights)), strict=True)
     ]
-    dots = [_dot(graph, node, x, y, node_style(node)) for node, (x, y) in enumerate(places.tolist())]
+    dots = [
+        _dot(
+            graph, node, x, y, {"caption_angle": _free_side(places, list(weights), node), **node_style(node)}
+        )
+        for node, (x, y) in enumerate(places.tolist())
+    ]
     invitation = Text(
         WIDTH / 2, HEIGHT / 2, "Click anywhere here to add a node.", colour=colours.MUTED, size=18
     )
@@ -80,7 +87,7 @@ def _dot(graph: Graph, node: int, x: float, y: float, style: Style) -> Dot:
     look: dict[str, Any] = {
         "r": 20 if roomy else 13,
         "id": node_id(node),
-        "fill": colours.BLUE_WASH,
+        "fill": colours.BLUE_WASH if roomy else colours.PANEL,
         "colour": colours.BLUE,
         "size": 17 if roomy else 13,
         "tip": f"Node {name}",
@@ -112,17 +119,31 @@ def _edge(graph: Graph, a: int, b: int, weight: float) -> Style:
 
 
 def _bends(places: Floats, pairs: list[tuple[int, int]]) -> list[float]:
-    """Opposite edges bow apart, and an edge bows round a node that lies in its way."""
+    """Opposite edges bow apart, and where there is room an edge bows round a node in its way."""
     if not pairs:
         return []
     points = places[:, 0] + 1j * places[:, 1]
     start, end = points[np.array(pairs).T][:, :, np.newaxis]
     seen = (points - start) * np.exp(-1j * np.angle(end - start))  # along the edge, and to its right
     between = (seen.real > _CLEARANCE) & (seen.real < abs(end - start) - _CLEARANCE)
-    in_the_way = between & (abs(seen.imag) < _CLEARANCE)
+    in_the_way = between & (abs(seen.imag) < _CLEARANCE) & (len(places) <= _MOST_ROOMY)
     side = np.where((seen.imag * in_the_way).sum(axis=1) < 0, -1, 1)
     bends: list[float] = []
     for (a, b), blocked, away in zip(pairs, in_the_way.any(axis=1).tolist(), side.tolist(), strict=True):
         two_way = (b, a) in pairs
-        bends.append(_DETOUR_BEND * (1 if two_way else away) if blocked else _TWO_WAY_BEND * two_way)
+        if a == b:
+            bends.append(-1 if places[a, 1] < _LOOP_ROOM else 0)  # near the top a loop hangs under its node
+        else:
+            bends.append(_DETOUR_BEND * (1 if two_way else away) if blocked else _TWO_WAY_BEND * two_way)
     return bends
+
+
+def _free_side(places: Floats, pairs: list[tuple[int, int]], node: int) -> float:
+    """Where a caption hides no arrowhead: below if it can be, and never off the sheet."""
+    x, y = places[node]
+    ways = places[[a + b - node for a, b in pairs if node in (a, b) and a != b]] - (x, y)
+    loop = [90 if y < _LOOP_ROOM else 270] * ((node, node) in pairs)
+    taken = np.r_[np.degrees(np.arctan2(ways[:, 1], ways[:, 0])), loop]
+    sides = [90, 270] + [0, 45, 315] * int(x < WIDTH - 130) + [180, 135, 225] * int(x > 130)
+    room = abs((np.array(sides)[:, np.newaxis] - taken + 180) % 360 - 180).min(axis=1, initial=_FREE_DEGREES)
+    return sides[room.argmax()]

@@ -77,11 +77,11 @@ def score_bars(
 
 
 def entry_texts(matrix: Floats) -> list[list[str]]:
-    """Fractions, as on the board, if all entries are simple ones; otherwise three places."""
+    """Fractions, as on the board, if all entries are simple ones; otherwise decimals."""
     rows = matrix.round(14).tolist()
-    if np.abs(matrix).max() <= 1 and all(exact(value).denominator <= 12 for value in matrix.ravel().tolist()):
+    if np.abs(matrix).max() <= 1 and all(exact(value).denominator <= 20 for value in matrix.ravel().tolist()):
         return [[str(exact(value)).replace("-", "−") for value in row] for row in matrix.tolist()]
-    return [[show(round(x, 3) if abs(x) >= 0.01 else float(f"{x:.2g}"), 3) for x in row] for row in rows]
+    return [[show(x, 3 if abs(x) < 1 else 4) for x in row] for row in rows]
 
 
 def matrix_table(

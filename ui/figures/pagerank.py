@@ -81,11 +81,11 @@ def _flow(trace: IterationTrace, places: list[tuple[int, int]]) -> Diagram:
         into = np.where(summing == b, forth, np.where(summing == a, -back, 0))
         carried = np.where((summing == n) & started, forth if graph.directed else forth - back, into)
         beads = np.sign(carried) * (4 + 8 * np.sqrt(abs(carried) / (sent.max() or 1)))
-        plain = weight_label(weight)
+        plain, roomy = weight_label(weight), is_roomy(graph)
         return {
-            "flow": Each((beads * (1 if is_roomy(graph) else 0.7)).round(1).tolist()),
+            "flow": Each((beads * (1 if roomy else 0.7)).round(1).tolist()),
             "colour": Each([colours.ORANGE if amount else colours.MUTED for amount in into.tolist()]),
-            "label": Each([decimals(abs(amount)) if amount else plain for amount in into.tolist()]),
+            "label": Each([decimals(abs(amount)) if amount and roomy else plain for amount in into.tolist()]),
         }
 
     title = Each([f"Ranks after {counted(k, 'iteration')}" if k else "Starting ranks" for k in shown])
@@ -96,7 +96,7 @@ def _flow(trace: IterationTrace, places: list[tuple[int, int]]) -> Diagram:
 def _iterates_table(trace: IterationTrace, places: list[tuple[int, int]]) -> Table:
     graph, n, run = trace.walk.graph, trace.walk.n, trace.run
     nodes = np.arange(n) if trace.by_node else trace.order[:MOST_LISTED]
-    digits = 4 if trace.by_node else 6
+    digits = _places(graph)
     needed = {k - back for k, _ in places for back in (0, 1) if k >= back}
     texts = {k: [decimals(value, digits) for value in run.p(k)[nodes].tolist()] for k in needed}
     rows = list(enumerate(nodes.tolist()))
@@ -115,6 +115,11 @@ def _iterates_table(trace: IterationTrace, places: list[tuple[int, int]]) -> Tab
     )
 
 
+def _places(graph: Graph) -> int:
+    """Ranks are about 1/n, so a larger graph needs more decimal places."""
+    return 4 if len(graph.nodes) <= MOST_LISTED else 3 + len(str(len(graph.nodes)))
+
+
 def _top_title(graph: Graph) -> str:
     size = f"{counted(len(graph.nodes), 'node')}, {counted(len(graph.edges), 'edge')}"
     return f"Top {min(MOST_LISTED, len(graph.nodes))} of {size}"
@@ -123,7 +128,7 @@ def _top_title(graph: Graph) -> str:
 def _top_table(trace: RankTrace) -> Table:
     graph, nodes = trace.walk.graph, trace.order[:MOST_LISTED]
     return score_table(
-        graph, _top_title(graph), nodes, ["PageRank"], [shaded(trace.ranks[nodes], 6)], pick=True
+        graph, _top_title(graph), nodes, ["PageRank"], [shaded(trace.ranks[nodes], _places(graph))], pick=True
     )
 
 
@@ -139,7 +144,7 @@ def _changes(trace: IterationTrace, places: list[tuple[int, int]]) -> Chart:
     return Chart(
         "Convergence",
         Axis("iteration k", (0, len(changes) + 1)),
-        Axis("total change Δ", (min(tolerance, changes.min()) / 5, 3), log=True),
+        Axis("total change Δ", (min(tolerance, changes.min()) / 5, 3), log=True, options={"dtick": 1}),
         marks=marks,
         legend=[Key("tolerance", colours.MUTED, "dashed")],
     )

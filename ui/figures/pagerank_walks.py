@@ -108,6 +108,7 @@ def _gap(trace: SurferTrace, steps: Ints, errors: Floats) -> Chart:
     dense = np.unique(np.r_[steps, np.geomspace(1, trace.steps, 150).astype(int) - 1])
     curve = trace.shares(dense, np.arange(0))[1].clip(1e-4)
     marks: list[Mark] = [
+        Curve(dense + 1, curve, colour=colours.FAINT),
         Curve(dense + 1, curve, upto=Each(np.searchsorted(dense, steps) + 1), colour=colours.BLUE, width=2.5),
         Dot(Each(steps + 1), Each(errors.clip(1e-4)), 5, fill=colours.BLUE),
     ]
