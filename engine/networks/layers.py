@@ -1,6 +1,6 @@
 """Layers, and the models made of them. A layer called `name` has parameters `name.W` and `name.b`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
@@ -37,25 +37,35 @@ def maxout(name: str, x: Node, units: int, pieces: int) -> Node:
     return net.name(f"{name}.a", reduce(Node.maximum, z.split(pieces)))
 
 
+def lstm_equations(
+    z: Sequence[Any], c: Any, activate: Callable[[Activation, Any], Any], wire: Callable[[str, Any], Any]
+) -> tuple[Any, Any]:
+    """The next h and c from each gate's weighted sum and the last c: on arrays or on nodes.
+
+    Every value passes through `wire`, which may record it or put another in its place.
+    """
+    sigmoid, tanh = activation("sigmoid"), activation("tanh")
+    z_f, z_i, z_a, z_o = z
+    f = wire("f", activate(sigmoid, z_f))
+    i = wire("i", activate(sigmoid, z_i))
+    a = wire("a", activate(tanh, z_a))
+    o = wire("o", activate(sigmoid, z_o))
+    c = wire("c", wire("kept", f * c) + wire("added", i * a))
+    h = wire("h", o * wire("squashed", activate(tanh, c)))
+    return h, c
+
+
 def lstm_cell(name: str, x: Node, h: Node, c: Node) -> tuple[Node, Node]:
-    """One time step, giving the next h and c. Names `name.z`, each gate, `name.c` and `name.h`.
+    """One time step, giving the next h and c. Names `name.z` and each wire, such as `name.f` and `name.c`.
 
     W stacks the gates in the order of GATES and acts on [h; x]: (4 × units, units + inputs).
     """
-    net, sigmoid, tanh = x.network, activation("sigmoid"), activation("tanh")
+    net = x.network
     weights = net.parameter(f"{name}.W", 4 * h.size, h.size + x.size, spread=(h.size + x.size) ** -0.5)
     # The forget gate starts mostly open, or early inputs fade before they can be learnt.
     biases = net.parameter(f"{name}.b", 4 * h.size, mean=np.repeat([2.0, 0, 0, 0], h.size))
-    z_f, z_i, z_a, z_o = net.name(f"{name}.z", weighted_sum(weights, net.join(h, x), biases)).split(4)
-    f = net.activate(sigmoid, z_f)
-    i = net.activate(sigmoid, z_i)
-    a = net.activate(tanh, z_a)
-    o = net.activate(sigmoid, z_o)
-    c = f * c + i * a
-    h = o * net.activate(tanh, c)
-    for symbol, node in zip((*GATES, "c", "h"), (f, i, a, o, c, h), strict=True):
-        net.name(f"{name}.{symbol}", node)
-    return h, c
+    z = net.name(f"{name}.z", weighted_sum(weights, net.join(h, x), biases))
+    return lstm_equations(z.split(4), c, net.activate, lambda wire, node: net.name(f"{name}.{wire}", node))
 
 
 def lstm(name: str, sequence: Sequence[Node], units: int) -> list[Node]:

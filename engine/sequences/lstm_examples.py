@@ -1,0 +1,91 @@
+"""Cells wired by hand, and random ones to work on paper. A row of weights is over [h; x]."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.kinds import Preset
+
+
+def _cell(inputs: list[list[float]], **gates: list[float]) -> dict[str, Any]:
+    """One unit. `inputs` has a list for each input, and a gate is its weights followed by its bias."""
+    return {
+        "inputs": list(zip(*inputs, strict=True)),
+        "gates": {name: {"weights": [row[:-1]], "biases": row[-1:]} for name, row in gates.items()},
+    }
+
+
+_LATCH = _cell(
+    [[0.9, -0.6, 0.4, -0.8, -0.7, 0.5, 0.9, 0.3], [1, 0, 0, 0, 1, 0, 0, 0], [1, 0, 0, 1, 0, 0, 1, 1]],
+    f=[0, 0, -10, 0, 5],
+    i=[0, 0, 10, 0, -5],
+    a=[0, 1, 0, 0, 0],
+    o=[0, 0, 0, 10, -5],
+)
+
+PRESETS = (
+    Preset(
+        "A latch",
+        "x₁ is a value, x₂ says “write” and x₃ says “read”. Between writes c ignores x₁, and h shows it only "
+        "on a read.",
+        _LATCH,
+    ),
+    Preset(
+        "Gomez’s example",
+        "Aidan Gomez’s worked example of 2016. Check your own sums: h is 0.5363, then 0.7720.",
+        _cell(
+            [[1, 0.5], [2, 3]],
+            f=[0.1, 0.7, 0.45, 0.15],
+            i=[0.8, 0.95, 0.8, 0.65],
+            a=[0.15, 0.45, 0.25, 0.2],
+            o=[0.25, 0.6, 0.4, 0.1],
+        ),
+    ),
+    Preset(
+        "A counter",
+        "Each 1 opens the input gate and adds 1 to c. The count grows freely, but tanh keeps h below 1.",
+        _cell([[1, 0, 1, 1, 0, 0, 1, 1]], f=[0, 0, 8], i=[0, 16, -8], a=[0, 0, 4], o=[0, 0, 8]),
+    ),
+    Preset(
+        "A reset",
+        "c counts the 1s of x₁ until x₂ shuts the forget gate at time 5. The count then starts again.",
+        _cell(
+            [[1, 1, 0, 1, 0, 1, 0, 1], [0, 0, 0, 0, 1, 0, 0, 0]],
+            f=[0, 0, -16, 8],
+            i=[0, 16, 0, -8],
+            a=[0, 0, 0, 4],
+            o=[0, 0, 0, 8],
+        ),
+    ),
+    Preset(
+        "A leaky memory",
+        "With no weights and no bias the forget gate sits at ½, so the memory halves at every time step.",
+        _cell([[1, 0, 0, 0, 0, 0, 0, 0]], f=[0, 0, 0], i=[0, 0, 8], a=[0, 4, 0], o=[0, 0, 8]),
+    ),
+    Preset(
+        "A latch, wiped",
+        "The forget gate is forced to 0 at time 3, so the read at time 4 finds next to nothing.",
+        _LATCH | {"forced": [{"gate": "f", "time": 3, "value": 0}]},
+    ),
+    Preset(
+        "Two units, fast and slow",
+        "Both store the same pulses. Unit 1 keeps 50% at each time step and unit 2 keeps 95%.",
+        {
+            "inputs": [[x] for x in (1, 0, 0, 0, 0, -1, 0, 0)],
+            "gates": {
+                "f": {"weights": [[0, 0, 0]] * 2, "biases": [0, 3]},
+                "i": {"weights": [[0, 0, 0]] * 2, "biases": [8, 8]},
+                "a": {"weights": [[0, 0, 4]] * 2},
+                "o": {"weights": [[0, 0, 0]] * 2, "biases": [8, 8]},
+            },
+        },
+    ),
+)
+
+
+def random_cell(random: np.random.Generator, difficulty: int) -> dict[str, Any]:
+    """One time step, then two, then two with a second input."""
+    times, width = min(difficulty, 2), 2 if difficulty == 3 else 1
+    tenths = [k / 10 for k in range(-8, 9) if k]
+    x = random.choice([-1, -0.5, 0.5, 1, 2], (width, times))
+    return _cell(x.tolist(), **{gate: random.choice(tenths, width + 2).tolist() for gate in "fiao"})
