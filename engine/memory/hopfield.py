@@ -161,7 +161,7 @@ class RecallTrace(Trace[Recall]):
             row: dict[str, Any] = {"step": step}
             if self.run.order is not None:
                 i, h, *_ = self.update(max(step, 1))
-                row |= {"neuron": i + 1 if step else "", "field": self.exactly(h) if step else ""}
+                row |= {"neuron": i + 1 if step else None, "field": self.exactly(h) if step else None}
             if self.by_hand:
                 row |= {f"s{j}": value for j, value in enumerate(self.state(step).tolist(), 1)}
             rows.append(row | {"energy": self.energy(step)})
