@@ -44,7 +44,7 @@ A layer's weights form a matrix with a row for each receiving unit. $W$ carries 
 transpose carries the error back along the same links:
 
 $$\mathbf{z}^{(k)} = W^{(k)}\mathbf{a}^{(k-1)} + \mathbf{b}^{(k)} \qquad
-\boldsymbol\delta^{(k)} = \big(W^{(k+1)\top}\boldsymbol\delta^{(k+1)}\big) \odot f'\big(\mathbf{z}^{(k)}\big) \qquad
+\boldsymbol\delta^{(k)} = f'\big(\mathbf{z}^{(k)}\big) \odot \big(W^{(k+1)\top}\boldsymbol\delta^{(k+1)}\big) \qquad
 \frac{\partial L}{\partial W^{(k)}} = \boldsymbol\delta^{(k)}\,\mathbf{a}^{(k-1)\top}$$
 
 ### Common mistakes
@@ -81,7 +81,7 @@ the gap is at most $10^{-4}$ of the gradient plus $10^{-9}$. The check uses the 
 
 COST = r"""
 ### The idea
-The chain rule, applied to each weight on its own, multiplies along every path from that weight to the loss.
+The naive chain rule takes each weight on its own, and multiplies along every path from it to the loss.
 With $m$ later layers a path takes $2m + 1$ multiplications, and each further layer multiplies the number of
 paths by its width $n$. Backpropagation finds each $\delta$ once and reuses it, so it takes about two
 multiplications for each weight, however deep the network is.

@@ -78,32 +78,41 @@ class BackpropTrace(OneUpdate):
             elif is_coupled:
                 sentence = "δ = ∂L/∂z. Raising this z raises its own output and lowers all the others."
             else:
-                sentence = "δ = ∂L/∂z is the slope of the loss times the slope of the activation."
+                sentence = "δ = ∂L/∂z is the slope of the activation times the slope of the loss."
             yield Working(
                 self._title("Backward", k, j), sentence + self.slope_remark(k, (j,)), board.delta(k, (j,))
             )
 
     def _gradients(self) -> Iterator[Working]:
-        """A step for each weight, or in a wide network for each unit."""
+        """A step for each weight, or in a wide network for several of one unit's."""
         board = self.board
         sentence = "Along the lit path the chain rule gives ∂L/∂z × ∂z/∂w: the unit's δ times what the weight carries."
         for k, j in self._units_backwards():
             weights = [board.weight_gradient(k, (j, i)) for i in range(board.sizes[k - 1])]
-            groups = [weights] if self.is_wide else [[line] for line in weights]
+            groups = _halved(weights) if self.is_wide else [[line] for line in weights]
             if not self.problem.biases_frozen:
                 groups[-1].append(board.bias_gradient(k, (j,)))
             for lines in groups:
                 yield Working(self._title("Gradient", k, j), sentence, lines)
 
     def _updates(self) -> Iterator[Working]:
-        board = self.board
+        board, descent = self.board, "Each weight steps against its gradient."
         bias = (
             "The bias is frozen." if self.problem.biases_frozen else "The bias does too: its gradient is δ."
         )
         for k, j in self._units_backwards():
             lines = [board.update("w", k, (j, i)) for i in range(board.sizes[k - 1])]
-            sentence = f"Each weight steps against its gradient. {bias}"
-            yield Working(self._title("Update", k, j), sentence, [*lines, board.update("b", k, (j,))])
+            *earlier, last = _halved(lines)
+            for group in earlier:
+                yield Working(self._title("Update", k, j), descent, group)
+            yield Working(
+                self._title("Update", k, j), f"{descent} {bias}", [*last, board.update("b", k, (j,))]
+            )
+
+
+def _halved(lines: list[Line]) -> list[list[Line]]:
+    """So that a step, with the bias, holds at most four lines."""
+    return [lines] if len(lines) <= 3 else [lines[:3], lines[3:]]
 
 
 def question(rng: np.random.Generator, difficulty: int) -> Backprop:

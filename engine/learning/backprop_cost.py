@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from engine.kinds import Kind
-from engine.learning.network_examples import EXAMPLES
+from engine.kinds import Kind, Preset
+from engine.learning.network_examples import DEEP, MAZUR, layer
 from engine.learning.network_notation import name, routes
 from engine.learning.small_network import SmallNetwork
 from engine.numbers import counted, show
@@ -19,6 +19,10 @@ from engine.working import Line, Symbol, Working, total
 
 class BackpropCost(SmallNetwork):
     kind: Literal["backprop_cost"] = "backprop_cost"
+
+    def conventions_in_force(self) -> list[str]:
+        """Only the shape bears on the counts."""
+        return []
 
 
 class Cost(NamedTuple):
@@ -65,7 +69,7 @@ class CostTrace(Trace[BackpropCost]):
 
     def _lines(self, k: int) -> tuple[Line, Line]:
         sizes = self.problem.sizes
-        n = [Symbol(f"units{layer}", "n_{#}", size, [layer]) for layer, size in enumerate(sizes)]
+        n = [Symbol(f"units{place}", "n_{#}", size, [place]) for place, size in enumerate(sizes)]
         later, cost = len(sizes) - 1 - k, layer_cost(sizes, k)
         naive = shared = n[k] * n[k - 1]
         if later:
@@ -98,8 +102,23 @@ class CostTrace(Trace[BackpropCost]):
 
     def summary(self) -> str:
         naive, backprop = network_cost(self.problem.sizes)
-        ratio = f", {show(naive / backprop, 3)} times as many" if naive != backprop else " too"
-        return f"Backpropagation takes {counted(backprop, 'multiplication')}. Path by path takes {naive:,}{ratio}."
+        ratio = f" ({show(round(naive / backprop, 1))} times as many)" if naive != backprop else " too"
+        multiplications = counted(backprop, "multiplication")
+        return f"Backpropagation takes {multiplications}. The naive chain rule takes {naive:,}{ratio}."
 
 
-KIND = Kind(BackpropCost, CostTrace, EXAMPLES)
+KIND = Kind(
+    BackpropCost,
+    CostTrace,
+    [
+        Preset(
+            "Mazur's example", "Even here, both weights into a hidden unit repeat the same two paths.", MAZUR
+        ),
+        Preset("Four layers of six", "Each weight of the first layer reaches the loss by 216 paths.", DEEP),
+        Preset(
+            "A single chain",
+            "There is one path, but the naive rule walks it again for each weight.",
+            {"inputs": [1], "targets": [0], "layers": [layer([[0.8]], [0])] * 4},
+        ),
+    ],
+)

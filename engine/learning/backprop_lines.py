@@ -1,5 +1,6 @@
 """The lines of one update. Where a method takes an index, () gives the line in matrix form."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from engine.networks.activation_functions import entrywise
 from engine.networks.dense_pass import Layer, Pass
 from engine.networks.layers import weighted_sum
 from engine.networks.loss_functions import Loss
-from engine.working import Expression, Line, Symbol, exp, total
+from engine.working import FREE, PRODUCT, Expression, Line, Operator, Symbol, exp, total
 
 NO_HALF = "The ½ in the loss is left out, which doubles the loss and every gradient."
 EXTRA_HALF = "A ½ is put into the loss, which halves the loss and every gradient."
@@ -32,6 +33,13 @@ NO_RATE = "The learning rate is left out."
 
 Slips = dict[str, Expression]
 _SAFE_EXPONENT = 30
+_CHAIN = Operator(
+    r"\frac{\partial L}{\partial z} \, \frac{\partial z}{\partial w} = #1 \, #2",
+    operator.mul,
+    filled=r"#1 \times #2",
+    binds=PRODUCT,
+    needs=(FREE, PRODUCT),
+)
 
 
 class Blackboard:
@@ -88,6 +96,10 @@ class Blackboard:
 
     def _is_square(self, k: int) -> bool:
         return self.sizes[k] == self.sizes[k - 1] > 1
+
+    def _routes_from_sum(self, k: int, index: Index) -> list[str]:
+        """Under softmax, one unit's z reaches the loss through every output."""
+        return routes(self.sizes, k, () if self.layers[k - 1].activation.name == "softmax" else index)
 
     def _half_slip(self, written_with: Callable[[Loss], Expression]) -> Slips:
         if self.loss.name == "half_squared":
@@ -159,8 +171,8 @@ class Blackboard:
         return self.line("dL/da", k, index, total(w_m * d for w_m, d in onward), lit, slips)
 
     def delta(self, k: int, index: Index) -> list[Line]:
-        """δ = ∂L/∂a ⊙ f′(z), after the lines for its factors."""
-        f, lit = self.layers[k - 1].activation, routes(self.sizes, k, index)
+        """δ = f′(z) ⊙ ∂L/∂a, after the lines for its factors."""
+        f, lit = self.layers[k - 1].activation, self._routes_from_sum(k, index)
         z, a = self.symbol("z", k, index), self.symbol("a", k, index)
         if k == self.depth and self.slopes_cancel:
             direct = self.loss.delta_expression(z, a, self.symbol("y", k, index), column(self.each("y", k)))
@@ -168,27 +180,26 @@ class Blackboard:
         blame = self.blame(k, index)
         if f.name == "softmax" and index:
             mean = total(a_m * g for a_m, g in zip(self.each("a", k), self.each("dL/da", k), strict=True))
-            return [self.line("delta", k, index, a * (blame - mean), routes(self.sizes, k))]
+            return [self.line("delta", k, index, a * (blame - mean), lit)]
         slips = {SLOPE_OF_Z: f.derivative_expression(z, z)} if f.name in ("sigmoid", "tanh") else {}
         slope = self.line("slope", k, index, f.derivative_expression(z, a), [a.name], slips)
-        product = slope @ blame if f.name == "softmax" else entrywise(blame, slope)
+        product = slope @ blame if f.name == "softmax" else entrywise(slope, blame)
         return [blame, slope, self.line("delta", k, index, product, lit, {NO_SLOPE: blame})]
 
     def weight_gradient(self, k: int, index: Index) -> Line:
         """∂L/∂W = δaᵀ"""
         unit, sender = index[:1], index[1:]
         delta, a = self.symbol("delta", k, unit), self.symbol("a", k - 1, sender)
-        lit = [a.name, name("w", k, index), *routes(self.sizes, k, unit)]
+        lit = [a.name, name("w", k, index), *self._routes_from_sum(k, unit)]
         if index:
-            return self.line(
-                "dL/dw", k, index, delta * a, lit, {WRONG_END: delta * self.symbol("a", k, unit)}
-            )
+            product = delta * a if self.flat else _CHAIN(delta, a)
+            return self.line("dL/dw", k, index, product, lit, {WRONG_END: delta * self.symbol("a", k, unit)})
         slips = {GRADIENT_TRANSPOSED: a @ delta.T} if self._is_square(k) else {}
         return self.line("dL/dw", k, index, delta @ a.T, lit, slips)
 
     def bias_gradient(self, k: int, index: Index) -> Line:
         """∂L/∂b = δ"""
-        return self.line("dL/db", k, index, self.symbol("delta", k, index), routes(self.sizes, k, index))
+        return self.line("dL/db", k, index, self.symbol("delta", k, index), self._routes_from_sum(k, index))
 
     def update(self, quantity: str, k: int, index: Index) -> Line:
         """w′ = w − η ∂L/∂w, and the same for b."""

@@ -1,4 +1,4 @@
-"""Backpropagation in matrix form:  z = Wa + b,  δ = (Wᵀδ of the next layer) ⊙ f′(z),  ∂L/∂W = δaᵀ."""
+"""Backpropagation in matrix form:  z = Wa + b,  δ = f′(z) ⊙ (Wᵀδ of the next layer),  ∂L/∂W = δaᵀ."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal

@@ -26,6 +26,11 @@ MAZUR = {
 }
 _XOR_SAMPLES = sample_fields([[1, 0, 1], [1, 1, 0], [0, 1, 1], [0, 0, 0]], 2)
 _DEEP_WEIGHTS = random_tenths(np.random.default_rng(1), 4, 6, 6).tolist()
+DEEP = {
+    "inputs": [1, 0.5, -0.5, 0.8, -1, 0.2],
+    "targets": [1, 0, 0, 1, 0, 1],
+    "layers": [layer(weights, [0] * 6) for weights in _DEEP_WEIGHTS],
+}
 
 EXAMPLES = [
     Preset(
@@ -87,11 +92,7 @@ EXAMPLES = [
     Preset(
         "Four layers of six",
         "Each sigmoid multiplies the error by at most ¼, and the largest δ shrinks at every layer on the way back.",
-        {
-            "inputs": [1, 0.5, -0.5, 0.8, -1, 0.2],
-            "targets": [1, 0, 0, 1, 0, 1],
-            "layers": [layer(weights, [0] * 6) for weights in _DEEP_WEIGHTS],
-        },
+        DEEP,
     ),
 ]
 

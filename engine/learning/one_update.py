@@ -85,7 +85,9 @@ class OneUpdate(Trace[Any]):
     @property
     def loss_after(self) -> float | None:
         """None if the update has thrown the outputs to where the loss is not a number."""
-        is_usable = math.isfinite(self.after.loss) and np.isfinite(self.after.z[-1]).all()
+        is_usable = math.isfinite(self.after.loss) and bool(np.isfinite(self.after.z[-1]).all())
+        if self.board.loss.form == "binary_log":
+            is_usable &= bool(np.all((self.after.a[-1] >= 0) & (self.after.a[-1] <= 1)))
         return self.after.loss if is_usable else None
 
     def _result(self) -> Working:
@@ -98,7 +100,7 @@ class OneUpdate(Trace[Any]):
         change = Line(
             "change in L", r"\Delta L", loss - self.board.loss_line([()]), loss.value - self.done.loss
         )
-        verdict = "has risen, so the step was too long" if change.value > 0 else "has fallen"
+        verdict = "has risen: try a smaller rate" if change.value > 0 else "has fallen"
         verdict = verdict if change.value else "is unchanged"
         return Working(
             title, f"The same input goes through the new weights. The loss {verdict}.", [loss, change]

@@ -53,7 +53,7 @@ def one_update(trace: OneUpdate, steps: Ints) -> Scene:
         Key("δ, and ∇ = ∂L/∂w", colours.PURPLE, "square"),
         Key("updated", colours.GREEN, "diamond"),
     ]
-    marks = [*picture.links(), *picture.targets(), *picture.units()]
+    marks = picture.sheet.finished([*picture.links(), *picture.targets(), *picture.units()])
     return Scene(
         [Diagram("Network", _WIDTH, picture.sheet.height, marks, legend=legend, tools=[TYPE])], pace=0.6
     )
@@ -70,14 +70,16 @@ def sketch(problem: SmallNetwork) -> Scene:
             for i, w in enumerate(row):
                 marks += sheet.link(k, j, i, [w], brief(w), **typeable(problem, "w", k, (j, i)))
             marks += sheet.unit(k, j, f"b = {brief(layer.biases[j])}", **typeable(problem, "b", k, (j,)))
-    return Scene([Diagram("Network", _WIDTH, sheet.height, marks, legend=SIGNS, tools=[TYPE])])
+    return Scene(
+        [Diagram("Network", _WIDTH, sheet.height, sheet.finished(marks), legend=SIGNS, tools=[TYPE])]
+    )
 
 
 class _Picture:
     def __init__(self, trace: OneUpdate, steps: Ints) -> None:
         self.trace, self.problem, self.steps = trace, trace.problem, steps.tolist()
         self.sheet = NetworkSheet(self.problem.sizes, _WIDTH - _LOSS_ROOM, 320)
-        self.digits = 4 if self.sheet.type_size > 14 and len(self.problem.layers) < 4 else 3
+        self.digits = 4 if self.sheet.type_size > 15 and len(self.problem.layers) < 4 else 3
         self.last = trace.steps - 1 if trace.loss_after is not None else trace.steps
 
     def timeline(self, first: Any, *changes: tuple[int, Any]) -> Any:
@@ -101,18 +103,23 @@ class _Picture:
             (_FLOW.get(stage, 0), {i for line in working.lines for i in line.lit})
             for stage, working in staged
         ]
-        beads = 8 if self.sheet.is_roomy else 5
+        beads = 8 if self.sheet.is_roomy else 4
         for k, (old, new) in enumerate(zip(trace.layers, trace.updated, strict=True), 1):
             for (j, i), w in np.ndenumerate(old.weights):
-                gradient, updated = self.found("dL/dw", k, (j, i), "∇ ", 3), self.found("new w", k, (j, i))
-                ids = {name("w", k), name("w", k, (j, i))}
+                gradient, updated = (
+                    self.found("dL/dw", k, (j, i), "∇ ", 3),
+                    self.found("new w", k, (j, i), "", 4),
+                )
+                link = name("w", k, (j, i))
+                ids = {name("w", k), link}
                 marks += self.sheet.link(
                     k,
                     j,
                     i,
                     np.where(np.array(self.steps) < updated[0], w, new.weights[j, i]),
-                    self.timeline(brief(w, self.digits), gradient, updated),
+                    self.timeline(brief(w, 4), gradient, updated),
                     label_colour=self._colour(gradient[0], updated[0]),
+                    called_out=settled([link in parts for _, parts in lit]),
                     flow=settled([beads * way if ids & parts else 0 for way, parts in lit]),
                     **typeable(self.problem, "w", k, (j, i)),
                 )

@@ -26,6 +26,7 @@ from ui.scene import (
     Tool,
     colours,
 )
+from ui.scene.marks import Shape
 from ui.scene.tools import type_field
 
 _TYPE = Tool("Type", "Click a weight or a unit to type its starting weight or bias.", on_type=type_field)
@@ -61,7 +62,7 @@ def _learning_network(trace: TrainingTrace, steps: Ints, a: list[Floats]) -> Pan
         for j in range(problem.sizes[k]):
             marks += sheet.unit(k, j, _texts(a[k - 1][frames, j, sample]), **typeable(problem, "b", k, (j,)))
             marks.append(sheet.note(k, j, 1, _texts(biases[steps, j], "b = ")))
-    return Diagram("Network", sheet.width, sheet.height, marks, legend=SIGNS, tools=[_TYPE])
+    return Diagram("Network", sheet.width, sheet.height, sheet.finished(marks), legend=SIGNS, tools=[_TYPE])
 
 
 def _loss_curve(trace: TrainingTrace, steps: Ints, at_steps: Floats) -> Panel:
@@ -138,8 +139,8 @@ def cost(trace: CostTrace, steps: Ints) -> Scene:
             marks += sheet.unit(k, j)
     costs = trace.by_depth(_DEEPEST)
     naive, backprop = np.array(list(costs.values()), float).T
-    methods = {
-        "path by path": (naive, colours.ORANGE, "square"),
+    methods: dict[str, tuple[Floats, str, Shape]] = {
+        "naive": (naive, colours.ORANGE, "square"),
         "backpropagation": (backprop, colours.BLUE, "circle"),
     }
     curves = [
@@ -152,9 +153,8 @@ def cost(trace: CostTrace, steps: Ints) -> Scene:
         Axis(f"layers (yours has {len(sizes) - 1})", options={"dtick": 1}),
         Axis("multiplications", log=True, options={"dtick": 1}),
         curves,
-        legend=[
-            Key("path by path", colours.ORANGE, "square"),
-            Key("backpropagation", colours.BLUE, "circle"),
-        ],
+        legend=[Key(method, colour, shape) for method, (_, colour, shape) in methods.items()],
     )
-    return Scene([Diagram("Paths to the loss", sheet.width, sheet.height, marks), chart], pace=0.4)
+    return Scene(
+        [Diagram("Paths to the loss", sheet.width, sheet.height, sheet.finished(marks)), chart], pace=0.4
+    )
