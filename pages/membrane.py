@@ -25,7 +25,7 @@ def spike_controls(form: Form[ActionPotential]) -> None:
         return {"gap": value, "duration": min(max(problem.duration, ONSET + value + 6), 100)}
 
     form.slider("current", "Stimulus (µA/cm²)", 0, 60, 0.5)
-    form.scale("width", "Pulse length (ms)", (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 55))
+    form.scale("width", "Pulse length (ms)", (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 50))
     form.slider("gap", "Second pulse after (ms; 0 for none)", 0, 25, 0.5, writer=gap)
     if form.problem.gap:
         form.slider("second_current", "Second pulse (µA/cm²)", 0, 100, 1)

@@ -108,7 +108,7 @@ class SpikeTrace(Trace[ActionPotential]):
         v, spikes = self.run.v, len(self.run.spike_times)
         if not spikes:
             return f"No spike: V gets no higher than {show(v.max(), 3)} mV."
-        return f"{counted(spikes, 'spike')}: up to +{show(v.max(), 3)} mV, and down to {show(v.min(), 3)} mV."
+        return f"{counted(spikes, 'spike')}: up to +{show(self.run.peak, 3)} mV, and down to {show(v.min(), 3)} mV."
 
 
 def solve(problem: ActionPotential) -> SpikeTrace:
@@ -145,7 +145,7 @@ KIND = Kind(
         Preset(
             "A train of spikes",
             "A long pulse fires again and again. A stronger one gives more spikes, not taller ones.",
-            {"current": 35, "width": 55, "duration": 60},
+            {"current": 35, "width": 30, "duration": 60},
         ),
     ],
 )

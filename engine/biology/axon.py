@@ -102,11 +102,11 @@ def solve(problem: Axon) -> AxonTrace:
     timings = [time_spike(fibre) for fibre in problem.fibres]
     duration = 0.5 + max(problem.length / timing.speed if timing else 1 for timing in timings)
     every = ceil(duration / DT / _STEPS)
-    t = np.arange(ceil(duration / DT / every) + 1) * every * DT
+    t = np.arange(ceil(duration / DT / every) + 1, dtype=float) * every * DT
     lanes = []
     for name, fibre, timing in zip(NAMES, problem.fibres, timings, strict=True):
         v = conduct(fibre, timing, problem.length, len(t), every)
-        lanes.append(Lane(name, fibre, timing, np.arange(v.shape[1]) * fibre.dx, v))
+        lanes.append(Lane(name, fibre, timing, np.arange(v.shape[1], dtype=float) * fibre.dx, v))
     return AxonTrace(problem, t, lanes)
 
 
@@ -121,7 +121,7 @@ KIND = Kind(
         Preset(
             "Bare against myelinated",
             "The axons are equally thick. In B the spike is renewed only at the nodes, and arrives far sooner.",
-            _race((6, 0), (6, 100)),
+            _race((2, 0), (2, 100), length=4),
         ),
         Preset(
             "Thin against thick",
@@ -140,7 +140,7 @@ KIND = Kind(
         ),
         Preset(
             "Damaged myelin",
-            "As in multiple sclerosis, A has lost most of its sheath. Raise it to 10% and the spike gets through, slowly.",
+            "A has lost most of its sheath, as in multiple sclerosis. At 10% the spike gets through, slowly.",
             _race((6, 2), (6, 100)),
         ),
     ],

@@ -22,14 +22,13 @@ _MOST_PLAIN_STEPS = 1500
 
 @dataclass(frozen=True)
 class Cable:
-    """Each compartment's gated and bare membrane, and the conductance between neighbours, per unit of area."""
+    """How each compartment's channels, leak and capacitance compare with those of bare membrane."""
 
     gated: Floats
-    """Scales g_Na and g_K."""
     leaky: Floats
     capacitive: Floats
     axial: Floats
-    """From each compartment to the next; the last is 0."""
+    """The conductance to the next compartment; the last is 0."""
 
 
 PATCH = Cable(np.ones(1), np.ones(1), np.ones(1), np.zeros(1))
@@ -47,7 +46,7 @@ def _relaxation(shift: float, dt: float) -> Floats:
 def _advance(
     table: Any, parts: Any, reversal: Any, current: Any, synaptic: Any, state: Any, sweep: Any, samples: Any
 ) -> None:
-    e_na, e_k, e_leak = reversal
+    e_na, e_k, e_leak = reversal[0], reversal[1], reversal[2]
     count, every = len(state), (len(current) - 1) // (len(samples) - 1)
     sample, due = 0, 0
     for step in range(len(current)):
@@ -106,13 +105,12 @@ def integrate(
     samples = np.empty(((len(current) - 1) // every + 1, len(state), 4))
     synaptic = np.zeros(len(current)) if synaptic is None else synaptic
     table = _relaxation(cell.shift, dt * haste)
-    arrays: list[Any] = [table, parts, current, synaptic, state, np.empty((len(state), 2)), samples]
-    advance = _advance.plain
+    reversal = np.array([cell.e_na, cell.e_k, cell.e_leak], float)
+    arrays = (table, parts, reversal, current, synaptic, state, np.empty((len(state), 2)), samples)
     if len(current) * len(state) > _MOST_PLAIN_STEPS:
-        advance = _advance.compiled
+        _advance.compiled(*arrays)
     else:
-        arrays = [array.data for array in arrays]  # Python indexes a memoryview much faster than an array
-    advance(*arrays[:2], (float(cell.e_na), float(cell.e_k), float(cell.e_leak)), *arrays[2:])
+        _advance.plain(*(array.data for array in arrays))  # Python indexes a memoryview much faster
     return samples
 
 

@@ -77,7 +77,9 @@ def time_spike(fibre: Fibre) -> Timing | None:
     """None if the spike dies on the way."""
     for steps in (600, 2400):
         v = _fire(fibre, 3 * _RUN_UP, 0, steps + 1, 1)
-        near, far = (upward_crossings(np.arange(steps + 1) * DT, v[:, i]) for i in (_RUN_UP, 2 * _RUN_UP))
+        near, far = (
+            upward_crossings(np.arange(steps + 1, dtype=float) * DT, v[:, i]) for i in (_RUN_UP, 2 * _RUN_UP)
+        )
         if len(near) and len(far):
             return Timing(_RUN_UP * fibre.dx, float(far[0] - near[0]), round(near[0] / DT))
     return None

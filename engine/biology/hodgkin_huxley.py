@@ -68,7 +68,7 @@ class HodgkinHuxleyTrace(Trace[HodgkinHuxley]):
         return [time for time in self.run.spike_times.tolist() if time <= self.problem.duration]
 
     def opening_step(self) -> int:
-        return int(self.strides()["spike"][0]) if self.spike_times else min(20, self.steps - 1)
+        return min(int(self.strides()["spike"][0]) + 10 if self.spike_times else 20, self.steps - 1)
 
     def strides(self) -> Mapping[str, Ints]:
         return {"spike": np.searchsorted(self.run.t, self.spike_times)} if self.spike_times else {}
@@ -116,7 +116,7 @@ class HodgkinHuxleyTrace(Trace[HodgkinHuxley]):
         if not times:
             return f"No spike: V ends at {show(self.run.v[-1], 3)} mV."
         listed = ", ".join(f"{time:.2f}" for time in times[:5]) + (", …" if len(times) > 5 else "")
-        return f"V rises through 0 mV {counted(len(times), 'time')}, at {listed} ms."
+        return f"{counted(len(times), 'spike')}, crossing 0 mV at {listed} ms."
 
 
 def _rate_formulas(v: Symbol, shift: float) -> dict[str, tuple[Expression, Expression]]:

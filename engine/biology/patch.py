@@ -37,7 +37,7 @@ class Clock:
 
     def starts(self) -> Floats:
         """When each step of the integrator begins."""
-        return np.arange(self.steps) * self.dt
+        return np.arange(self.steps, dtype=float) * self.dt
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +67,21 @@ class Recording:
         sodium, potassium, leak = self.currents
         return sodium + potassium + leak
 
+    @property
+    def peak(self) -> float:
+        """The highest V, from a parabola through the samples around it."""
+        top = int(self.v.argmax())
+        if not 0 < top < len(self.v) - 1:
+            return float(self.v[top])
+        before, highest, after = self.v[top - 1 : top + 2].tolist()
+        return highest + (after - before) ** 2 / (8 * ((highest - before) + (highest - after)))
+
     def moment(self, step: int) -> str:
         return f"{show(float(self.t[step]), 6)} ms"
 
     def results(self) -> dict[str, Any]:
         arrays = {"time": self.t, "voltage": self.v, "m": self.m, "h": self.h, "n": self.n}
-        return {"spike_times": self.spike_times.tolist(), "peak": float(self.v.max()), **arrays}
+        return {"spike_times": self.spike_times.tolist(), "peak": self.peak, **arrays}
 
     def voltage(self, step: int) -> Symbol:
         return Symbol(f"V@{step}", "V", float(self.v[step]))
@@ -110,4 +119,4 @@ def record(
     """Run `cell` from the resting state of the cell named `start`, with a current for each step of the clock."""
     state = np.array([resting_state(start)])
     samples = integrate(cell, PATCH, state, clock.dt, clock.every, current, synaptic)
-    return Recording(cell, np.arange(clock.samples) * clock.tick, *samples[:, 0].T)
+    return Recording(cell, np.arange(clock.samples, dtype=float) * clock.tick, *samples[:, 0].T)

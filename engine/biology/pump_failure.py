@@ -122,7 +122,7 @@ class PumpTrace(Trace[PumpFailure]):
             sentence = "The pump is off. Nothing undoes the leaks, and V is Goldman's value for what is left."
         else:
             state = "is on" if activity == 1 else f"runs at {show(100 * activity)}%"
-            sentence = f"The pump {state}. It moves one more charge out than in, which adds {own} mV to Goldman's value."
+            sentence = f"The pump {state}. Its net outward current adds {own} mV to Goldman's value."
         return Working(f"{show(self.t[step])} min.", sentence, lines)
 
     def results(self) -> Mapping[str, Any]:

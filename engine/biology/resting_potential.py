@@ -65,7 +65,7 @@ class RestingTrace(Trace[RestingPotential]):
         return GOLDMAN_STEP + 2
 
     def opening_step(self) -> int:
-        return 1
+        return GOLDMAN_STEP
 
     def _thermal_lines(self) -> list[Line]:
         celsius = Symbol("celsius", r"T_\mathrm{C}", self.problem.celsius)
@@ -216,7 +216,7 @@ KIND = Kind(
         ),
         Preset(
             "Squid axon at the peak",
-            "The concentrations are as at rest. Sodium's permeability alone has grown, 500 times, and V turns positive.",
+            "Only sodium's permeability has changed, by 500 times, and V turns positive.",
             _ions((400, 20, 1), (50, 440, 20), (40, 560, 0.45)) | {"celsius": 20},
         ),
     ],

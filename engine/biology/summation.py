@@ -75,10 +75,13 @@ class SummationTrace(Trace[Summation]):
             conductance = Symbol(f"g_{side}@{step}", f"g_{side}", g)
             flow = conductance * (Symbol(f"E_{side}", f"E_{side}", reversal) - v)
             inward = g * (reversal - v.value)
-            lines.append(Line(f"I_{side}@{step}", f"I_{side}", flow, inward, lit=[f"g_{side}"], unit=CURRENT))
+            lines.append(Line(f"I_{side}@{step}", f"I_{side}", flow, inward, unit=CURRENT))
         own = Symbol(f"I_ion@{step}", r"I_\mathrm{ion}", float(run.ionic[step]))
         charging = run.charging(step, lines[0] + lines[1] - own, lines[0].value + lines[1].value)
-        return Working(f"{run.moment(step)}.", self._sentence(step), [*lines, charging])
+        active = [
+            f"input{i}" for i, one in enumerate(self.problem.inputs) if 0 <= run.t[step] - one.time < 2 * TAU
+        ]
+        return Working(f"{run.moment(step)}.", self._sentence(step), [*lines, charging], lit=active)
 
     def _sentence(self, step: int) -> str:
         run, (excited, inhibited) = self.run, self.g[:, step] > 0.01

@@ -1,28 +1,32 @@
 """The labelled neuron, a synapse close up, and the three classes of neuron."""
 
-import numpy as np
-
 from engine.biology.neuron_anatomy import PARTS, AnatomyTrace
 from engine.numbers import Ints
 from ui.figures.membrane_section import POTASSIUM, SODIUM, circle_path
 from ui.scene import Box, Diagram, Dot, Drawing, Each, Mark, Scene, Segment, Text, colours, either
 
 _BODY = colours.TEAL
-_SOMA = "M196 92Q224 106 250 88Q258 118 290 124V146Q258 152 250 182Q224 164 196 178Q196 150 172 135Q196 120 196 92Z"
-_HILLOCK = "M282 122Q306 130 332 130V140Q306 140 282 148Z"
-_TRUNKS = "M198 95Q170 76 140 70M174 135Q140 128 104 138M198 175Q172 196 140 202M249 91Q252 70 240 50M249 179Q252 198 242 216"
-_TWIGS = (
-    "M140 70Q120 50 98 48M140 70Q112 78 84 70M166 78Q160 56 168 38M104 138Q84 120 56 120M104 138Q88 156 60 158"
-    "M140 202Q114 192 92 200M140 202Q124 222 104 228M240 50Q226 42 220 28M240 50Q248 38 246 26M242 216Q230 224 226 236"
+_SOMA = "M196 92Q224 106 250 88Q258 118 286 126V144Q258 152 250 182Q224 164 196 178Q196 150 172 135Q196 120 196 92Z"
+_HILLOCK = "M280 121Q306 130 332 130V140Q306 140 280 149Z"
+_TRUNKS = (
+    "M198 95Q170 76 140 70M174 135Q140 128 104 138M198 175Q172 196 140 202"
+    "M249 91Q252 70 240 50M249 179Q252 198 242 216"
 )
-_BRANCHES = "M820 135Q860 135 884 104T930 84M820 135Q880 128 940 120M820 135Q880 142 936 156M820 135Q856 138 878 168T920 192"
+_TWIGS = (
+    "M140 70Q120 50 98 48M140 70Q112 78 84 70M166 78Q160 58 172 42M104 138Q84 120 56 120M104 138Q88 156 60 158"
+    "M140 202Q114 192 92 200M140 202Q126 214 112 215M240 50Q226 42 220 28M240 50Q248 38 246 26M242 216Q230 224 226 236"
+)
+_BRANCHES = "".join(
+    f"M820 135Q{branch}"
+    for branch in ("860 135 884 104T930 84", "880 128 940 120", "880 142 936 156", "856 138 878 168T920 192")
+)
 _BOUTONS = ((930, 84), (940, 120), (936, 156), (920, 192))
 # For each kind of connection: the other cell's fibre, where it ends, and where its name goes.
 _CONTACTS = {
-    "axodendritic": ("M8 26Q56 20 86 42", (88, 43), (62, 10)),
-    "axosomatic": ("M330 38Q300 60 274 100", (272, 103), (336, 24)),
-    "axoaxonal": ("M420 48Q366 68 352 116", (351, 120), (466, 40)),
-    "dendrodendritic": ("M6 196Q24 166 52 160M24 175Q12 166 4 168", (52, 160), (66, 226)),
+    "axodendritic": ("M8 26Q56 20 86 42", (88, 43), (6, 10)),
+    "axosomatic": ("M330 38Q300 60 274 100", (272, 103), (290, 22)),
+    "axoaxonal": ("M420 48Q366 68 352 116", (351, 120), (428, 48)),
+    "dendrodendritic": ("M6 196Q24 166 52 160M24 175Q12 166 4 168", (52, 160), (6, 232)),
 }
 
 
@@ -72,6 +76,14 @@ def _neuron(trace: AnatomyTrace, steps: Ints) -> Diagram:
         *_label("axon hillock", 388, 196, (308, 142), steps),
         *_label("axon", 546, 196, (546, 141), steps),
         *_label("terminals", 850, 56, (880, 104), steps),
+        Text(
+            956,
+            224,
+            "to a muscle" if problem.role == "motor" else "to other neurons",
+            anchor="end",
+            size=17,
+            colour=colours.MUTED,
+        ),
         Segment(678, 184, 678, 151, colour=colours.MUTED, width=1),
         Text(678, 196, "myelin", size=17, colour=colours.MUTED),
     ]
@@ -81,14 +93,21 @@ def _neuron(trace: AnatomyTrace, steps: Ints) -> Diagram:
         marks += [
             Drawing(fibre, colour=colour, width=4, opacity=1 if chosen else 0.5),
             Dot(*end, 4 if name == "dendrodendritic" else 8, fill=colour, id="synapse" if chosen else None),
-            Text(*caption, name, size=16, colour=colour, bold=chosen),
+            Text(
+                *caption,
+                f"{name} synapse" if chosen else name,
+                anchor="start",
+                size=16,
+                colour=colour,
+                bold=chosen,
+            ),
         ]
     return Diagram("A neuron, and the four places for a synapse", 960, 242, marks)
 
 
 def _synapse(trace: AnatomyTrace, steps: Ints) -> Diagram:
     excites = trace.problem.excites
-    colour, rows = SODIUM if excites else POTASSIUM, np.arange(32, 100, 22)
+    colour, rows = SODIUM if excites else POTASSIUM, range(32, 100, 22)
     vesicles = ((112, 50), (120, 82), (148, 38), (156, 68), (150, 96))
     marks: list[Mark] = [
         Drawing(

@@ -25,23 +25,21 @@ from ui.scene import (
 
 _COLOURS = (colours.PURPLE, colours.TEAL)
 _WIDTH, _LEFT, _RIGHT = 1000, 58, 990
-_POINTS = 200
+_POINTS = 180
 _MOST_SHEATHS = 80
 
 
-def _profile(lane: Lane, x: Floats, steps: Ints) -> Ints:
+def _profile(lane: Lane, x: Floats, steps: Ints) -> Floats:
     """V at each x. Where compartments crowd, the highest nearby is kept, so that a narrow spike still shows."""
     v = lane.v[steps]
     if len(lane.x) > 2 * len(x):
-        return (
-            np.maximum.reduceat(v, np.searchsorted(lane.x, x).clip(max=len(lane.x) - 1), axis=1)
-            .round()
-            .astype(int)
-        )
-    return np.array([np.interp(x, lane.x, row) for row in v]).round().astype(int)
+        return np.maximum.reduceat(v, np.searchsorted(lane.x, x).clip(max=len(lane.x) - 1), axis=1).round(1)
+    return np.array([np.interp(x, lane.x, row) for row in v]).round(1)
 
 
-def _tube(lane: Lane, v: Ints, steps: Ints, y: float, half: float, length: float, colour: str) -> list[Mark]:
+def _tube(
+    lane: Lane, v: Floats, steps: Ints, y: float, half: float, length: float, colour: str
+) -> list[Mark]:
     fibre, scale = lane.fibre, (_RIGHT - _LEFT) / length
     kind = (
         "bare"
@@ -96,13 +94,13 @@ def _tube(lane: Lane, v: Ints, steps: Ints, y: float, half: float, length: float
     )
     marks.append(Drawing(sheaths, _LEFT, y, fill=colours.GOLD))
     for node, start in zip(nodes, starts, strict=True) if len(nodes) <= _MOST_SHEATHS // 2 else ():
-        glow = (2.5 + (lane.v[steps, node] + 50).clip(0, 80) / 12).round()
+        glow = (3 + (lane.v[steps, node] + 50).clip(0, 80) / 16).round()
         marks.append(
             Dot(
                 _LEFT + start,
                 y,
                 Each(glow),
-                fill=colours.RED,
+                fill=colours.INK,
                 colour=colours.PAPER,
                 width=1,
                 tip="A node of Ranvier",
@@ -122,7 +120,7 @@ def race(trace: AxonTrace, steps: Ints) -> Scene:
         curves.append(Curve(x, Each(v), colour=colour, width=3, dashed=lane.name == "B"))
     keys = [Key("depolarised", colours.ORANGE, "square")]
     if any(lane.fibre.myelin for lane in trace.lanes):
-        keys += [Key("myelin", colours.GOLD, "square"), Key("node of Ranvier", colours.RED, "circle")]
+        keys += [Key("myelin", colours.GOLD, "square"), Key("node of Ranvier", colours.INK, "circle")]
     chart = Chart(
         "Voltage along each axon",
         Axis("distance (mm)", (0, length)),

@@ -10,7 +10,8 @@ open, which brings V down and briefly below rest.
 
 No spike can start in the *absolute* refractory period, and in the *relative* one it takes a stronger stimulus.
 The threshold and the ends of these periods are approximate: they come out of Hodgkin and Huxley's equations,
-which hold no rule that says "fire". The pump is drawn at 100 cycles a second; its own small current is left out.
+which hold no rule that says "fire". The picture shows one channel of each kind for many. The pump is drawn at 100
+cycles a second, and its own small current is left out.
 
 ### Symbols
 $V$ is the inside's potential less the outside's, and $\dot V$ its rate of change. An ion's current is its
@@ -61,10 +62,12 @@ RESTING = r"""
 An ion diffuses down its gradient and takes its charge with it, until the voltage that builds up holds it back.
 That voltage is its Nernst potential. With several ions, V settles where their currents cancel:
 
-$$E = \frac{RT}{zF}\ln\frac{[\mathrm X]_\mathrm{out}}{[\mathrm X]_\mathrm{in}} \qquad
-V = \frac{RT}{F}\ln\frac{P_\mathrm{K}[\mathrm K]_\mathrm{out} + P_\mathrm{Na}[\mathrm{Na}]_\mathrm{out}
-+ P_\mathrm{Cl}[\mathrm{Cl}]_\mathrm{in}}{P_\mathrm{K}[\mathrm K]_\mathrm{in}
-+ P_\mathrm{Na}[\mathrm{Na}]_\mathrm{in} + P_\mathrm{Cl}[\mathrm{Cl}]_\mathrm{out}}$$
+$$
+E = \frac{RT}{zF}\ln\frac{[\mathrm X]_\mathrm{out}}{[\mathrm X]_\mathrm{in}} \qquad
+V = \frac{RT}{F}\ln\frac{P_\mathrm{K}[\mathrm K]_\mathrm{out} + P_\mathrm{Na}[\mathrm{Na}]_\mathrm{out} +
+P_\mathrm{Cl}[\mathrm{Cl}]_\mathrm{in}}{P_\mathrm{K}[\mathrm K]_\mathrm{in} +
+P_\mathrm{Na}[\mathrm{Na}]_\mathrm{in} + P_\mathrm{Cl}[\mathrm{Cl}]_\mathrm{out}}
+$$
 
 ### Symbols
 $R$ = 8.314 J/(mol K) and $F$ = 96.485 kC/mol, so $V_T = RT/F$ is in mV. $z$ is the ion's charge and $P$ its
@@ -94,8 +97,10 @@ MODEL = r"""
 ### The idea
 Hodgkin and Huxley described the squid's axon with four equations, one for the voltage and one for each gate:
 
-$$C\dot V = I - \bar g_\mathrm{Na} m^3 h\,(V - E_\mathrm{Na}) - \bar g_\mathrm{K} n^4 (V - E_\mathrm{K})
-- g_\mathrm{L}(V - E_\mathrm{L}) \qquad \dot x = \alpha_x(V)\,(1 - x) - \beta_x(V)\,x$$
+$$
+C\dot V = I - \bar g_\mathrm{Na} m^3 h\,(V - E_\mathrm{Na}) - \bar g_\mathrm{K} n^4 (V - E_\mathrm{K}) -
+g_\mathrm{L}(V - E_\mathrm{L}) \qquad \dot x = \alpha_x(V)\,(1 - x) - \beta_x(V)\,x
+$$
 
 When V rises, $m$ follows within a fraction of a millisecond, while $h$ falls and $n$ rises several times more
 slowly. The spike lives in that delay.

@@ -98,13 +98,12 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
     for place, (ion, e, colour) in enumerate(zip(trace.problem.ions, trace.nernst, _COLOURS, strict=True)):
         known, pull = Each(steps > place), 1.5 + 7 * (ion.permeability / most) ** 0.5
         marks += [
-            Segment(
-                place,
+            Box(
+                place - 0.2,
                 0,
-                place,
+                0.4,
                 e,
-                colour=colour,
-                width=30,
+                fill=colour,
                 opacity=0.2,
                 shown=Each((steps > place) & (steps < GOLDMAN_STEP)),
             ),
@@ -123,7 +122,7 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
                 place,
                 e,
                 f"{show(e)} mV",
-                dy=-17 if e > max(v, 0) or e > v + 25 else 19,
+                dy=-19 if e > v else 21,
                 colour=colour,
                 bold=True,
                 size=17,
@@ -133,7 +132,7 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
         ]
         if ion.permeability:
             marks.append(Segment(place, v, place, e, head="arrow", colour=colour, width=pull, shown=settled))
-    marks.append(Text(3.4, v, f"V = {show(v, 3)}", anchor="end", dy=-14, bold=True, size=17, shown=settled))
+    marks.append(Text(3.4, v, f"V = {show(v)}", anchor="end", dy=-14, bold=True, size=17, shown=settled))
     names = {
         "tickvals": [0, 1, 2],
         "ticktext": list(LABELS),
@@ -165,7 +164,7 @@ def run_down(trace: PumpTrace, steps: Ints) -> Scene:
         voltage_axis(trace.v, (-75, 0)),
         [line(t, trace.v, colours.FAINT)],
         [*growing(t, trace.v, steps, colours.INK), rider(t[steps], trace.v[steps], colours.INK, "V")],
-        legend=[Key("pump blocked", colours.RED, "area")],
+        legend=[Key("pump blocked", colours.RED_WASH, "area")],
         layout={"shapes": [stopped]},
     )
     inside = (("K", trace.k, POTASSIUM), ("Na", trace.na, SODIUM))

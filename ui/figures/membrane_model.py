@@ -7,7 +7,7 @@ from engine.biology.hodgkin_huxley import GATES, HodgkinHuxleyTrace
 from engine.numbers import Ints
 from ui.figures.membrane_charts import cursor, line, rider, span, voltage_axis
 from ui.figures.membrane_section import POTASSIUM, SODIUM
-from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Scene, Segment, Text, colours, numbers
+from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Scene, Segment, Text, colours, either, numbers
 
 _OUTLINE_STRETCHES = 200
 
@@ -42,15 +42,15 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
     gates = Chart("Gates", across, share, curves, marks, legend=keys)
 
     flow = Axis("µA/cm²", span(*run.currents))
-    parts = list(zip(("Na", "K", "L"), run.currents, (SODIUM, POTASSIUM, colours.GREEN), strict=True))
+    parts = list(zip(run.currents, (SODIUM, POTASSIUM, colours.GREEN), strict=True))
     currents = Chart(
         "Outward currents",
         across,
         flow,
-        [line(t, values, colour) for _, values, colour in parts],
+        [line(t, values, colour) for values, colour in parts],
         [
             cursor(now, flow),
-            *(rider(now, values[steps], colour, f"I_{ion}") for ion, values, colour in parts),
+            *(rider(now, values[steps], colour) for values, colour in parts),
         ],
         legend=[Key("Na⁺", SODIUM), Key("K⁺", POTASSIUM), Key("leak", colours.GREEN)],
     )
@@ -62,7 +62,7 @@ def rate_curve(trace: FiringRateTrace, steps: Ints) -> Scene:
     points = line(
         currents, rates, colours.FAINT, mode="lines+markers", marker={"color": colours.MUTED, "size": 7}
     )
-    here = Each(currents[steps]), Each(rates[steps])
+    here, early = (Each(currents[steps]), Each(rates[steps])), steps < trace.steps / 2
     curve = Chart(
         "Rate against current",
         Axis("steady current (µA/cm²)", span(currents, margin=0.07)),
@@ -72,7 +72,14 @@ def rate_curve(trace: FiringRateTrace, steps: Ints) -> Scene:
             Curve(currents, rates, upto=Each(steps + 1), colour=colours.BLUE, width=3),
             Dot(*here, 8, fill=colours.BLUE, colour=colours.PAPER, id="rate"),
             Text(
-                *here, numbers(rates[steps], pattern="{} Hz"), dy=-22, bold=True, size=17, colour=colours.BLUE
+                *here,
+                numbers(rates[steps], pattern="{} Hz"),
+                anchor=either(early, "start", "end"),
+                dx=either(early, 16, 4),
+                dy=either(early & (rates[steps] > 0), 14, -24),
+                bold=True,
+                size=17,
+                colour=colours.BLUE,
             ),
         ],
     )
@@ -83,12 +90,13 @@ def rate_curve(trace: FiringRateTrace, steps: Ints) -> Scene:
     )
     order = np.sort(np.stack([stretches.argmin(axis=2), stretches.argmax(axis=2)], axis=2))
     outline = np.take_along_axis(stretches, order, axis=2).reshape(len(steps), -1)
-    times = np.linspace(0, CLOCK.duration, outline.shape[1]).round(1)
+    starts = np.arange(_OUTLINE_STRETCHES)[:, np.newaxis] * stretches.shape[2]
+    times = ((starts + order) * CLOCK.tick).reshape(len(steps), -1)
     top = max(outline.max(), 45) + 8
     firing = rates[steps] > 0
     last_two = np.array([trace.spikes[step][-2:] if rates[step] else (0, 0) for step in steps]).T
     marks: list[Mark] = [
-        Curve(times, Each(outline.round().astype(int)), colour=colours.INK, width=2),
+        Curve(Each(times.round(2)), Each(outline.round(1)), colour=colours.INK, width=2),
         Segment(
             Each(last_two[0]),
             top,

@@ -9,19 +9,22 @@ from ui.scene import Box, Curve, Diagram, Dot, Drawing, Each, Key, Mark, Text, c
 SODIUM, POTASSIUM = colours.ORANGE, colours.BLUE
 WIDTH, HEIGHT = 540, 400
 _TOP, _MIDDLE, _BOTTOM = 164, 200, 236
-_NA_LEAK, _K_LEAK, _NA_GATE, _K_GATE, _PUMP = 42, 106, 216, 340, 468
+_NA_LEAK, _K_LEAK, _NA_GATE, _K_GATE, _PUMP = 36, 116, 226, 346, 468
 _NAMES = 322
 _PUMP_CYCLE = 10  # ms
 _TRAVEL = 92  # how far from the middle of the membrane a crossing ion appears
 
 # The left half of a channel, with its pore at x = 0.
-_LOBE = "M-9 -49C-3 -44 -6 -26 -1 -12C1 -4 1 4 -1 12C-6 26 -3 44 -9 49C-24 56 -31 44 -30 26C-28 8 -28 -8 -30 -26C-31 -44 -24 -56 -9 -49Z"
+_LOBE = (
+    "M-9 -49C-3 -44 -6 -26 -1 -12C1 -4 1 4 -1 12C-6 26 -3 44 -9 49"
+    "C-24 56 -31 44 -30 26C-28 8 -28 -8 -30 -26C-31 -44 -24 -56 -9 -49Z"
+)
 _SLIM_LOBE = "M-3 -44C0 -20 0 20 -3 44C-8 50 -17 48 -17 38C-15 12 -15 -12 -17 -38C-17 -48 -8 -50 -3 -44Z"
 _PUMP_LOBE = "M-3 -52C0 -44 -12 -36 -13 -20V20C-12 36 0 44 -3 52C-22 62 -42 40 -42 0C-42 -40 -22 -62 -3 -52Z"
 
 _CROWD_OUTSIDE = [(150, 30), (196, 62), (246, 24), (288, 70), (330, 34), (378, 78), (410, 26), (452, 58), (508, 30),
-                  (22, 66), (76, 58), (148, 96), (514, 88), (272, 112)]  # fmt: skip
-_CROWD_INSIDE = [(152, 286), (280, 288), (398, 284), (136, 374), (184, 382), (236, 372), (286, 384), (334, 372),
+                  (22, 66), (76, 58), (160, 104), (514, 88), (286, 116)]  # fmt: skip
+_CROWD_INSIDE = [(164, 286), (300, 292), (404, 284), (136, 374), (184, 382), (236, 372), (286, 384), (334, 372),
                  (430, 378), (476, 368), (518, 382), (72, 286)]  # fmt: skip
 
 
@@ -49,8 +52,9 @@ ION_KEYS = [Key("Na⁺", SODIUM, "circle"), Key("K⁺", POTASSIUM, "diamond")]
 def bilayer(left: int, right: int, middle: float, half: float = 36) -> list[Mark]:
     across = range(left + 6, right, 12)
     heads = "".join(circle_path(x, side * (half - 5), 5.5) for x in across for side in (-1, 1))
+    root, bend = half - 11, (half - 14) / 2
     tails = "".join(
-        f"M{x + leg} {side * (half - 11)}q2 {-side * (half - 14) / 4:g} 0 {-side * (half - 14) / 2:g}t0 {-side * (half - 14) / 2:g}"
+        f"M{x + leg} {side * root}q2 {-side * bend / 2:g} 0 {-side * bend:g}t0 {-side * bend:g}"
         for x in across
         for side in (-1, 1)
         for leg in (-2, 2)
@@ -65,6 +69,10 @@ def bilayer(left: int, right: int, middle: float, half: float = 36) -> list[Mark
 
 def _each(values: Floats, places: int = 0) -> Each:
     return Each(values.round(places) if places else values.round().astype(int))
+
+
+def _pore(x: float, half: float) -> Mark:
+    return Box(x - half, _TOP - 2, 2 * half, _BOTTOM - _TOP + 4, fill=colours.PANEL)
 
 
 def _protein(
@@ -116,7 +124,7 @@ def _leaks(run: Recording, steps: Ints) -> list[Mark]:
         (True, _NA_LEAK, sodium_share, cell.e_na),
         (False, _K_LEAK, 1 - sodium_share, cell.e_k),
     ):
-        marks += [Box(x - 12, _TOP - 2, 24, _BOTTOM - _TOP + 4, fill=colours.PAPER)]
+        marks.append(_pore(x, 12))
         marks += _protein(_SLIM_LOBE, x, 9, None, colours.GREEN, "I_L")
         marks += _stream(sodium, x, cell.g_leak * share * (v - reversal), np.ones(len(t)), t, 2)
     return marks + _name((_NA_LEAK + _K_LEAK) / 2, "Leak channels", "always open", colours.GREEN, "I_L")
@@ -126,13 +134,13 @@ def _gated(run: Recording, steps: Ints) -> list[Mark]:
     m, h, n, t = run.m[steps], run.h[steps], run.n[steps], run.t[steps]
     (g_na, g_k), (i_na, i_k, _) = run.conductances, run.currents
     na_open, k_open = (np.sqrt(g[steps] / 8).clip(0, 1) for g in (g_na, g_k))
-    plugged = ((0.45 - h) / 0.33).clip(0, 1)
+    plugged = ((0.55 - h) / 0.47).clip(0, 1)
     marks: list[Mark] = []
     for sodium, x, opening, flowing, current, colour, name in (
-        (True, _NA_GATE, np.sqrt(m**3 * 3).clip(0, 1), na_open, i_na, SODIUM, "I_Na"),
+        (True, _NA_GATE, np.sqrt(m**3 * 3).clip(0, 1), na_open * (1 - 0.55 * plugged), i_na, SODIUM, "I_Na"),
         (False, _K_GATE, np.sqrt(n**4 * 5).clip(0, 1), k_open, i_k, POTASSIUM, "I_K"),
     ):
-        marks += [Box(x - 22, _TOP - 2, 44, _BOTTOM - _TOP + 4, fill=colours.PAPER)]
+        marks.append(_pore(x, 22))
         marks += _protein(_LOBE, x, 11 * opening, None, colour, name)
         marks += _stream(sodium, x, current[steps], ((flowing - 0.25) * 2.5).clip(0, 1), t, 7)
     # The inactivation gate: a ball on a chain, which swings up into the pore as h falls.
@@ -140,12 +148,13 @@ def _gated(run: Recording, steps: Ints) -> list[Mark]:
     ball = anchor + 32 * np.exp(1j * np.radians(75 + 102 * plugged))
     chain = np.column_stack([np.full(len(t), anchor), ball])
     marks += [
-        Curve(_each(chain.real), _each(chain.imag), colour=SODIUM, width=3, tween=True),
-        Dot(_each(ball.real), _each(ball.imag), 12, fill=colours.INK, colour=SODIUM, width=2.5, tween=True,
+        Curve(_each(chain.real), _each(chain.imag), colour=colours.RED, width=3, tween=True),
+        Dot(_each(ball.real), _each(ball.imag), 12, fill=colours.RED, colour=colours.PAPER, width=1.5, tween=True,
             tip="The inactivation gate"),
     ]  # fmt: skip
+    conducts, blocked = na_open > 0.4, h < 0.3
     sodium_state = np.select(
-        [h < 0.15, na_open > 0.4, h < 0.45], ["inactivated", "open", "inactivated"], "shut"
+        [conducts & blocked, conducts, blocked], ["inactivating", "open", "inactivated"], "shut"
     )
     marks += _name(_NA_GATE, "Gated Na⁺", Each(sodium_state), SODIUM, "I_Na")
     return marks + _name(_K_GATE, "Gated K⁺", either(k_open > 0.25, "open", "shut"), POTASSIUM, "I_K")
@@ -156,10 +165,10 @@ def _pump(t: Floats) -> list[Mark]:
     turn = (t / _PUMP_CYCLE + 0.9) % 1
 
     def timed(*keys: tuple[float, float]) -> Floats:
-        return np.interp(turn, *zip(*keys, strict=True))
+        return np.interp(turn, [when for when, _ in keys], [value for _, value in keys])
 
     tilt = timed((0.2, -11), (0.3, 11), (0.7, 11), (0.8, -11))
-    marks = [Box(_PUMP - 24, _TOP - 2, 48, _BOTTOM - _TOP + 4, fill=colours.PAPER)]
+    marks = [_pore(_PUMP, 24)]
     moving = _protein(_PUMP_LOBE, _PUMP, 7, tilt, colours.PURPLE, "pump")
     for sodium, start, way, seats in ((True, 0, -1, (-1, 0, 1)), (False, 0.5, 1, (-0.6, 0.6))):
         along = timed(*((start + when, where) for when, where in ((0, -1), (0.18, 0), (0.3, 0), (0.5, 1))))
@@ -174,13 +183,13 @@ def _pump(t: Floats) -> list[Mark]:
 
 
 def _charges(v: Floats) -> list[Mark]:
-    strength = _each((abs(v) / 50).clip(0, 1), 1)
-    places = (12, 74, 148, 168, 268, 288, 392, 412, 528)
+    strength = _each((abs(v) / 25).clip(0, 1), 1)
+    places = (76, 156, 174, 278, 296, 394, 410, 529)
     plus = "".join(f"M{x - 5} 0h10m-5 -5v10" for x in places)
     minus = "".join(f"M{x - 5} 0h10" for x in places)
     outer, inner = _TOP - 13, _BOTTOM + 13
     return [
-        Drawing(plus, 0, either(v < 0, outer, inner), colour=colours.RED, width=2.5, opacity=strength),
+        Drawing(plus, 0, either(v < 0, outer, inner), colour=colours.INK, width=2.5, opacity=strength),
         Drawing(minus, 0, either(v < 0, inner, outer), colour=colours.INK, width=2.5, opacity=strength),
     ]
 

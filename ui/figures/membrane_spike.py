@@ -1,6 +1,7 @@
 """Scenes of one patch of membrane: the textbook spike, and inputs adding up."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,9 @@ _PHASE_COLOURS = {
     Phase.REPOLARISATION: POTASSIUM,
     Phase.HYPERPOLARISATION: colours.PURPLE,
 }
+_PHASE_WASHES = dict(
+    zip(_PHASE_COLOURS, (colours.ORANGE_WASH, colours.BLUE_WASH, colours.PURPLE_WASH), strict=True)
+)
 
 
 def _stretches(labels: Ints) -> list[tuple[int, int, int]]:
@@ -63,10 +67,21 @@ def _phase_marks(trace: SpikeTrace, steps: Ints, top: float) -> list[Mark]:
                     size=17,
                     colour=colour,
                     bold=Each(now),
-                    opacity=either(now, 1, 0.5),
+                    opacity=either(now, 1, 0.6),
                 )
             )
     return marks
+
+
+def _phase_areas(trace: SpikeTrace) -> list[dict[str, Any]]:
+    """Each phase's colour, between the curve and rest."""
+    t, v, areas = trace.run.t, trace.run.v, []
+    for label, start, end in _stretches(trace.phases):
+        if wash := _PHASE_WASHES.get(Phase(label)):
+            part = slice(max(start - 1, 0), end)
+            xs, ys = np.r_[t[part][0], t[part], t[part][-1]], np.r_[v[0], v[part], v[0]]
+            areas.append(line(xs, ys, wash, 0, fill="toself", fillcolor=wash, hoverinfo="skip"))
+    return areas
 
 
 def _refractory_bars(trace: SpikeTrace, steps: Ints, bottom: float, height: float) -> list[Mark]:
@@ -83,7 +98,7 @@ def _refractory_bars(trace: SpikeTrace, steps: Ints, bottom: float, height: floa
                     length,
                     height,
                     radius=5,
-                    fill=colours.RED_WASH if absolute else colours.PURPLE_WASH,
+                    fill=colours.RED_WASH if absolute else colours.PANEL,
                     colour=either((start <= steps) & (steps < end), colours.INK, colours.NONE),
                     width=1.5,
                     label=f"{name} refractory" if share > 0.36 else name if share > 0.16 else None,
@@ -121,7 +136,13 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
     ]
     ticks = {"tickvals": np.arange(-80, 41, 20)} if np.ptp(v) < 180 else {}
     up = Axis("membrane potential V (mV)", (floor, top), options={"zeroline": False, **ticks})
-    chart = Chart("The action potential", Axis("time (ms)", (0, end)), up, [line(t, v, colours.FAINT)], marks)
+    chart = Chart(
+        "The action potential",
+        Axis("time (ms)", (0, end)),
+        up,
+        [*_phase_areas(trace), line(t, v, colours.FAINT)],
+        marks,
+    )
     return Scene([chart, cross_section(run, steps)], share=0.47, pace=15)
 
 
@@ -134,7 +155,7 @@ def _placed(gesture: Gesture) -> dict[str, float]:
 
 _EDIT = Tool(
     "Edit",
-    "Click to add an input. Drag one to move it, or click it to remove it.",
+    "Click to add an input, drag to move one, click one to remove it.",
     on_space=lambda problem, gesture: {"inputs": [*problem.inputs, _placed(gesture)]},
     on_drag=lambda problem, gesture: {
         "inputs": [_placed(gesture) if i == gesture.key else one for i, one in enumerate(problem.inputs)]
@@ -183,7 +204,6 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
                 fill=colour,
                 colour=colours.PAPER,
                 id=f"input{index}",
-                groups=["g_e" if excites else "g_i"],
                 handle=Handle(index, "xy"),
                 tip=f"{show(one.strength)} mS/cm² at {show(one.time)} ms",
             ),

@@ -1,0 +1,37 @@
+"""Finding the threshold, placing inputs and opening a gate's working."""
+
+from playwright.sync_api import expect
+
+
+def test_the_stimulus_crosses_the_threshold_and_the_channels_follow(visitor):
+    visitor.open("membrane", {"kind": "action_potential", "current": 16})
+    expect(visitor.summary).to_contain_text("No spike")
+    with visitor.new_scene():
+        visitor.page.get_by_role("slider", name="Stimulus (µA/cm²)").press("ArrowRight")
+    expect(visitor.summary).to_contain_text("1 spike")
+    visitor.example("One spike")
+    membrane = visitor.page.locator(".ns-panel").nth(1)
+    expect(visitor.said).to_contain_text("depolarisation")
+    expect(membrane).not_to_contain_text("inactivating")
+    visitor.type("Go to", "50")
+    expect(visitor.said).to_contain_text("repolarisation")
+    expect(membrane).to_contain_text("inactivating")
+
+
+def test_inputs_fire_the_cell_when_dragged_together(visitor):
+    inputs = [{"time": 5, "strength": 0.1}, {"time": 22, "strength": 0.1}]
+    visitor.open("membrane", {"kind": "summation", "inputs": inputs})
+    expect(visitor.summary).to_contain_text("2 inputs, no spike")
+    x, y = visitor.centre("input0")
+    with visitor.new_scene():
+        visitor.drag(visitor.centre("input1"), (x + 10, y))
+    expect(visitor.summary).to_contain_text("2 inputs, 1 spike")
+    with visitor.new_scene():
+        visitor.page.mouse.click(*visitor.spot(0.18, 0.97))
+    expect(visitor.summary).to_contain_text("3 inputs, no spike")
+
+
+def test_a_gate_shows_its_rates(visitor):
+    visitor.open("membrane", view="model")
+    visitor.page.mouse.click(*visitor.centre("h"))
+    expect(visitor.said).to_contain_text("sodium inactivation")
