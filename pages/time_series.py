@@ -73,7 +73,7 @@ segments starts just after some point $i$, so try them all:
 
 $$E(k, j) = \min_{i < j} \big( E(k - 1, i) + e_{i+1 \ldots j} \big)$$
 
-Following the best choices back from $E(N, n)$ gives the boundaries. For up to 12 points the whole table is shown.
+Following the best choices back from $E(N, n)$ gives the boundaries. For up to 10 points the whole table is shown.
 
 **The Haar heuristic** is quicker, and can be worse. Pad the series to a power of two. Describe it by its mean
 $d_0$ and by half the difference between the means of the two halves of the whole, of each half, of each quarter

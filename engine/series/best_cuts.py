@@ -20,7 +20,7 @@ MOST_SEGMENTS = 200
 _QUICK_TABLE = 3e8
 _BLOCK_CELLS = 50_000
 _ROUGH_PIECES = 28
-_MOST_PIECES = 1_000_000_000
+_MOST_PIECES = 1_500_000_000
 
 
 def most_points(sloped: bool) -> int:
@@ -31,7 +31,9 @@ def most_segments(n: int, sloped: bool) -> int:
     """As many as can be placed in a few seconds; 0 if the series is too long."""
     if n > most_points(sloped):
         return 0
-    return min(n, MOST_SEGMENTS, 5 * 10**9 // n**2 if sloped else 5 * 10**6 // n)
+    if sloped:
+        return min(n, MOST_SEGMENTS, 5 * 10**9 // n**2)
+    return min(n, MOST_SEGMENTS if n <= 15_000 else 100, 5 * 10**6 // n)
 
 
 def require_searchable(n: int, segments: int, sloped: bool, way_out: str) -> None:
@@ -78,7 +80,7 @@ def best_cuts(cost: Cost, counts: Sequence[int]) -> list[Ints]:
         anywhere = np.ones((most + 1, n + 1), np.bool_)
         origin, finished = envelope_search.compiled(cost.sums, anywhere, 100_000, _ROUGH_PIECES)
         if not finished:
-            return [_smooth_cuts(cost, count, _MOST_PIECES // len(counts)) for count in counts]
+            return [_smooth_cuts(cost, count, _MOST_PIECES * count // sum(counts)) for count in counts]
     return [_walk_back(origin, count) for count in counts]
 
 

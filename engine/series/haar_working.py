@@ -2,7 +2,7 @@
 
 from engine.numbers import counted
 from engine.series.haar import HaarRun, Merge, Wavelets, level
-from engine.series.segment_working import indexed_line, summed
+from engine.series.segment_working import indexed_line, over, summed
 from engine.working import Constant, Expression, Line, Symbol, Working, sqrt, total
 
 _MOST_WRITTEN_OUT = 4
@@ -50,7 +50,7 @@ def _coefficient(wavelets: Wavelets, rank: int, segments: int) -> Working:
             Line(f"{side}@{index}", rf"m_{{\mathrm{{{side}}}}}", *_block_mean(wavelets, *span))
             for side, span in (("left", (start, middle)), ("right", (middle, end)))
         ]
-        formula = (halves[0] - halves[1]) / 2
+        formula = over(halves[0] - halves[1], 2)
         sentence = (
             f"It is added to the left half of t = {start + 1:,} to {end:,}, and taken from the right half."
         )
@@ -59,7 +59,7 @@ def _coefficient(wavelets: Wavelets, rank: int, segments: int) -> Working:
     if rank >= segments:
         sentence += " It is an extra one, as there were too few segments."
     d = indexed_line("d", index, formula, wavelets.coefficients[index], lit=["coefficient"])
-    weight = abs(d) / sqrt(Constant(2) ** level(index))
+    weight = over(abs(d), sqrt(Constant(2) ** level(index)))
     size = indexed_line("w", index, weight, abs(wavelets.normalised[index]), lit=["coefficient"])
     return Working(f"Coefficient {rank + 1} by weight.", sentence, [*halves, d, size])
 

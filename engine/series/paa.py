@@ -21,8 +21,9 @@ from engine.series.segment_working import (
 )
 from engine.series.series_examples import HEARTBEATS, LEVELS, PULSE, hand_series
 from engine.trace import Exercise
-from engine.working import FRACTION, Expression, Line, Operator, Symbol, Working, total
+from engine.working import FRACTION, PRODUCT, Expression, Line, Operator, Symbol, Working, total
 
+_BRACKETED = Operator(r"\left(#1\right)", lambda value: value, filled="#1", needs=(PRODUCT,))
 _SMALL_FRACTION = Operator(r"{\textstyle\frac{#1}{#2}}", lambda top, bottom: top / bottom, binds=FRACTION)
 
 
@@ -56,10 +57,10 @@ class PaaTrace(SegmentTrace[Paa]):
         length, times = Fraction(len(pieces.x), len(pieces)), self.times(k)
         before, into_next = (k - 1) * length % 1, k * length % 1
         whole = times[1:] if before else times
-        written_out = len(times) <= MOST_WRITTEN_OUT
+        written_out = self.is_written_out(k)
         inner: list[Expression] = [*map(self.point, whole)] if written_out else []
         if not written_out:
-            inner = [summed(f"sum@{k}", "x_t", whole, pieces.x[whole[0] - 1 : whole[-1]].sum())]
+            inner = [_BRACKETED(summed(f"sum@{k}", "x_t", whole, pieces.x[whole[0] - 1 : whole[-1]].sum()))]
         split = [(times[0], 1 - before)] if before else []
         split += [(times[-1] + 1, into_next)] if into_next else []
         shares: list[Expression] = [_fraction(share) * self.point(t) for t, share in split]

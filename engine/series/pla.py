@@ -12,7 +12,7 @@ from engine.problem import Convention
 from engine.series.best_cuts import best_cuts, require_searchable
 from engine.series.pieces import Lines, equal_cuts
 from engine.series.segment_costs import Cost
-from engine.series.segment_working import Segmented, SegmentTrace, indexed_line, summed
+from engine.series.segment_working import MOST_BY_HAND, Segmented, SegmentTrace, indexed_line, over, summed
 from engine.series.series_examples import HEARTBEATS, PULSE, ZIGZAG, hand_series
 from engine.trace import Exercise
 from engine.working import Constant, Expression, Line, Symbol, Working, total
@@ -42,6 +42,9 @@ class PlaTrace(SegmentTrace[Pla]):
     def segment_at(self, step: int) -> int:
         return step // 2 + 1
 
+    def is_written_out(self, k: int) -> bool:
+        return len(self.times(k)) <= (_MOST_WRITTEN_OUT if len(self.problem.x) <= MOST_BY_HAND else 2)
+
     def strides(self) -> Mapping[str, Ints]:
         return {"segment": np.arange(1, self.steps, 2)}
 
@@ -57,7 +60,7 @@ class PlaTrace(SegmentTrace[Pla]):
         a = indexed_line("a", k, slope, pieces.slopes[k - 1], lit=["fit"], slips=slips)
         slips = {"The mean was taken as the intercept, which is the line's value at t = 0.": mean + 0}
         b = indexed_line("b", k, mean - a * centre, pieces.intercepts[k - 1], lit=["fit"], slips=slips)
-        residuals = [self.point(t) - (a * t + b) for t in times] if len(times) <= _MOST_WRITTEN_OUT else None
+        residuals = [self.point(t) - (a * t + b) for t in times] if self.is_written_out(k) else None
         error = self.error_line(k, residuals, "(x_t - a_{#} t - b_{#})^2", [k, k])
         sentence = (
             "The line is x̂ = at + b." if len(times) > 1 else "One point has no slope: take a level line."
@@ -68,18 +71,18 @@ class PlaTrace(SegmentTrace[Pla]):
 
     def _sums(self, k: int) -> tuple[Line, Line, Line, Line]:
         times, pieces = self.times(k), self.pieces
-        middle = (Constant(times[0]) + times[-1]) / 2
+        middle = over(Constant(times[0]) + times[-1], 2)
         centre = indexed_line("c", k, middle, pieces.centres[k - 1], lit=["centre"])
         mean, s_tx, s_tt = self.mean_line(k, "centre"), pieces.s_tx[k - 1], pieces.s_tt[k - 1]
         products: Expression
         squares: Expression
-        if len(times) <= _MOST_WRITTEN_OUT:
+        if self.is_written_out(k):
             products = total((t - centre) * (self.point(t) - mean) for t in times)
             squares = total((t - centre) ** 2 for t in times)
         else:
             products = summed(f"products@{k}", "(t - c_{#})(x_t - m_{#})", times, s_tx, [k, k])
             length = Symbol(f"L@{k}", "L", len(times))
-            squares = (length**3 - length) / 12
+            squares = over(length**3 - length, 12)
         return (
             centre,
             mean,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
@@ -15,11 +15,14 @@ from engine.series.pieces import Means, without_dust
 from engine.series.samples import MOST_POINTS, SeriesProblem
 from engine.series.segment_costs import Cost
 from engine.trace import Exercise, Given, Trace
-from engine.working import Expression, Line, Operator, Symbol, Working, total
+from engine.working import POWER, PRODUCT, Expression, Line, Operator, Symbol, Working, total
 
 MOST_WRITTEN_OUT = 6
 MOST_BY_HAND = 16
-MOST_TABULATED = 12
+MOST_TABULATED = 10
+
+over = Operator("#1 / #2", lambda top, bottom: top / bottom, binds=PRODUCT, needs=(POWER, POWER))
+"""Division on one line, where a step has too many lines for stacked fractions."""
 
 
 class Segmented(SeriesProblem):
@@ -68,6 +71,10 @@ class SegmentTrace(Trace[S], Generic[S]):
     def times(self, k: int) -> range:
         return range(self.pieces.cuts[k - 1] + 1, self.pieces.cuts[k] + 1)
 
+    def is_written_out(self, k: int) -> bool:
+        """Long sums take room from the picture, which only a hand-sized series can spare."""
+        return len(self.times(k)) <= (MOST_WRITTEN_OUT if len(self.problem.x) <= MOST_BY_HAND else 4)
+
     def point(self, t: int) -> Symbol:
         return indexed("x", t, self.problem.x[t - 1])
 
@@ -80,7 +87,7 @@ class SegmentTrace(Trace[S], Generic[S]):
 
     def mean_line(self, k: int, lit: str = "fit") -> Line:
         times = self.times(k)
-        if len(times) <= MOST_WRITTEN_OUT:
+        if self.is_written_out(k):
             top = total(map(self.point, times))
         else:
             top = summed(f"sum@{k}", "x_t", times, self.pieces.sums[k - 1])
@@ -109,7 +116,7 @@ class SegmentTrace(Trace[S], Generic[S]):
 
     def constant_lines(self, k: int) -> list[Line]:
         mean, times = self.mean_line(k), self.times(k)
-        residuals = [self.point(t) - mean for t in times] if len(times) <= MOST_WRITTEN_OUT else None
+        residuals = [self.point(t) - mean for t in times] if self.is_written_out(k) else None
         error = self.error_line(k, residuals, "(x_t - m_{#})^2", [k])
         return [mean, error, self.total_line(k, error)]
 
@@ -154,8 +161,10 @@ class SegmentTrace(Trace[S], Generic[S]):
             options.append(
                 Symbol(f"E@{k - 1}:{i}", "E(#,#)", least[k - 1, i], [k - 1, i]) + last if i else last
             )
-        slots = r",\ ".join(f"#{place + 1}" for place in range(len(options)))
-        smallest = Operator(rf"\min\left({slots}\right)", lambda *values: reduce(min, values))
+        slots = [f"#{place + 1}" for place in range(len(options))]
+        brief = [slots[0], r"\ldots", slots[-1]] if len(slots) > 4 else slots
+        formula, filled = (r"\min\left(" + r",\ ".join(listed) + r"\right)" for listed in (brief, slots))
+        smallest = Operator(formula, lambda *values: min(values), filled=filled)
         line = Line(f"E@{k}:{j}", "E(#,#)", smallest(*options), least[k, j], [k, j])
         first = starts[np.argmin(least[k - 1, starts] + costs)] + 1
         sentence = f"Try every start for the last segment; t = {first} is best."

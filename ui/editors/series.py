@@ -24,6 +24,7 @@ MOST_DOTTED = 100
 MOST_TYPED = 600
 _BUCKETS = 1_500
 _LENGTHS = (8, 16, 32, 64, 128, 256, 1_000, 10_000, 100_000, 1_000_000)
+_NOISES = (0, 0.2, 0.5, 1, 3)
 _WIDE = 20
 _EXAMPLE = "month,sales\n2024-01,112\n2024-02,118\n2024-03,132"
 
@@ -51,15 +52,16 @@ def value_range(*values: Floats) -> tuple[float, float]:
     return low - room, high + room
 
 
-def series_trace(x: Floats, colour: str = colours.MUTED, buckets: int = _BUCKETS) -> dict[str, Any]:
-    places = outline(x, buckets)
+def series_trace(x: Floats) -> dict[str, Any]:
+    places = outline(x, _BUCKETS)
     return {
         "type": "scatter",
         "mode": "lines+markers" if len(x) <= MOST_DOTTED else "lines",
         "x": places + 1,
         "y": x[places],
-        "line": {"color": colour, "width": 1.2},
+        "line": {"color": colours.MUTED, "width": 1.2},
         "marker": {"color": colours.INK, "size": 9 if len(x) <= 24 else 6},
+        "opacity": 1 if len(x) <= 500 else 0.65,
         "hoverinfo": "x+y",
     }
 
@@ -105,8 +107,11 @@ def _type(form: Form[SeriesProblem]) -> None:
 def _generate(form: Form[SeriesProblem]) -> None:
     kept: dict[str, Any] = {"persist_state": "session"}
     shape = st.selectbox("Shape", list(SHAPES), key="series-shape", filter_mode=None, **kept)
-    length = st.select_slider("Points", _LENGTHS, 128, "{:,}".format, key="series-length", **kept)
-    noise = st.slider("Noise (standard deviation)", 0.0, 3.0, 0.2, 0.1, key="series-noise", **kept)
+    left, right = st.columns([3, 2], gap="xsmall")
+    length = left.selectbox(
+        "Points", _LENGTHS, 4, "{:,}".format, key="series-length", filter_mode=None, **kept
+    )
+    noise = right.selectbox("Noise σ", _NOISES, 1, key="series-noise", filter_mode=None, **kept)
     form.button(
         "Generate",
         lambda problem: problem.changes_for(generate(shape, length, noise, secrets.randbits(32))),

@@ -25,7 +25,6 @@ from ui.scene import (
     Scene,
     Table,
     colours,
-    numbers,
 )
 
 SHARE = 0.6
@@ -57,14 +56,15 @@ def segment_by_segment(trace: SegmentTrace[Any], steps: Ints) -> Scene:
         marks.append(
             Dot(*centre, 6, shape="diamond", fill=colours.PURPLE, id="centre", tip="The centre (c, m)")
         )
-    if trace.cost is None:
-        detail = _coefficients(pieces, done)
-    elif len(pieces.x) <= MOST_TABULATED:
+    is_tabulated = trace.cost is not None and len(pieces.x) <= MOST_TABULATED
+    if is_tabulated:
         detail = _least_errors(trace)
+    elif trace.cost is not None and len(pieces) > 1:
+        detail = _moved_boundary(trace, current)
     else:
-        detail = _moved_boundary(trace, current) if len(pieces) > 1 else _coefficients(pieces, done)
+        detail = _coefficients(pieces, done)
     chart = series_chart(trace.problem, "Series and segments", marks, span=span)
-    return Scene([chart, residual_chart(pieces, done), detail], share=SHARE)
+    return Scene([chart, residual_chart(pieces, done), detail], share=0.52 if is_tabulated else SHARE)
 
 
 def fit_marks(pieces: Means, done: Ints, span: tuple[float, float]) -> list[Mark]:
@@ -94,7 +94,7 @@ def fit_marks(pieces: Means, done: Ints, span: tuple[float, float]) -> list[Mark
         Each(np.column_stack([pieces.edges[last], pieces.edges[last + 1]])),
         Each(np.column_stack([heights[last] for heights in pieces.heights])),
     )
-    to_come = Curve(xs, ys, colour=colours.BLUE, width=2, opacity=0.3)
+    to_come = Curve(xs, ys, colour=colours.BLUE, width=2.5, opacity=0.5)
     return [
         to_come,
         *marks,
@@ -114,9 +114,13 @@ def residual_chart(pieces: Means, done: Ints) -> Panel:
         )
     else:
         curve = Curve(t, shown, upto=Each(upto), colour=colours.ORANGE, width=1.2)
-    to_come = replace(curve, upto=None, opacity=0.2)
+    to_come = replace(curve, upto=None, opacity=0.25)
     reach = 1.15 * float(abs(shown).max()) if pieces.sse else 1
-    title = numbers(np.where(done > 0, pieces.totals[done - 1], 0), 4, "Residuals: error so far E = {}")
+    so_far = [
+        f"Residuals: error so far E = {show(pieces.totals[k - 1])}" if k else "Residuals to come"
+        for k in done
+    ]
+    title = Each(so_far)
     return Chart(title, time_axis(len(residuals)), Axis("x − x̂", (-reach, reach)), marks=[to_come, curve])
 
 
