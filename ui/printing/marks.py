@@ -101,7 +101,11 @@ def _line_points(mark: Any, place: Place, dots: Mapping[str, Any]) -> list[compl
         start, end = (place(dots[name].x, dots[name].y) for name in (mark.source, mark.target))
         rims = [dots[name].r + 1 for name in (mark.source, mark.target)]
         if mark.source == mark.target:
-            return [start - (rims[0] + 10) * 1j + cmath.rect(15, turn) for turn in np.linspace(2.3, 7.1, 17)]
+            up = -1 if (mark.bend or 0) < 0 else 1
+            return [
+                start + up * (cmath.rect(15, turn) - (rims[0] + 10) * 1j)
+                for turn in np.linspace(2.3, 7.1, 17)
+            ]
     else:
         start, end = place(mark.x1, mark.y1), place(mark.x2, mark.y2)
     via = (start + end) / 2 - 2j * (mark.bend or 0) * _unit(end - start)

@@ -93,7 +93,7 @@ class Text(Mark):
 class Stroke(Mark):
     head: Literal["arrow", "circle"] | None = None
     bend: float | None = None
-    """Pixels by which the middle bows to the left of the direction of travel."""
+    """Pixels by which the middle bows to the left of the direction of travel. If negative, a loop hangs down."""
     label_at: float | None = None
     """From 0 at the start to 1 at the end."""
     flow: Bound[float] | None = None

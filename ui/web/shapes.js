@@ -44,10 +44,11 @@ function stroke(mark, from, to, fromRim = 0, toRim = 0) {
 }
 
 function loop(mark, [x, y], r) {
-  const rim = (side) => [x + side * 0.5 * r, y - 0.87 * r];
-  const bulge = (side) => [x + side * (0.5 * r + 24), y - r - 42];
+  const up = mark.bend < 0 ? -1 : 1;
+  const rim = (side) => [x + side * 0.5 * r, y - up * 0.87 * r];
+  const bulge = (side) => [x + side * (0.5 * r + 24), y - up * (r + 42)];
   const { end, head } = headAt(mark, bulge(1), rim(1));
-  return { d: `M${point(...rim(-1))}C${point(...bulge(-1))} ${point(...bulge(1))} ${point(...end)}`, head, label: [x, y - r - 32] };
+  return { d: `M${point(...rim(-1))}C${point(...bulge(-1))} ${point(...bulge(1))} ${point(...end)}`, head, label: [x, y - up * (r + 32)] };
 }
 
 function corners(mark, place) {
