@@ -84,7 +84,8 @@ the error on its own sample when $\eta\,(\|\mathbf{x}\|^2 + 1) < 2$.
 ### Common mistakes
 - Using the output in the error, where the sum belongs.
 - Skipping the update because the sign is right.
-- Keeping the rate when the inputs grow. Inputs ten times larger need about a hundredth of it.
+- Keeping the rate when the inputs grow. Inputs ten times larger need about a hundredth of it, so
+  standardise a table's columns as you load it.
 """
 
 MADALINE = r"""

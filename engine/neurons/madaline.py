@@ -94,19 +94,16 @@ class MadalineTrace(Trace[Madaline]):
         # A unit's weights are named by how many updates it has had.
         ages = [int(updates.searchsorted(step)) for updates in self._updates]
         units = [unit_symbols(age, self.w[step, j].tolist(), j + 1) for j, age in enumerate(ages)]
+        sign = THRESHOLDS["bipolar", problem.at_zero]
         if k != FORWARD:
             z_k = Symbol(f"z{k + 1}@{visit}", f"z_{k + 1}", float(self.z[visit, k]))
-            slips = {
-                "The error uses the unit's sum z, not its output h.": t
-                - Symbol(f"h{k + 1}@{visit}", f"h_{k + 1}", int(self.h[visit, k]))
-            }
+            slips = {"The error uses the unit's sum z, not its output h.": t - sign(z_k)}
             e = Line(f"e{k + 1}@{visit}", "e", t - z_k, t.value - z_k.value, lit=[point], slips=slips)
             (w, b), rate = units[k], Symbol("rate", r"\eta", problem.rate)
             lines = update_lines(ages[k] + 1, w, x, b, rate, e, self.w[step + 1, k].tolist(), [f"unit{k}"])
             why = "It was the nearest to firing" if t.value > 0 else "It fired when none should"
             sentence = f"{why}, so the delta rule moves its sum towards {show(t.value)}."
             return Working(f"{title}: unit {k + 1} learns.", sentence, [e, *lines])
-        sign = THRESHOLDS["bipolar", problem.at_zero]
         z = [
             sum_line(visit, w, x, b, float(self.z[visit, j]), [point], j + 1)
             for j, (w, b) in enumerate(units)
@@ -115,8 +112,11 @@ class MadalineTrace(Trace[Madaline]):
             Line(f"h{j + 1}@{visit}", f"h_{j + 1}", sign(z_j), int(self.h[visit, j]))
             for j, z_j in enumerate(z)
         ]
-        y = Line(f"y@{visit}", "y", sign(total(h) + (len(h) - 1)), int(self.y[visit]), lit=["output"])
-        return Working(f"{title}.", self._sentence(step, visit, t.value), [*z, *h, y])
+        # With more than two units, a line for each h would crowd out the picture.
+        outputs = h if len(h) <= 2 else []
+        votes = total(outputs or map(sign, z))
+        y = Line(f"y@{visit}", "y", sign(votes + (len(h) - 1)), int(self.y[visit]), lit=["output"])
+        return Working(f"{title}.", self._sentence(step, visit, t.value), [*z, *outputs, y])
 
     def _sentence(self, step: int, visit: int, t: int) -> str:
         if self.wrong[visit]:

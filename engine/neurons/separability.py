@@ -168,9 +168,8 @@ class Overlap(SeparabilityTrace):
         }
 
     def summary(self) -> str:
-        return (
-            f"Not linearly separable: {bracketed(self.mixture(0))} lies in the convex hull of both classes."
-        )
+        point = bracketed(self.answer["shared_point"])
+        return f"Not linearly separable: {point} lies in the convex hull of both classes."
 
 
 def _rounded(value: Fraction, digits: int) -> Fraction:

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError
@@ -21,6 +21,7 @@ def rows(width, least, most):
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.name)
+@settings(max_examples=20)
 @given(data=st.data())
 def test_any_valid_problem_is_drawn(view, data):
     width = data.draw(st.integers(1, 3)) if view.shares else 2

@@ -17,6 +17,7 @@ from ui.scene.values import Label
 MOST_DRAWN = 400
 MOST_PLOTTED = 1_500
 _FEWEST_PLOTTED = 50
+_FEW = 40
 CLASS_STYLES: Sequence[tuple[str, Shape, str]] = (
     (colours.ORANGE, "square", "■"),
     (colours.BLUE, "circle", "●"),
@@ -78,12 +79,16 @@ def point_tools(classes: int = 2) -> list[Tool]:
 
 
 def plane_ranges(x: Floats) -> list[tuple[float, float]]:
-    """Room around the points, and the origin too unless it is far away."""
+    """Room around the points, and for a few points the origin too, unless it is far away."""
     if not len(x):
         return [(-4, 4), (-4, 4)]
     low, high = x.min(axis=0), x.max(axis=0)
     extent = np.where(high > low, high - low, (high - low).max() or max(1, abs(high).max() / 2))
-    low, high = np.where((low > 0) & (low < extent), 0, low), np.where((high < 0) & (-high < extent), 0, high)
+    if len(x) <= _FEW:
+        low, high = (
+            np.where((low > 0) & (low < extent), 0, low),
+            np.where((high < 0) & (-high < extent), 0, high),
+        )
     return [(float(a), float(b)) for a, b in zip(low - 0.18 * extent, high + 0.18 * extent, strict=True)]
 
 
@@ -104,7 +109,7 @@ def point_chart(
             colour, shape, _ = CLASS_STYLES[label]
             tip = f"Point {index + 1}: ({show(point[0])}, {show(point[1])}), class {label}"
             handle = Handle([index, *point], "xy")
-            radius = 8 if len(x) <= 40 else 5
+            radius = 8 if len(x) <= _FEW else 5
             dots.append(
                 Dot(
                     point[0],

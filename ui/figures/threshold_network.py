@@ -7,7 +7,7 @@ from engine.numbers import subscript
 from ui.scene import Diagram, Dot, Edge, Mark, Text, colours, either
 from ui.scene.values import Bound, Label
 
-UNIT_COLOURS = (colours.PURPLE, colours.GREEN, colours.TEAL, colours.RED)
+UNIT_COLOURS = (colours.PURPLE, colours.GREEN, colours.RED, colours.TEAL)
 _WIDTH, _HEIGHT = 340, 350
 _PITCH = 200
 ROOMY = 2  # hidden units whose weights all fit on the wires
