@@ -29,8 +29,10 @@ RANKS = r"""
 A page is important if important pages link to it. Each node shares its rank among its links out, and a part
 $1 - c$ of all rank is dealt out evenly, links or no links:
 
-$$p_k(i) = c \sum_{j \to i} \frac{p_{k-1}(j)}{d(j)} + \frac{1 - c}{n}
-\qquad\text{or}\qquad \mathbf{p}_k = cW\mathbf{p}_{k-1} + (1 - c)\mathbf{v}$$
+$$
+p_k(i) = c \sum_{j \to i} \frac{p_{k-1}(j)}{d(j)} + \frac{1 - c}{n}
+\qquad\text{or}\qquad \mathbf{p}_k = cW\mathbf{p}_{k-1} + (1 - c)\mathbf{v}
+$$
 
 PageRank is the vector that this rule leaves as it is. **Iteration** applies the rule until the ranks stop
 changing. **Inversion** solves for them: $\mathbf{p} = (1 - c)(I - cW)^{-1}\mathbf{v}$. The **eigenvector** method

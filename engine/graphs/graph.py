@@ -138,10 +138,9 @@ class Graph(Model):
         # Taking the targets a block at a time keeps a sweep's writes in the processor's cache.
         order = np.argsort(target // _BLOCK * MOST_NODES + source)
         order = order[weight[order] > 0]
-        source, target, weight = source[order], target[order], weight[order]
-        return Transitions(
-            source.astype(np.uint32), target.astype(np.uint32), weight / self.out_weight[source]
-        )
+        share = weight[order]
+        share /= self.out_weight[source[order]]
+        return Transitions(source.astype(np.uint32)[order], target.astype(np.uint32)[order], share)
 
     def links_into(self, node: int) -> tuple[Ints, Floats]:
         """The in-neighbours in order, and the weight from each. An edge of weight 0 is no link."""

@@ -117,7 +117,7 @@ def _iterates_table(trace: IterationTrace, places: list[tuple[int, int]]) -> Tab
 
 def _places(graph: Graph) -> int:
     """Ranks are about 1/n, so a larger graph needs more decimal places."""
-    return 4 if len(graph.nodes) <= MOST_LISTED else 3 + len(str(len(graph.nodes)))
+    return 4 if len(graph.nodes) <= MOST_LISTED else max(6, 2 + len(str(len(graph.nodes))))
 
 
 def _top_title(graph: Graph) -> str:
