@@ -27,9 +27,11 @@ A weight changes its unit's sum, the sum changes the unit's output, and so on to
 multiplies the slopes along each such path and adds up the paths. All the weights into a unit share the rest
 of the way, so that part is worked out once, as the unit's $\delta$, starting from the output:
 
-$$\delta_j^{(k)} = f'\big(z_j^{(k)}\big) \sum_m w_{mj}^{(k+1)} \delta_m^{(k+1)} \qquad
+$$
+\delta_j^{(k)} = f'\big(z_j^{(k)}\big) \sum_m w_{mj}^{(k+1)} \delta_m^{(k+1)} \qquad
 \frac{\partial L}{\partial w_{ji}^{(k)}} = \delta_j^{(k)} a_i^{(k-1)} \qquad
-w' = w - \eta \frac{\partial L}{\partial w}$$
+w' = w - \eta \frac{\partial L}{\partial w}
+$$
 
 ### Common mistakes
 - Losing the ½. The slope of $\frac12(\hat{y} - y)^2$ is $\hat{y} - y$; without the ½ every gradient doubles.
@@ -43,9 +45,11 @@ MATRICES = r"""
 A layer's weights form a matrix with a row for each receiving unit. $W$ carries values forward, and its
 transpose carries the error back along the same links:
 
-$$\mathbf{z}^{(k)} = W^{(k)}\mathbf{a}^{(k-1)} + \mathbf{b}^{(k)} \qquad
+$$
+\mathbf{z}^{(k)} = W^{(k)}\mathbf{a}^{(k-1)} + \mathbf{b}^{(k)} \qquad
 \boldsymbol\delta^{(k)} = f'\big(\mathbf{z}^{(k)}\big) \odot \big(W^{(k+1)\top}\boldsymbol\delta^{(k+1)}\big) \qquad
-\frac{\partial L}{\partial W^{(k)}} = \boldsymbol\delta^{(k)}\,\mathbf{a}^{(k-1)\top}$$
+\frac{\partial L}{\partial W^{(k)}} = \boldsymbol\delta^{(k)}\,\mathbf{a}^{(k-1)\top}
+$$
 
 ### Common mistakes
 - Leaving out the transpose. If $W$ is square the shapes still fit, so nothing warns you.
@@ -68,7 +72,9 @@ CHECK = r"""
 ### The idea
 A gradient can be estimated with no calculus: nudge one weight each way and see what the loss does.
 
-$$g = \frac{L(w + \varepsilon) - L(w - \varepsilon)}{2\varepsilon}$$
+$$
+g = \frac{L(w + \varepsilon) - L(w - \varepsilon)}{2\varepsilon}
+$$
 
 That takes two forward passes for every weight, so it is a test and not a way to train. Here the two agree if
 the gap is at most $10^{-4}$ of the gradient plus $10^{-9}$. The check uses the first sample.

@@ -21,7 +21,7 @@ from ui.scene.values import Bound, Label
 
 SIGNS = [Key("w > 0", colours.BLUE), Key("w < 0", colours.ORANGE, "dashed")]
 _HEADING = 22
-_LABELLED_GAP, _LONG_GAP = 70, 200
+_LABELLED_GAP, _LONG_GAP, _GAP_PER_LABEL = 70, 200, 20
 _MOST_LIT_LINKS = 12
 
 
@@ -91,7 +91,9 @@ class NetworkSheet:
         return self.x(1) - self.x(0) - self.unit_size[0]
 
     def labels_every_link(self, k: int) -> bool:
-        return self.gap >= _LABELLED_GAP and (self.is_roomy or min(self.sizes[k - 1 : k + 1]) == 1)
+        senders, units = self.sizes[k - 1 : k + 1]
+        fits = self.is_roomy and senders * units * _GAP_PER_LABEL <= self.gap
+        return self.gap >= _LABELLED_GAP and (fits or min(senders, units) == 1)
 
     def _is_bundle(self, k: int) -> bool:
         return self.sizes[k] * self.sizes[k - 1] > _MOST_LIT_LINKS
