@@ -49,13 +49,15 @@ class UnitLines:
         run, time = self.run, self.time
         row, name = GATES.index(gate) * run.units + self.unit, numbered(gate, run.units)[self.unit]
         weights, x = run.weights[row], run.inputs[time - 1]
-        b = Symbol(f"b_{name}", "b_{#}", float(run.biases[row]), [name])
+        index, labels = (gate, []) if run.units == 1 else (f"{gate}_{{#}}", [self.unit + 1])
+        b = Symbol(f"b_{name}", f"b_{{{index}}}", float(run.biases[row]), labels)
         h, c = ([self._symbol(state, time - 1, unit) for unit in range(run.units)] for state in "hc")
         slips = {}
         if len(weights) <= MOST_TERMS:
             columns = zip(numbered("h", run.units) + numbered("x", len(x)), weights.tolist(), strict=True)
             w = [
-                Symbol(f"w_{name},{column}", "w_{#,#}", weight, [name, column]) for column, weight in columns
+                Symbol(f"w_{name},{column}", f"w_{{{index},#}}", weight, [*labels, column])
+                for column, weight in columns
             ]
             recurrent = list(map(mul, w, h))
             fed = [weight * self._input(k) for k, weight in enumerate(w[run.units :])]
@@ -106,6 +108,8 @@ class UnitLines:
 
         value = self.run.at(stage, self.time, self.unit)
         share = f"{100 * value:.1f}".removesuffix(".0") + "%"
+        if 0 < value < 1:
+            share = {"0%": "under 0.1%", "100%": "over 99.9%"}.get(share, share)
         said = {
             "f": f"The cell will keep {share} of what it held.",
             "i": f"The cell will take in {share} of the candidate.",

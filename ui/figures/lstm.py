@@ -37,8 +37,8 @@ _PERCENT = {"tickformat": ".0%"}
 
 def inside_the_cell(trace: LstmTrace, steps: Ints) -> Scene:
     unit = trace.problem.unit - 1
-    maps = _time_maps(trace, steps, "Over time", slice(unit, unit + 1), (350, 380), BRUSHES)
-    return Scene([cell_diagram(trace.run, unit, steps), maps], share=0.65, pace=1.2)
+    maps = _time_maps(trace, steps, "Over time", slice(unit, unit + 1), (365, 400), BRUSHES)
+    return Scene([cell_diagram(trace.run, unit, steps), maps], share=0.635, pace=1.2)
 
 
 def over_time(trace: LstmTrace, steps: Ints) -> Scene:

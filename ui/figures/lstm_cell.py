@@ -14,12 +14,12 @@ from ui.scene import Box, Curve, Diagram, Dot, Each, Handle, Mark, Rich, Segment
 GATE_COLOURS = {"f": colours.PURPLE, "i": colours.GREEN, "o": colours.TEAL}
 
 # Positions are complex numbers, x + yj.
-_WIDTH, _HEIGHT = 680, 400
+_WIDTH, _HEIGHT = 636, 400
 _MEMORY, _BUS = 56j, 336j
-_GATE_X = {"f": 146, "i": 252, "a": 358, "o": 464}
+_GATE_X = {"f": 138, "i": 236, "a": 334, "o": 432}
 _GATE_NAMES = {"f": "forget", "i": "input", "a": "candidate", "o": "output"}
 _GATE_TOP, _GATE_WIDTH, _GATE_HEIGHT = 228, 88, 46
-_KEEP, _SUM, _ADMIT, _SQUASH, _SHOW = 146 + _MEMORY, 358 + _MEMORY, 358 + 138j, 552 + 104j, 552 + 196j
+_KEEP, _SUM, _ADMIT, _SQUASH, _SHOW = 138 + _MEMORY, 334 + _MEMORY, 334 + 138j, 512 + 104j, 512 + 196j
 _VALVE, _TURN = 18, 14
 _MOST_INPUTS_SHOWN = 5
 
@@ -125,12 +125,12 @@ class _Cell:
             *kept.wire(_KEEP + _VALVE, _SUM - _VALVE - 1),
             *added.wire(_ADMIT - _VALVE * 1j, _SUM + (_VALVE + 1) * 1j),
             *c.wire(_SUM + _VALVE, _MEMORY + _WIDTH - 2),
-            last.reading(_MEMORY + 42),
+            last.reading(_MEMORY + 40),
             kept.reading((_KEEP + _SUM) / 2),
             added.reading(_SUM + 44 + 44j),
-            c.reading(_MEMORY + 632),
-            self.timed("c", _MEMORY + 42 - 33j, 1),
-            self.timed("c", _MEMORY + 632 - 33j),
+            c.reading(_MEMORY + 588),
+            self.timed("c", _MEMORY + 40 - 33j, 1),
+            self.timed("c", _MEMORY + 588 - 33j),
             _caption((_KEEP + _SUM) / 2 - 23j, "kept"),
             _caption(_SUM + 102 + 44j, "added"),
             Dot(
@@ -165,13 +165,13 @@ class _Cell:
                 groups=["h"],
             ),
             squashed.reading(_SQUASH + 34j),
-            h.reading(_BUS + 632),
-            self.timed("h", _BUS + 632 - 33j),
+            h.reading(_BUS + 588),
+            self.timed("h", _BUS + 588 - 33j),
         ]
 
     def bus(self) -> list[Mark]:
         """[h; x], which every gate reads."""
-        last, joint = self.previous("h", "fiao"), 108 + _BUS
+        last, joint = self.previous("h", "fiao"), 100 + _BUS
         width = self.run.inputs.shape[1]
         more = ", …" if width > _MOST_INPUTS_SHOWN else ""
         rows = [
@@ -182,8 +182,8 @@ class _Cell:
             *last.wire(_BUS + 4, joint, head=False),
             Curve(feed.real, feed.imag, colour=colours.MUTED, width=3, head="arrow"),
             Dot(joint.real, joint.imag, 5.5, fill=colours.MUTED),
-            last.reading(_BUS + 42),
-            self.timed("h", _BUS + 42 - 33j, 1),
+            last.reading(_BUS + 40),
+            self.timed("h", _BUS + 40 - 33j, 1),
             Text(joint.real, joint.imag + 52, "x", size=22, bold=True),
             Text(
                 joint.real + 12,
@@ -197,11 +197,11 @@ class _Cell:
 
     def feed(self, gate: str) -> list[Mark]:
         x, active = _GATE_X[gate], self.stage == STAGES.index(gate)
-        path = _rounded((108 + _BUS, x + _BUS, x + (_GATE_TOP + _GATE_HEIGHT) * 1j))
+        path = _rounded((100 + _BUS, x + _BUS, x + (_GATE_TOP + _GATE_HEIGHT) * 1j))
         return [
             Curve(path.real, path.imag, colour=colours.MUTED, width=3),
             Segment(
-                108, _BUS.imag, x - _TURN, _BUS.imag, colour=colours.MUTED, width=0, flow=Each(8 * active)
+                100, _BUS.imag, x - _TURN, _BUS.imag, colour=colours.MUTED, width=0, flow=Each(8 * active)
             ),
         ]
 
@@ -219,7 +219,7 @@ class _Cell:
         level = np.where(value.known, abs(value.values), 0).round(2) * _GATE_WIDTH
         function = "tanh" if gate == "a" else "σ"
         shape = (left, _GATE_TOP, _GATE_WIDTH, _GATE_HEIGHT)
-        reading_at = x + 198j + (8 - 22j if gate == "o" else 0)
+        reading_at = x + 198j + (6 - 22j if gate == "o" else 0)
         return [
             *value.wire(*route),
             Box(*shape, radius=9, fill=colours.PAPER, groups=[gate]),
@@ -302,7 +302,7 @@ def _caption(at: complex, text: str) -> Mark:
 def cell_diagram(run: CellRun, unit: int, steps: Ints) -> Diagram:
     cell = _Cell(run, unit, steps)
     marks = [
-        Box(84, 12, 510, 344, radius=26, fill=colours.PANEL, colour=colours.FAINT, width=1.5),
+        Box(80, 12, 472, 344, radius=26, fill=colours.PANEL, colour=colours.FAINT, width=1.5),
         *(mark for gate in _GATE_X for mark in cell.feed(gate)),
         *cell.bus(),
         *cell.memory_line(),
