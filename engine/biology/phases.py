@@ -55,8 +55,9 @@ def phases(run: Recording, stimulus: Floats) -> Ints:
     )
     for rise, peak, down in spike_spans(run):
         named[rise : peak + 1], named[peak + 1 : down] = Phase.DEPOLARISATION, Phase.REPOLARISATION
-        if down < len(named) and offset[down] < 0 and stimulus[down] == 0:
-            named[down] = Phase.HYPERPOLARISATION
+        if down < len(named) and offset[down] < 0:
+            over = (offset > -_NEAR_REST) | (stimulus != stimulus[down])
+            named[down : _first(over, down + 1)] = Phase.HYPERPOLARISATION
     return named
 
 
