@@ -1,0 +1,62 @@
+"""The functions that can be plotted against one input z, and what can be said of each one's shape."""
+
+from typing import Literal, NamedTuple
+
+from engine.numbers import show
+
+Shape = Literal[
+    "heaviside", "sign", "linear", "sigmoid", "tanh", "relu", "leaky_relu", "prelu", "elu", "maxout", "softmax",
+    "rescaled_sigmoid",
+]  # fmt: skip
+
+TITLES: dict[str, str] = {
+    "heaviside": "Heaviside",
+    "sign": "sign",
+    "linear": "linear",
+    "sigmoid": "sigmoid",
+    "tanh": "tanh",
+    "relu": "ReLU",
+    "leaky_relu": "leaky ReLU",
+    "prelu": "PReLU",
+    "elu": "ELU",
+    "maxout": "maxout",
+    "softmax": "softmax",
+    "rescaled_sigmoid": "2σ(2βz) − 1",
+}
+
+
+class Properties(NamedTuple):
+    range: str
+    zero_centred: str  # f(−z) = −f(z) away from 0
+    saturates: str  # where the slope is 0 or tends to it
+    smooth: str  # the slope exists and is continuous
+
+
+def properties(name: str, alpha: float) -> Properties:
+    """`alpha` is at least 0, and matters to the ReLU family only."""
+    if name in ("leaky_relu", "prelu", "elu") and alpha == 0:
+        name = "relu"
+    if name in ("leaky_relu", "prelu") and alpha == 1:
+        name = "linear"
+    corner = "no: corner at 0"
+    match name:
+        case "heaviside":
+            return Properties("{0, 1}", "no", "both sides", "no: jump at 0")
+        case "sign":
+            return Properties("{−1, 1}", "yes", "both sides", "no: jump at 0")
+        case "linear":
+            return Properties("(−∞, ∞)", "yes", "never", "yes")
+        case "sigmoid" | "softmax":
+            return Properties("(0, 1)", "no", "both sides", "yes")
+        case "tanh" | "rescaled_sigmoid":
+            return Properties("(−1, 1)", "yes", "both sides", "yes")
+        case "relu":
+            return Properties("[0, ∞)", "no", "below 0", corner)
+        case "leaky_relu" | "prelu":
+            return Properties("(−∞, ∞)", "no", "never", corner)
+        case "elu":
+            return Properties(
+                f"({show(-alpha)}, ∞)", "no", "below 0", "yes, as α = 1" if alpha == 1 else corner
+            )
+        case _:
+            return Properties("set by its lines", "only if one line", "on a flat line", "only if one line")

@@ -1,0 +1,251 @@
+"""Activation functions, and what each does to a signal and its gradient."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from engine.neurons.activation_curves import ActivationCurves
+from engine.neurons.activation_shapes import TITLES
+from engine.neurons.dying_relu import DyingRelu
+from engine.neurons.linear_collapse import MOST_LAYERS, LinearCollapse
+from engine.neurons.maxout_fit import MaxoutFit
+from engine.neurons.prelu_learning import PreluLearning
+from engine.neurons.softmax import Softmax
+from engine.neurons.target_curve import CURVES
+from engine.neurons.vanishing_gradient import Deep, VanishingGradient
+from engine.numbers import subscript, typed
+from engine.series.samples import typed_series
+from ui.editors.matrix import matrix, vector
+from ui.figures import activation_curves, activation_depth, activation_training
+from ui.figures import activation_explanations as explanations
+from ui.form import Form
+from ui.scene import Changes
+from ui.shell import run
+from ui.views import View
+
+
+def titled(names: Sequence[str]) -> dict[str, str]:
+    return {name: TITLES[name] for name in names}
+
+
+def choose_functions(form: Form[Any], names: Sequence[str]) -> None:
+    form.choice("function", "Function", titled(names))
+    others = partial(st.multiselect, "Compare with", names, format_func=TITLES.__getitem__)
+    form.control(
+        "others", list(dict.fromkeys(form.problem.others)), others, lambda _, chosen: {"others": chosen}
+    )
+
+
+def constants(form: Form[ActivationCurves], names: Sequence[str]) -> None:
+    if {"sigmoid", "tanh", "rescaled_sigmoid"} & set(names):
+        form.number("beta", "Slope β of sigmoid and tanh", 0.5)
+    for name in ("leaky_relu", "prelu", "elu"):
+        if name in names:
+            form.number(f"{name}_alpha", f"α of {TITLES[name]}")
+    if "maxout" in names:
+        matrix(form, "pieces", "Lines of maxout", columns=["w", "b"], grow_rows=True)
+    if "softmax" in names:
+        vector(form, "rivals", "Other logits of softmax", grow=True)
+
+
+def own_z(form: Form[ActivationCurves]) -> None:
+    """Typing a z also sends the player to it."""
+
+    def changed() -> None:
+        form.edit("z", lambda _: {"z": round(st.session_state[key], 12)}, anew=True)
+
+    with form.slot("z") as key:
+        if key not in form.desk.errors or key not in st.session_state:
+            st.session_state[key] = float(form.problem.z)
+        st.number_input(
+            "Your own z", step=0.1, format="%.12g", key=key, on_change=changed, disabled=form.desk.locked
+        )
+
+
+def curves_controls(form: Form[ActivationCurves]) -> None:
+    choose_functions(form, list(TITLES))
+    own_z(form)
+    constants(form, form.problem.shown)
+
+
+def table_controls(form: Form[ActivationCurves]) -> None:
+    own_z(form)
+    form.fold("Constants", lambda form: constants(form, list(TITLES)))
+
+
+def softmax_controls(form: Form[Softmax]) -> None:
+    def write(problem: Softmax, rows: list[list[float]]) -> Changes:
+        logits = [logit for row in rows for logit in row]
+        return {"logits": logits, "target": min(problem.target, len(logits) - 1)}
+
+    classes = range(len(form.problem.logits))
+    names = [f"z{subscript(i + 1)}" for i in classes]
+    matrix(form, "logits", "Logits", lambda p: [[z] for z in p.logits], write, rows=names, grow_rows=True)
+    form.choice("target", "Target class", {i: str(i + 1) for i in classes})
+    form.number("temperature", "Temperature T")
+
+
+def collapse_controls(form: Form[LinearCollapse]) -> None:
+    def read(problem: LinearCollapse) -> list[list[float]]:
+        return [[*w, b] for layer in problem.layers for w, b in zip(layer.weights, layer.biases, strict=True)]
+
+    def write(_: LinearCollapse, rows: list[list[float]]) -> Changes:
+        pairs = zip(rows[::2], rows[1::2], strict=True)
+        return {"layers": [{"weights": [top[:2], low[:2]], "biases": [top[2], low[2]]} for top, low in pairs]}
+
+    def resize(problem: LinearCollapse, count: int) -> Changes:
+        return {"layers": [*problem.layers, *[{"weights": [[1, 0], [0, 1]]}] * count][:count]}
+
+    count = len(form.problem.layers)
+    form.choice("activation", "After each layer", titled(["linear", "relu", "tanh", "sigmoid"]))
+    form.control("depth", count, partial(st.slider, "Layers", 2, MOST_LAYERS), resize)
+    names = [name for k in range(count) for name in (f"layer {k + 1}", "")]
+    matrix(form, "layers", "Weights and biases", read, write, rows=names, columns=["w₁", "w₂", "b"])
+    vector(form, "x", "The point x", ["x₁", "x₂"])
+
+
+def vanishing_controls(form: Form[VanishingGradient]) -> None:
+    choose_functions(form, get_args(Deep))
+    form.slider("depth", "Layers", 1, 100)
+    form.number("gain", "Weight scale")
+
+    def more(form: Form[VanishingGradient]) -> None:
+        form.number("width", "Units a layer")
+        form.number("seed", "Seed")
+
+    form.fold("Width and seed", more)
+
+
+def own_curve(form: Form[Any]) -> None:
+    def content(form: Form[Any]) -> None:
+        for name, heights in CURVES.items():
+            form.button(name, partial(lambda curve, _: {"curve": curve}, heights))
+        form.text(
+            "curve",
+            "Heights, evenly spaced from x = −2 to 2",
+            " ".join(map(typed, form.problem.curve)),
+            lambda _, text: {"curve": typed_series(text)},
+            height=120,
+        )
+
+    form.fold("Choose or type the curve", content)
+
+
+def dying_controls(form: Form[DyingRelu]) -> None:
+    form.number("rate", "Learning rate η", 0.05)
+    form.number("bias", "Starting biases", 1)
+    form.choice("rival", "Compare with", titled(["leaky_relu", "elu"]))
+    form.number("seed", "Seed")
+    own_curve(form)
+
+    def more(form: Form[DyingRelu]) -> None:
+        form.number("units", "Hidden units")
+        form.number("updates", "Updates", 10)
+        form.number("alpha", f"α of {TITLES[form.problem.rival]}")
+
+    form.fold("Size and α", more)
+
+
+def prelu_controls(form: Form[PreluLearning]) -> None:
+    form.number("alpha", "Starting α")
+    form.number("rate", "Learning rate η", 0.01)
+    form.number("updates", "Updates", 10)
+    form.fold(
+        "Type the samples", lambda form: matrix(form, "points", "Samples", columns=["z", "t"], grow_rows=True)
+    )
+
+
+def maxout_controls(form: Form[MaxoutFit]) -> None:
+    form.choice("units", "Units", {1: "One", 2: "Two"})
+    form.slider("pieces", "Lines in a unit", 1, 12)
+    form.number("probe", "Show the working at x")
+    own_curve(form)
+
+    def more(form: Form[MaxoutFit]) -> None:
+        form.number("rate", "Learning rate η", 0.01)
+        form.number("updates", "Updates", 100)
+        form.number("seed", "Seed")
+
+    form.fold("Training", more)
+
+
+VIEWS = [
+    View(
+        name="curves",
+        title="Curves",
+        question="What does each function do to a signal and its gradient?",
+        kind="activation_curves",
+        scene=activation_curves.curves,
+        controls=curves_controls,
+        explanation=explanations.FUNCTIONS,
+    ),
+    View(
+        name="properties",
+        title="Properties",
+        question="Which are bounded, zero-centred, saturating or smooth?",
+        kind="activation_curves",
+        scene=activation_curves.table,
+        controls=table_controls,
+        explanation=explanations.FUNCTIONS,
+    ),
+    View(
+        name="softmax",
+        title="Softmax",
+        question="How do scores become probabilities?",
+        kind="softmax",
+        scene=activation_curves.softmax,
+        controls=softmax_controls,
+        explanation=explanations.SOFTMAX,
+    ),
+    View(
+        name="linear",
+        title="Linear layers",
+        question="Why does depth need a non-linear function?",
+        kind="linear_collapse",
+        scene=activation_depth.collapse,
+        controls=collapse_controls,
+        explanation=explanations.COLLAPSE,
+    ),
+    View(
+        name="vanishing",
+        title="Vanishing gradients",
+        question="How much gradient reaches the first layer?",
+        kind="vanishing_gradient",
+        scene=activation_depth.vanishing,
+        controls=vanishing_controls,
+        explanation=explanations.VANISHING,
+    ),
+    View(
+        name="dying",
+        title="Dying ReLUs",
+        question="How does a ReLU stop learning for good?",
+        kind="dying_relu",
+        scene=activation_training.dying,
+        controls=dying_controls,
+        explanation=explanations.DYING,
+    ),
+    View(
+        name="prelu",
+        title="PReLU",
+        question="How does a unit learn its own slope?",
+        kind="prelu_learning",
+        scene=activation_training.prelu,
+        sketch=activation_training.prelu_sketch,
+        controls=prelu_controls,
+        explanation=explanations.PRELU,
+    ),
+    View(
+        name="maxout",
+        title="Maxout",
+        question="Which curves can one or two maxout units fit?",
+        kind="maxout_fit",
+        scene=activation_training.maxout,
+        controls=maxout_controls,
+        explanation=explanations.MAXOUT,
+    ),
+]
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,199 @@
+"""Scenes of the activation functions themselves: their curves, their properties, and softmax."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.neurons.activation_curves import CurvesTrace
+from engine.neurons.activation_shapes import TITLES, properties
+from engine.neurons.softmax import SoftmaxTrace
+from engine.numbers import Floats, Ints, show, typed
+from ui.scene import (
+    Axis,
+    Box,
+    Cell,
+    Chart,
+    Dot,
+    Each,
+    Handle,
+    Key,
+    Mark,
+    Row,
+    Scene,
+    Segment,
+    Table,
+    Text,
+    Tool,
+    colours,
+    numbers,
+)
+from ui.scene.tools import drag_field, type_field
+
+# Colour and dash together tell the functions apart, and each keeps its own in every view.
+STYLES = {
+    "heaviside": (colours.PURPLE, False),
+    "sign": (colours.RED, True),
+    "linear": (colours.MUTED, True),
+    "sigmoid": (colours.BLUE, False),
+    "tanh": (colours.ORANGE, False),
+    "relu": (colours.GREEN, False),
+    "leaky_relu": (colours.PURPLE, True),
+    "prelu": (colours.TEAL, True),
+    "elu": (colours.RED, False),
+    "maxout": (colours.TEAL, False),
+    "softmax": (colours.ORANGE, True),
+    "rescaled_sigmoid": (colours.INK, True),
+}
+_LOGITS = Tool(
+    "Move", "Drag a logit up or down, or click it to type.", on_drag=drag_field("y"), on_type=type_field
+)
+_MOST_LABELLED = 6
+
+
+def line(x: ArrayLike, y: ArrayLike, colour: str, dashed: bool = False, width: float = 3) -> dict[str, Any]:
+    style = {"color": colour, "width": width, "dash": "dash" if dashed else "solid"}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "x+y"}
+
+
+def key(name: str) -> Key:
+    colour, dashed = STYLES[name]
+    return Key(TITLES[name], colour, "dashed" if dashed else "line")
+
+
+def span(*values: ArrayLike, room: float = 0.12) -> tuple[float, float]:
+    flat = np.concatenate([np.ravel(part) for part in values])
+    low, high = float(flat.min()), float(flat.max())
+    margin = room * (high - low if high - low > 1e-9 * max(1, abs(high)) else max(5, abs(high)))
+    return low - margin, high + margin
+
+
+def _broken(z: Floats, y: Floats, jumps: ArrayLike) -> tuple[Floats, Floats]:
+    """Leaves a gap at each jump, where a joining line would show values that are never taken."""
+    places = np.flatnonzero(jumps) + 1
+    return np.insert(z, places, np.nan), np.insert(y, places, np.nan)
+
+
+def curves(trace: CurvesTrace, steps: Ints) -> Scene:
+    problem, z, reach = trace.problem, trace.z[steps], float(trace.z[-1])
+    # Dense near 0, where a large β puts all the change.
+    fine = reach * np.linspace(-1, 1, 200) * abs(np.linspace(-1, 1, 200))
+    fine = np.union1d(fine, trace.z[trace.z != 0]) if "maxout" in problem.shown else fine
+    values, slopes, heights, steepest = [], [], [], []
+    dots: list[Mark] = []
+    slope_dots: list[Mark] = []
+    for name in problem.shown:
+        (a, slope), (colour, dashed) = problem.curve(name, fine), STYLES[name]
+        followed = name == problem.function
+        a_jumps = (np.diff(a) != 0) & (name in ("heaviside", "sign"))
+        slope_jumps = (np.diff(fine > 0) & (not trace.has_slope(name, int(trace.z.searchsorted(0))))) | (
+            (np.diff(slope) != 0) & (name == "maxout")
+        )
+        values.append(line(*_broken(fine, a, a_jumps), colour, dashed, 4 if followed else 2.5))
+        slopes.append(line(*_broken(fine, slope, slope_jumps), colour, dashed, 4 if followed else 2.5))
+        heights.append(a if followed else a.clip(-2, 2))
+        steepest.append(slope)
+        style: dict[str, Any] = {
+            "r": 8 if followed else 5.5,
+            "fill": colour,
+            "pick": name,
+            "tip": TITLES[name],
+        }
+        dots.append(Dot(Each(z), Each(trace.a[name][steps]), id=name, **style))
+        slope_dots.append(Dot(Each(z), Each(trace.slope[name][steps]), id=f"d-{name}", **style))
+    a, slope, run = trace.a[problem.function][steps], trace.slope[problem.function][steps], reach / 3
+    exists = Each([trace.has_slope(problem.function, step) for step in steps.tolist()])
+    ends = (Each(end) for end in (z - run, a - run * slope, z + run, a + run * slope))
+    tangent = Segment(*ends, colour=colours.INK, width=1.5, shown=exists)
+    across, legend = (
+        Axis("weighted sum z", (-1.04 * reach, 1.04 * reach)),
+        [key(name) for name in problem.shown],
+    )
+    up, steep = Axis("a = f(z)", span(*heights, 0, room=0.08)), Axis("f′(z)", span(*steepest, 0))
+    return Scene(
+        [
+            Chart("Output", across, up, values, [tangent, *dots], legend=legend),
+            Chart("Derivative: the slope of the tangent", across, steep, slopes, slope_dots),
+        ],
+        share=0.54,
+        pace=10,
+    )
+
+
+def table(trace: CurvesTrace, steps: Ints) -> Scene:
+    rows = []
+    for name in list(TITLES)[:-1]:
+        now = [Cell(numbers(values[name][steps], 4)) for values in (trace.a, trace.slope)]
+        facts = properties(name, trace.problem.alpha(name))
+        rows.append(Row([TITLES[name], *facts, *now], id=f"row-{name}", pick=name))
+    columns = ["", "range", "zero-centred", "saturates", "smooth"]
+    live = [numbers(trace.z[steps], 4, pattern) for pattern in ("f({})", "f′({})")]
+    return Scene([Table("Click a row for its working", [*columns, *live], rows, row_headers=True)], pace=5)
+
+
+def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
+    problem, count = trace.problem, len(trace.p)
+    labelled, shared = count <= _MOST_LABELLED, steps >= trace.first_step("Probabilities.")
+    powers = np.exp(trace.exponents)
+    logits: list[Mark] = []
+    bars: list[Mark] = []
+    for i, z in enumerate(problem.logits):
+        colour, group = colours.BLUE if i == problem.target else colours.MUTED, [f"class{i}"]
+        handle = Handle(["logits", i], "y", typed(z))
+        logits += [
+            Segment(i + 1, 0, i + 1, z, colour=colour, width=4),
+            Dot(
+                i + 1,
+                z,
+                10 if labelled else 6,
+                id=f"logit{i}",
+                fill=colour,
+                handle=handle,
+                tip=f"Logit {i + 1}",
+                caption=show(z) if labelled else None,
+                caption_angle=270 if z >= 0 else 90,
+            ),
+        ]
+        height = Each(np.where(shared, trace.p[i], powers[i] / powers.max()))
+        bars.append(
+            Box(i + 0.65, 0, 0.7, height, fill=colour, groups=group, tween=True, tip=f"Class {i + 1}")
+        )
+        if labelled:
+            bars.append(
+                Text(i + 1, height, numbers(np.where(shared, trace.p[i], powers[i])), dy=-14, tween=True)
+            )
+    classes = Axis("class", (0.4, count + 0.6), options={"dtick": 1 if count < 11 else 2, "showgrid": False})
+    title = Each(["Probabilities" if done else "Exponentials, before dividing" for done in shared.tolist()])
+    reach = max(6, 1.2 * abs(trace.lead))
+    leads = np.union1d(np.linspace(-6, 6, 25), [-reach, reach])
+    by_softmax, by_sigmoid = trace.at_leads(leads)
+    samples = line(leads, by_softmax, colours.ORANGE) | {
+        "mode": "markers",
+        "marker": {"color": colours.ORANGE},
+    }
+    lead = "lead d over the other logit" if count == 2 else "lead d over the rest, pooled"
+    panels = [
+        Chart(
+            "Logits",
+            classes,
+            Axis("logit z", span(problem.logits, -1, 1, room=0.22)),
+            marks=logits,
+            legend=[Key("target", colours.BLUE, "circle")],
+            tools=[_LOGITS],
+        ),
+        Chart(
+            title,
+            classes,
+            Axis("share", (0, 1.12), options={"showticklabels": False, "title": ""}),
+            marks=bars,
+        ),
+        Chart(
+            "The target",
+            Axis(lead, (-reach, reach)),
+            Axis("probability", (-0.06, 1.06)),
+            [line(leads, by_sigmoid, colours.BLUE), samples],
+            [Dot(trace.lead, trace.p[problem.target], 9, id="lead", fill=colours.BLUE)],
+            legend=[Key("σ(d)", colours.BLUE), Key("softmax", colours.ORANGE, "circle")],
+        ),
+    ]
+    return Scene(panels, arrange="row", share=0.33, pace=0.5)
