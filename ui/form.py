@@ -59,11 +59,13 @@ class Form(Generic[P]):
             if error := self.desk.errors.get(key) or (self.desk.last_control == key and self.unsolved):
                 show_error(error)
 
-    def control(self, name: str, value: Any, widget: Callable[..., Any], writer: Writer) -> None:
+    def control(
+        self, name: str, value: Any, widget: Callable[..., Any], writer: Writer, anew: bool = False
+    ) -> None:
         """Any Streamlit widget, showing `value`. Refused input stays in it, to be corrected."""
 
         def changed() -> None:
-            self.edit(name, lambda problem: writer(problem, st.session_state[key]))
+            self.edit(name, lambda problem: writer(problem, st.session_state[key]), anew=anew)
 
         with self.slot(name) as key:
             if key not in st.session_state or (
@@ -72,20 +74,24 @@ class Form(Generic[P]):
                 st.session_state[key] = value
             widget(key=key, on_change=changed, disabled=self.desk.locked)
 
-    def _field(self, path: str, widget: Callable[..., Any], writer: Writer | None) -> None:
+    def _field(
+        self, path: str, widget: Callable[..., Any], writer: Writer | None, anew: bool = False
+    ) -> None:
         def set_field(problem: P, value: Any) -> Changes:
             if isinstance(value, float):
                 value = float(f"{value:.15g}")  # a widget's 0.1 + 0.2 must not spoil exact arithmetic
             return writer(problem, value) if writer else write(problem, path, value)
 
-        self.control(path, read(self.problem, path), widget, set_field)
+        self.control(path, read(self.problem, path), widget, set_field, anew)
 
-    def number(self, path: str, label: str, step: float = 0.1, *, writer: Writer | None = None) -> None:
+    def number(
+        self, path: str, label: str, step: float = 0.1, *, writer: Writer | None = None, anew: bool = False
+    ) -> None:
         whole = isinstance(read(self.problem, path), int)
         options: dict[str, Any] = (
             {"step": max(1, int(step))} if whole else {"step": float(step), "format": "%.12g"}
         )
-        self._field(path, partial(st.number_input, label, **options), writer)
+        self._field(path, partial(st.number_input, label, **options), writer, anew)
 
     def slider(
         self, path: str, label: str, low: float, high: float, step: float = 1, *, writer: Writer | None = None

@@ -96,6 +96,7 @@ export class Panel {
   report(action, gesture) {
     this.drawing = true;
     this.body.hold?.();
+    this.player.steady();
     this.player.send({ action, gesture, panel: this.index, tool: this.tool.name });
   }
 

@@ -9,6 +9,7 @@ import { Transport } from "./transport.js";
 import { WorkingBox } from "./working.js";
 
 const TWEEN_SECONDS = 0.25;
+const STEADY_MS = 1200;
 const places = new Map(); // where the user stood in each view
 let newest = null;
 
@@ -122,7 +123,8 @@ export class Player {
     this.run = run;
     const { arrange, share, panels } = run.scene;
     this.stage.className = `ns-stage ns-${panels.length > 1 ? arrange : "alone"}`;
-    this.stage.style.cssText = `--ns-share: ${share}; --ns-first: ${share * 100}fr; --ns-rest: ${(1 - share) * 100}fr; --ns-others: ${panels.length - 1}`;
+    const layout = { share, first: `${share * 100}fr`, rest: `${(1 - share) * 100}fr`, others: panels.length - 1 };
+    for (const [name, value] of Object.entries(layout)) this.stage.style.setProperty(`--ns-${name}`, value);
     this.summary.textContent = run.summary ?? "";
     this.conventions.textContent = run.conventions?.join(" · ") ?? "";
     this.working.root.hidden = !run.working;
@@ -184,6 +186,17 @@ export class Player {
     for (const panel of this.panels) panel.body.light(ids, follow && !this.hovered);
   }
 
+  // An edit can change the working's height, but the picture must not move under a hand that is drawing.
+  steady() {
+    this.stage.style.flex = `0 0 ${this.stage.getBoundingClientRect().height}px`;
+    clearTimeout(this.steadying);
+    const release = () => {
+      if (this.channel.waiting || this.panels.some((panel) => panel.gestures?.press)) this.steady();
+      else this.stage.style.flex = "";
+    };
+    this.steadying = setTimeout(release, STEADY_MS);
+  }
+
   hover(ids) {
     if (!ids && !this.hovered) return;
     this.hovered = ids;
@@ -207,6 +220,7 @@ export class Player {
   dispose() {
     this.transport.pause();
     cancelAnimationFrame(this.tweening);
+    clearTimeout(this.steadying);
     document.fonts.removeEventListener("loadingdone", this.refit);
     removeEventListener("resize", this.refit);
     for (const panel of this.panels) panel.dispose();
