@@ -21,7 +21,8 @@ def line_html(parts: tuple[str, ...]) -> str:
         if tex:
             numbered = re.sub("#", lambda _: rf"\text{{§{next(slots)}}}", tex)
             html += f'<span class="ns-{name}">{_pieces(numbered, name != "symbol")}</span>'
-    return re.sub(r"<mtext>§(\d+)", r'<mtext data-slot="\1">', html)
+    # MathML treats <mtext> as white space, which would cramp the operators beside it.
+    return re.sub(r"<mtext>§(\d+)</mtext>", r'<mn data-slot="\1"></mn>', html)
 
 
 def _pieces(tex: str, starts_with_relation: bool) -> str:

@@ -61,7 +61,7 @@ class Axis:
             "exponentformat": "power",
         }
         if self.log:
-            axis["type"] = "log"
+            axis |= {"type": "log", "minorloglabels": "complete"}
         if self.range is not None:
             axis["range"] = [log10(end) if self.log else float(end) for end in self.range]
         return axis | dict(self.options)
