@@ -53,7 +53,12 @@ def _choose() -> tuple[str, Paper]:
     title = st.text_input("Title", "Neural computing worksheet", max_chars=120, **_kept("title"))
     opening = [kind for kind in OPENING_TOPICS if kind in topics]
     kinds = st.multiselect(
-        "Topics", list(topics), opening, format_func=lambda kind: topics[kind].title, **_kept("topics")
+        "Topics",
+        list(topics),
+        opening,
+        format_func=lambda kind: topics[kind].title,
+        wrap=True,
+        **_kept("topics"),
     )
     counts = {}
     for kind in kinds:

@@ -40,12 +40,14 @@ def load_button(form: Form[Any], label: str, example: str, preview: Callable[[So
         source = _source(example)
         if source is None:
             return
+        verdict = st.container()  # above the preview, which may be longer than the screen
         try:
             problem = form.problem.replace(**preview(source))
         except InputError as error:
-            show_error(error)
+            with verdict:
+                show_error(error)
             return
-        if st.button("Use this data", type="primary"):
+        if verdict.button("Use this data", type="primary"):
             form.open(label, lambda: problem)
             st.session_state.pop("upload-read", None)
             st.rerun()

@@ -25,7 +25,7 @@ function shortcut([label, key]) {
   const open = () => {
     const fold = document.querySelector(`.st-key-${key} details`);
     if (!fold.open) fold.querySelector("summary").click();
-    setTimeout(() => fold.scrollIntoView({ block: "center", behavior: reducedMotion.matches ? "auto" : "smooth" }), 350);
+    setTimeout(() => fold.scrollIntoView({ block: "start", behavior: reducedMotion.matches ? "auto" : "smooth" }), 350);
   };
   return html("button", { type: "button", onclick: open }, label);
 }
@@ -160,6 +160,7 @@ export class Player {
     this.#explain();
     // While the room guesses, the picture must not give the result away.
     const frame = this.presenter.isHiding ? this.transport.next(-1) : this.transport.frame;
+    this.stage.classList.toggle("ns-veiled", this.presenter.isHiding && frame === this.transport.frame);
     const from = this.shownFrame;
     this.shownFrame = frame;
     cancelAnimationFrame(this.tweening);
