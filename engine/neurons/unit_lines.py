@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from engine.numbers import show
 from engine.problem import Convention
-from engine.working import Expression, Line, Symbol, function, total
+from engine.working import Expression, Line, Symbol, function, terms, total
 
 AtZero = Annotated[
     Literal["fires", "silent"],
@@ -55,9 +55,11 @@ def sum_line(
         weighted = total(w_j * x_j for w_j, x_j in zip(w, inputs, strict=True))
         return weighted - b if as_threshold else weighted + b
 
-    slips = {"Each weight multiplies its own input; these are paired the wrong way round.": net(x[::-1])}
+    slips = {f"The {'threshold' if as_threshold else 'bias'} is left out.": total(terms(net(x))[:-1])}
+    if len(x) == 2:
+        slips["Each weight multiplies its own input; these are paired the wrong way round."] = net(x[::-1])
     tex = f"z_{{{unit}}}" if unit else "z"
-    return Line(f"z{unit}@{when}", tex, net(x), result, lit=lit, slips=slips if len(x) == 2 else None)
+    return Line(f"z{unit}@{when}", tex, net(x), result, lit=lit, slips=slips)
 
 
 def update_lines(
