@@ -51,17 +51,7 @@ def constants(form: Form[ActivationCurves], names: Sequence[str]) -> None:
 
 
 def own_z(form: Form[ActivationCurves]) -> None:
-    """Typing a z also sends the player to it."""
-
-    def changed() -> None:
-        form.edit("z", lambda _: {"z": round(st.session_state[key], 12)}, anew=True)
-
-    with form.slot("z") as key:
-        if key not in form.desk.errors or key not in st.session_state:
-            st.session_state[key] = float(form.problem.z)
-        st.number_input(
-            "Your own z", step=0.1, format="%.12g", key=key, on_change=changed, disabled=form.desk.locked
-        )
+    form.number("z", "Your own z", anew=True)
 
 
 def curves_controls(form: Form[ActivationCurves]) -> None:

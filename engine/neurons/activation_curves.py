@@ -151,7 +151,7 @@ class CurvesTrace(Trace[ActivationCurves]):
     def _sentence(self, name: str, step: int) -> str:
         slope = self.slope[name][step]
         if name == "rescaled_sigmoid":
-            return "Squeeze the sigmoid to half its width, double its height and lower it by 1: a equals tanh's t."
+            return "Squeeze the sigmoid to half its width, double its height and lower it by 1: a equals t, the tanh."
         if not self.has_slope(name, step):
             return f"There is no tangent at a jump or a corner, so the slope is taken to be {show(slope)}."
         if slope == 0 and name not in ("sigmoid", "tanh", "softmax", "elu"):
@@ -202,8 +202,8 @@ def question(random: np.random.Generator, difficulty: int) -> ActivationCurves:
     z = -int(random.integers(2, 21)) / 10
     if name in ("sigmoid", "tanh"):
         beta = float(random.choice([0.5, 1.5])) if difficulty > 1 else 1
-        return ActivationCurves(function=name, z=z * int(random.choice([-1, 1])), beta=beta)
-    return ActivationCurves(function=name, z=z, **{f"{name}_alpha": int(random.integers(1, 6)) / 10})
+        return ActivationCurves.checked(function=name, z=z * int(random.choice([-1, 1])), beta=beta)
+    return ActivationCurves.checked(function=name, z=z, **{f"{name}_alpha": int(random.integers(1, 6)) / 10})
 
 
 KIND = Kind(
@@ -213,7 +213,7 @@ KIND = Kind(
         Preset(
             "Sigmoid, tanh and ReLU",
             "The sigmoid's slope is never above ¼, and tanh's fades too. ReLU's stays at 1 for every z above 0.",
-            {"others": ["tanh", "relu"]},
+            {"others": ["tanh", "relu"], "z": -1},
         ),
         Preset(
             "The ReLU family",

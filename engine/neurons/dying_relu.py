@@ -61,7 +61,7 @@ def history(problem: DyingRelu, f: Activation) -> History:
     layers = [Layer(w, b[..., np.newaxis], f), Layer(v, c[..., np.newaxis], _LINEAR)]
     (z, _), (_, outputs) = forward(layers, problem.x[np.newaxis])
     active = (z > 0).sum(axis=2)
-    dead = (active == 0) & (f.name == "relu")
+    dead = (f.derivative(z) == 0).all(axis=2)
     pull = ((outputs - problem.t) * f.derivative(z)).sum(axis=2)
     losses = _LOSS.terms(outputs[:, 0], problem.t).mean(axis=1)
     return History(b, v[:, 0], active, dead.astype(np.int64), pull, outputs[:, 0], losses, run.diverged_at)
@@ -140,7 +140,7 @@ KIND = Kind(
         ),
         Preset(
             "A gentle rate",
-            "The same start with small steps: most units live.",
+            "The same start with small steps: fewer units die.",
             {"curve": CURVES["Bowl"], "rate": 0.05},
         ),
         Preset(

@@ -142,7 +142,7 @@ def question(random: np.random.Generator, difficulty: int) -> LinearCollapse:
         return random.choice([-1, 1, 2] if difficulty == 1 else [-3, -2, -1, 1, 2, 3], shape).tolist()
 
     layers = [{"weights": draw(2, 2), "biases": draw(2)} for _ in range(max(2, difficulty))]
-    return LinearCollapse(layers=layers, x=draw(2))
+    return LinearCollapse.checked(layers=layers, x=draw(2))
 
 
 _LAYERS = [

@@ -45,8 +45,7 @@ class PreluTrace(Trace[PreluLearning]):
 
     def outputs(self, alphas: Floats, z: Floats) -> Floats:
         """A row for each α."""
-        a: Floats = leaky_relu(z, alphas[:, np.newaxis])
-        return a
+        return np.array([leaky_relu(z, alpha) for alpha in alphas.tolist()])
 
     def losses(self, alphas: Floats) -> Floats:
         means: Floats = _LOSS.terms(self.outputs(alphas, self.z), self.t).mean(axis=1)
@@ -116,11 +115,9 @@ def solve(problem: PreluLearning) -> PreluTrace:
 
 def question(random: np.random.Generator, difficulty: int) -> PreluLearning:
     below = random.choice([-1, -2, -3], difficulty, replace=False).tolist()
-    points = [(z, int(random.integers(1, 7)) / 2) for z in below] + [(1, 1), (2, 2)][
-        : 1 + difficulty // 2 % 2
-    ]
+    points = [(z, int(random.integers(1, 7)) / 2) for z in below] + _ABOVE[:difficulty]
     alpha, rate = float(random.choice([0.1, 0.2, 0.25, 0.5])), float(random.choice([0.05, 0.1]))
-    return PreluLearning(points=points, alpha=alpha, rate=rate, updates=10)
+    return PreluLearning.checked(points=points, alpha=alpha, rate=rate, updates=10)
 
 
 _ABOVE = [(1, 1), (2, 2)]

@@ -58,6 +58,9 @@ class SoftmaxTrace(Trace[Softmax]):
         moved = np.array(np.broadcast_arrays(leads + np.logaddexp.reduce(rest), *rest))
         return softmax(moved)[0], _SIGMOID.value(leads)
 
+    def opening_step(self) -> int:
+        return self.first_step("Probabilities.")
+
     def first_step(self, title: str) -> int:
         return next(step for step, stage in enumerate(self._stages) if stage.title == title)
 

@@ -91,7 +91,7 @@ class VanishingTrace(Trace[VanishingGradient]):
                 title, "A slope of 0, exactly or after rounding, has stopped the gradient.", [line]
             )
         sent = Symbol(f"sent@{k}", r"(W^{\top}\delta)_{#}", sizes[k - 1], [k])
-        s = Line(f"s@{k}", "s", delta / g, deltas[k - 1] / sizes[k], lit=["units"])
+        s = Line(f"s@{k}", "s", delta / g, deltas[k - 1] / sizes[k])
         w = Line(f"w@{k}", "w", sent / delta, sizes[k - 1] / deltas[k - 1])
         new = Line(f"g@{k - 1}", "g_{#}", w * s * g, sizes[k - 1], [k - 1], lit=["front"])
         factor = sizes[k - 1] / sizes[k]
@@ -128,7 +128,7 @@ KIND = Kind(
         ),
         Preset(
             "Large weights",
-            "ReLU's gradient explodes. The sigmoid's still fades, as large sums land on its flat ends.",
+            "ReLU's gradient explodes. The sigmoid's still fades: three times a slope of at most ¼ is below 1.",
             {"function": "relu", "others": ["sigmoid"], "gain": 3, "depth": 20},
         ),
         Preset(

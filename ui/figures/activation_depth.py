@@ -87,7 +87,6 @@ def vanishing(trace: VanishingTrace, steps: Ints) -> Scene:
             6,
             fill=colour,
             opacity=0.6,
-            groups=["units"],
         )
         for sums in z.T
     ]

@@ -68,8 +68,9 @@ VANISHING = r"""
 ### The idea
 At each layer the gradient is multiplied by the slopes and then by the weights:
 
-$$\boldsymbol\delta_k = f'(\mathbf{z}_k) \odot \frac{\partial L}{\partial \mathbf{a}_k} \qquad
-\frac{\partial L}{\partial \mathbf{a}_{k-1}} = W_k^\top \boldsymbol\delta_k$$
+$$\boldsymbol\delta_k = f'(\mathbf{z}_k) \odot \partial L / \partial \mathbf{a}_k$$
+
+$$\partial L / \partial \mathbf{a}_{k-1} = W_k^\top \boldsymbol\delta_k$$
 
 A similar factor at every layer makes the size change geometrically, which is a straight line on a log scale.
 The sigmoid's slope is at most ¼, so the early layers of a deep sigmoid network hear almost nothing.

@@ -158,7 +158,7 @@ def prelu(trace: PreluTrace, steps: Ints) -> Scene:
     ]
     reach = span(trace.alphas, trace.alphas[-1] + np.array([-0.5, 0.5]))
     along, visited = np.linspace(*reach, 80), trace.losses(trace.alphas)
-    valley, now = trace.losses(along), numbers(alphas, 3, "α = {}")
+    valley, now = trace.losses(along), numbers(alphas, 3, "Loss against α, now {}")
     path = [
         Curve(trace.alphas, visited, upto=Each(steps + 1), colour=colours.TEAL, width=2),
         Dot(
@@ -168,12 +168,10 @@ def prelu(trace: PreluTrace, steps: Ints) -> Scene:
             id="descent",
             fill=colours.TEAL,
             tween=True,
-            caption=now,
-            caption_angle=270,
         ),
     ]
     up = Axis("mean squared error", span(valley, 0))
-    loss = Chart("Loss against α", Axis("α", reach), up, [line(along, valley, colours.MUTED, width=2)], path)
+    loss = Chart(now, Axis("α", reach), up, [line(along, valley, colours.MUTED, width=2)], path)
     return Scene([_samples(trace.problem, marks), loss], pace=3)
 
 
