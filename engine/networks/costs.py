@@ -13,8 +13,8 @@ MOST_NUMBERS = 12_000_000  # about 100 MB
 def seconds(net: Network, samples: int, batch: int, epochs: int) -> float:
     """Roughly the CPU time of `train`, once compiled."""
     products = sum(step.size * step.detail for step in net.operations if step.code == WEIGHTED_SUM)
-    nanoseconds_per_sample = 40 + 1.5 * net.rows + 0.2 * products
-    nanoseconds_per_batch = 200 + 100 * len(net.operations) + 5 * net.size
+    nanoseconds_per_sample = 40 + 1.5 * (net.rows + len(net.windows) / 2) + 0.2 * products
+    nanoseconds_per_batch = 200 + 100 * len(net.operations) + 5 * (net.size + len(net.windows))
     batches = math.ceil(samples / batch)
     return 1e-9 * epochs * (samples * nanoseconds_per_sample + batches * nanoseconds_per_batch)
 
@@ -33,3 +33,11 @@ def require_affordable(net: Network, samples: int, batch: int, epochs: int, snap
     if net.size * (epochs // snapshot_every) > MOST_NUMBERS:
         fit = MOST_NUMBERS // net.size * snapshot_every
         raise InputError("epochs", f"would record too many weights; at most {fit:,} would fit")
+
+
+def require_replayable(net: Network, samples: int, batch: int, snapshots: int, watched: int) -> None:
+    """The same for `replay`, which goes forward only and keeps `watched` rows in single precision."""
+    each = seconds(net, samples, batch, 1) / 2
+    fit = min(int(MOST_SECONDS / each), 2 * MOST_NUMBERS // max(1, watched * samples))
+    if snapshots > fit:
+        raise InputError("snapshots", f"are too many for {samples:,} samples; at most {fit:,} would fit")

@@ -9,6 +9,7 @@ import numpy as np
 from engine.networks.activation_functions import Activation, activation
 from engine.networks.loss_functions import Loss
 from engine.networks.tracing import Network, Node
+from engine.problem import InputError
 
 GATES = ("f", "i", "a", "o")
 
@@ -18,15 +19,25 @@ def weighted_sum(weights: Any, x: Any, biases: Any) -> Any:
     return weights @ x + biases
 
 
-def dense(name: str, x: Node, units: int, f: Activation) -> Node:
-    """a = f(Wx + b). Names `name.z` and `name.a`; PReLU adds the parameter `name.alpha`."""
-    net = x.network
+def dense(name: str, x: Node, units: int, f: Activation, positions: int = 1) -> Node:
+    """a = f(Wx + b). Names `name.z` and `name.a`; PReLU adds the parameter `name.alpha`.
+
+    With several `positions` the same units act at each: x is (inputs, positions) and a (units, positions).
+    """
+    net, inputs = x.network, x.size // positions
     # He's variance for functions that drop half of their input, and Glorot's for the others.
-    variance = 2 / x.size if f.name.endswith("elu") else 2 / (x.size + units)
-    weights = net.parameter(f"{name}.W", units, x.size, spread=variance**0.5)
-    z = net.name(f"{name}.z", weighted_sum(weights, x, net.parameter(f"{name}.b", units)))
+    variance = 2 / inputs if f.name.endswith("elu") else 2 / (inputs + units)
+    weights = net.parameter(f"{name}.W", units, inputs, spread=variance**0.5)
+    z = net.name(f"{name}.z", weights.at_each(positions, x) + net.parameter(f"{name}.b", units))
     alpha = net.parameter(f"{name}.alpha", 1, mean=f.parameter) if f.name == "prelu" else None
     return net.name(f"{name}.a", net.activate(f, z, alpha))
+
+
+def dropout(name: str, x: Node, p: float) -> Node:
+    """In training, each entry is dropped with probability p and the rest are divided by 1 − p."""
+    if not 0 <= p < 1:
+        raise InputError("dropout", "must be at least 0 and less than 1")
+    return x.network.name(f"{name}.kept", x * x.network.mask(p, x.size) if p else x)
 
 
 def maxout(name: str, x: Node, units: int, pieces: int) -> Node:
@@ -78,12 +89,19 @@ def lstm(name: str, sequence: Sequence[Node], units: int) -> list[Node]:
     return states
 
 
-def multilayer(sizes: Sequence[int], activations: Sequence[Activation], loss: Loss) -> Network:
-    """Dense layers named 1, 2, …; `sizes` starts with the input's. The last a is also named `output`."""
+def multilayer(
+    sizes: Sequence[int], activations: Sequence[Activation], loss: Loss, drop: float = 0.0
+) -> Network:
+    """Dense layers named 1, 2, …; `sizes` starts with the input's. The last a is also named `output`.
+
+    `drop` is the dropout probability of every hidden unit.
+    """
     net = Network(sizes[0], sizes[-1])
     a = net.inputs
     for k, (units, f) in enumerate(zip(sizes[1:], activations, strict=True), start=1):
         a = dense(str(k), a, units, f)
+        if drop and k < len(activations):
+            a = dropout(str(k), a, drop)
     net.add_loss(loss, net.name("output", a), net.targets)
     return net
 

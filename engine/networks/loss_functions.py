@@ -78,6 +78,16 @@ def softmax_log_derivative(a: Values, y: Values, y_total: Values) -> Values:
     return a * y_total - y
 
 
+def penalty(w: Values, l1: float, l2: float) -> Values:
+    """λ₁|w| + ½λ₂w², which each weight adds to the cost."""
+    return l1 * absolute(w, 0.0) + l2 * squared(w, 0.0) / 2
+
+
+def penalty_derivative(w: Values, l1: float, l2: float) -> Values:
+    """λ₁ sgn(w) + λ₂w"""
+    return l1 * sign(w, 0.0) + l2 * w
+
+
 @dataclass(frozen=True)
 class Loss:
     """`output` is the last layer's activation: log loss is N-class after softmax, and otherwise binary."""

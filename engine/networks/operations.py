@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.networks import activation_functions as f
 from engine.networks import loss_functions as losses
-from engine.networks.elementary import Array, exp
+from engine.networks.elementary import Array, Integers, exp
 
-ZEROS, COPY, ADD, MULTIPLY, MAXIMUM, WEIGHTED_SUM, ACTIVATE, SOFTMAX, LOSS = range(9)
+CONSTANT, MASK, COPY, ADD, MULTIPLY, MAXIMUM, LARGEST, WEIGHTED_SUM, ACTIVATE, SOFTMAX, LOSS = range(11)
 
 HEAVISIDE, SIGN, LINEAR, SIGMOID, TANH, RELU, LEAKY_RELU, ELU = range(8)
 ACTIVATION_CODES = {
@@ -35,9 +35,23 @@ LOSS_CODES = {
 }
 
 
-def clear(x: Array) -> None:
+def fill(x: Array, value: float) -> None:
     for k in range(len(x)):
-        x[k] = 0
+        x[k] = value
+
+
+def scramble(x: int) -> int:
+    """A hash onto 0 … 2³² − 1, by which a counter gives random numbers without any state."""
+    for _ in range(2):
+        x &= 0xFFFFFFFF
+        x = (x ^ (x >> 16)) * 0x45D9F3B & 0xFFFFFFFF
+    return x ^ (x >> 16)
+
+
+def mask(p: float, key: int, out: Array) -> None:
+    """0 with probability p, and otherwise 1 / (1 − p), so that the mean is 1."""
+    for k in range(len(out)):
+        out[k] = 0.0 if scramble(key + k) < p * 4294967296.0 else 1 / (1 - p)
 
 
 def add_into(total: Array, x: Array) -> None:
@@ -75,6 +89,29 @@ def combine_backward(code: int, u: Array, v: Array, dout: Array, du: Array, dv: 
             add_into(dv, dout)
 
 
+def largest(windows: Integers, table: Array, out: Array) -> None:
+    """Row r of `out` is the largest of the rows windows[r] of `table`. A window of one row copies it."""
+    for r in range(windows.shape[0]):
+        for place in range(windows.shape[1]):
+            row = windows[r, place]
+            for k in range(out.shape[1]):
+                x, best = table[row, k], out[r, k]
+                out[r, k] = best if (place > 0) & (best >= x) else x
+
+
+def largest_backward(windows: Integers, table: Array, out: Array, dout: Array, d: Array, owed: Array) -> None:
+    """The whole gradient goes to the first of the largest."""
+    for r in range(windows.shape[0]):
+        for k in range(out.shape[1]):
+            owed[k] = dout[r, k]
+        for place in range(windows.shape[1]):
+            row = windows[r, place]
+            for k in range(out.shape[1]):
+                share = owed[k] * (table[row, k] == out[r, k])
+                d[row, k] += share
+                owed[k] -= share
+
+
 def weighted_sum(w: Array, b: Array, x: Array, z: Array) -> None:
     """Z = WX + b, with W (units, inputs), X (inputs, n) and Z (units, n)."""
     np.dot(w, x, z)
@@ -87,7 +124,7 @@ def weighted_sum(w: Array, b: Array, x: Array, z: Array) -> None:
 def weighted_sum_backward(
     w: Array, x: Array, dz: Array, dw: Array, db: Array, dx: Array, spare: Array
 ) -> None:
-    """∂L/∂W = δXᵀ, ∂L/∂b = δ summed over the samples, and ∂L/∂X = Wᵀδ."""
+    """∂L/∂W = δXᵀ, ∂L/∂b = δ summed over the samples, and ∂L/∂X = Wᵀδ unless `dx` is empty."""
     np.dot(dz, x.T, spare[: w.size].reshape(w.shape))
     add_into(dw, spare)
     for i in range(dz.shape[0]):
@@ -95,8 +132,9 @@ def weighted_sum_backward(
         for k in range(dz.shape[1]):
             total += dz[i, k]
         db[i] += total
-    np.dot(w.T, dz, spare[: x.size].reshape(x.shape))
-    add_into(dx, spare)
+    if len(dx):
+        np.dot(w.T, dz, spare[: x.size].reshape(x.shape))
+        add_into(dx, spare)
 
 
 def activate(which: int, p: float, z: Array, a: Array) -> None:
@@ -153,13 +191,13 @@ def alpha_gradient(z: Array, da: Array) -> float:
 def softmax(n: int, z: Array, a: Array, log_a: Array) -> None:
     """`log_softmax` of each sample, spelt out in loops, and a = e^(ln a)."""
     for sample in range(n):
-        largest, total = z[sample], 0.0
+        top, total = z[sample], 0.0
         for k in range(sample, len(z), n):
-            largest = z[k] if z[k] > largest else largest
+            top = z[k] if z[k] > top else top
         for k in range(sample, len(z), n):
-            total += exp(z[k] - largest)
+            total += exp(z[k] - top)
         for k in range(sample, len(z), n):
-            log_a[k] = z[k] - largest - np.log(total)
+            log_a[k] = z[k] - top - np.log(total)
             a[k] = exp(log_a[k])
 
 

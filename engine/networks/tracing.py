@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.networks import operations as op
-from engine.networks.activation_functions import Activation
-from engine.networks.elementary import Array
+from engine.networks.activation_functions import Activation, activation
+from engine.networks.elementary import Array, Integers
 from engine.networks.loss_functions import Loss
 
 Weights = dict[str, Array]
@@ -24,9 +24,11 @@ class Operation(NamedTuple):
     out: int  # the first row of the result, and of each operand
     left: int
     right: int = 0
-    detail: int = 0  # which activation or loss; for a weighted sum, the size of its input
+    detail: int = 0  # which activation or loss; the size of a weighted sum's input, or of a window
     weights: int = -1  # where parameters start in the flat vector θ
     biases: int = -1
+    positions: int = 1  # at how many places a weighted sum is taken
+    windows: int = 0  # where its windows start in the network's list
     constant: float = 0.0
     scale: float = 1.0
 
@@ -59,6 +61,12 @@ class Node:
     def __mul__(self, other: "Node") -> "Node":
         return self._pair(op.MULTIPLY, other)
 
+    def __rmul__(self, factor: float) -> "Node":
+        return self.network.activate(activation("linear", factor), self)
+
+    def __rsub__(self, number: float) -> "Node":
+        return self.network.constant(number, self.size) + -1 * self
+
     def maximum(self, other: "Node") -> "Node":
         return self._pair(op.MAXIMUM, other)
 
@@ -71,6 +79,7 @@ class Node:
 class Parameter:
     """Starts as `mean` plus normal noise of deviation `spread`."""
 
+    name: str
     start: int
     shape: tuple[int, ...]
     mean: Array | float
@@ -82,20 +91,29 @@ class Parameter:
 
     def __matmul__(self, x: Node) -> "_Product":
         _require_size(x.size, self.shape[1])
-        return _Product(self, x)
+        return _Product(self, x, 1)
+
+    def at_each(self, positions: int, x: Node) -> "_Product":
+        """WX, where x holds the matrix X row by row, and X has a column for each position."""
+        _require_size(x.size, self.shape[1] * positions)
+        return _Product(self, x, positions)
 
 
 class _Product:
     """Wx waiting for its + b, since one operation for both is faster than two."""
 
-    def __init__(self, weights: Parameter, x: Node) -> None:
-        self.weights, self.x = weights, x
+    def __init__(self, weights: Parameter, x: Node, positions: int) -> None:
+        self.weights, self.x, self.positions = weights, x, positions
 
     def __add__(self, biases: Parameter) -> Node:
         (units, inputs), net = self.weights.shape, self.x.network
         _require_size(math.prod(biases.shape), units)
         starts = self.weights.start, biases.start
-        return net.record(Operation(op.WEIGHTED_SUM, units, net.rows, self.x.start, 0, inputs, *starts))
+        size = units * self.positions
+        step = Operation(op.WEIGHTED_SUM, size, net.rows, self.x.start, 0, inputs, *starts, self.positions)
+        for parameter in (self.weights, biases):
+            net.uses.setdefault(parameter.name, []).append(step)
+        return net.record(step)
 
 
 class Network:
@@ -107,12 +125,14 @@ class Network:
         self.operations: list[Operation] = []
         self.parameters: dict[str, Parameter] = {}
         self.named: dict[str, list[Node]] = {}
+        self.uses: dict[str, list[Operation]] = {}  # the weighted sums that each parameter is part of
+        self.windows: Integers = np.empty(0, np.int64)
         self._logits: dict[Node, tuple[Node, Activation]] = {}
 
     def parameter(self, name: str, *shape: int, mean: Array | float = 0.0, spread: float = 0.0) -> Parameter:
         """A name that was used before gives the same parameter again."""
         if name not in self.parameters:
-            self.parameters[name] = Parameter(self.size, shape, mean, spread)
+            self.parameters[name] = Parameter(name, self.size, shape, mean, spread)
             self.size += math.prod(shape)
         if self.parameters[name].shape != shape:
             raise ValueError(f"{name} already has the shape {self.parameters[name].shape}, not {shape}")
@@ -123,8 +143,31 @@ class Network:
         self.named.setdefault(name, []).append(node)
         return node
 
+    def reverse_time(self, layer: str) -> None:
+        """List the nodes and weighted sums of a layer that ran backwards in the order of time."""
+        for collected in (self.named, self.uses):
+            for name in collected:
+                if name.startswith(f"{layer}."):
+                    collected[name].reverse()
+
+    def constant(self, value: float, size: int) -> Node:
+        return self.record(Operation(op.CONSTANT, size, self.rows, 0, constant=value))
+
     def zeros(self, size: int) -> Node:
-        return self.record(Operation(op.ZEROS, size, self.rows, 0))
+        return self.constant(0.0, size)
+
+    def mask(self, p: float, size: int) -> Node:
+        """In training, 0 with probability p and otherwise 1 / (1 − p). At any other time, 1."""
+        return self.record(Operation(op.MASK, size, self.rows, 0, constant=p))
+
+    def largest(self, windows: Integers) -> Node:
+        """An entry for each row of `windows`: the largest of the table's rows that it lists."""
+        if windows.min() < 0 or windows.max() >= self.rows:
+            raise ValueError("a window may list only rows that exist already")
+        size, width = windows.shape
+        step = Operation(op.LARGEST, size, self.rows, 0, detail=width, windows=len(self.windows))
+        self.windows = np.append(self.windows, windows)
+        return self.record(step)
 
     def join(self, *parts: Node) -> Node:
         """[a; b; …]"""
@@ -164,13 +207,14 @@ class Network:
             name: p.mean + p.spread * random.standard_normal(p.shape) for name, p in self.parameters.items()
         }
 
-    def flatten(self, weights: Weights) -> Array:
-        """All parameters as one vector θ."""
-        theta = np.empty(self.size)
+    def flatten(self, weights: Weights, *leading: int) -> Array:
+        """All parameters as one vector θ, or as a θ for each place along the `leading` axes."""
+        theta = np.empty((*leading, self.size))
         for name, p in self.parameters.items():
-            if np.shape(weights[name]) != p.shape:
-                raise ValueError(f"{name} needs the shape {p.shape}, but has {np.shape(weights[name])}")
-            theta[p.place] = np.ravel(weights[name])
+            shape, given = leading + p.shape, np.shape(weights[name])
+            if given != shape:
+                raise ValueError(f"{name} needs the shape {shape}, but has {given}")
+            theta[..., p.place] = np.reshape(weights[name], (*leading, math.prod(p.shape)))
         return theta
 
     def unflatten(self, theta: Array) -> Weights:

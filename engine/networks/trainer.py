@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.networks import interpreter
 from engine.networks.costs import require_affordable, seconds
-from engine.networks.elementary import Array
-from engine.networks.interpreter import Integers, Memory, Rule
-from engine.networks.operations import WEIGHTED_SUM
+from engine.networks.elementary import Array, Integers
+from engine.networks.interpreter import Memory, Records, Rule
+from engine.networks.kernel_arguments import data_table, memory_for, program_of, training_program
+from engine.networks.operations import weighted_sum_backward
 from engine.networks.tracing import Network, Weights
 from engine.networks.vectorised import compiled_kernel
 from engine.problem import InputError
@@ -26,21 +27,33 @@ class Schedule:
     rate: float
     epochs: int
     batch: int
-    seed: int | None = 0  # shuffles each epoch; None keeps the order given
+    seed: int | None = 0  # decides the shuffling and the dropout; None keeps the order given
     optimiser: Optimiser = "sgd"
     momentum: float = 0.9  # μ, which is also Adam's β₁
     clip: float = math.inf  # the longest that the whole gradient may be
     frozen: Collection[str] = ()
     snapshot_every: int = 1
+    l1: float = 0.0  # the penalty is λ₁Σ|w| + ½λ₂Σw², over weights but not biases
+    l2: float = 0.0
 
     def __post_init__(self) -> None:
-        for field, least in (("epochs", 0), ("batch", 1), ("snapshot_every", 1)):
-            if getattr(self, field) < least:
-                raise InputError(field, f"must be at least {least}")
+        for name, least in (("epochs", 0), ("batch", 1), ("snapshot_every", 1), ("l1", 0), ("l2", 0)):
+            if not getattr(self, name) >= least:
+                raise InputError(name, f"must be at least {least}")
         if not 0 <= self.momentum < 1:
             raise InputError("momentum", "must be at least 0 and less than 1")
         if not self.clip > 0:
             raise InputError("clip", "must be greater than 0")
+
+
+class Carried(NamedTuple):
+    """What further training takes over, besides the weights."""
+
+    optimiser: Optimiser
+    m: Array
+    v: Array
+    updates: int
+    shuffling: Any  # the state of the random generator
 
 
 @dataclass(frozen=True)
@@ -49,9 +62,21 @@ class Run:
     epochs: Integers  # how many epochs had finished at each snapshot; the first is 0
     snapshots: Weights  # each with a leading axis over the snapshots
     diverged_at: int | None  # the epoch, from 1, that left the range of usable numbers; it is not recorded
+    carried: Carried | None = None  # None after divergence
 
     def weights(self, snapshot: int = -1) -> Weights:
         return {name: history[snapshot] for name, history in self.snapshots.items()}
+
+    def followed_by(self, more: "Run") -> "Run":
+        """Both as one history, with the epochs counted on."""
+        before = len(self.losses)
+        return Run(
+            np.append(self.losses, more.losses),
+            np.append(self.epochs, before + more.epochs[1:]),
+            {name: np.concatenate([old, more.snapshots[name][1:]]) for name, old in self.snapshots.items()},
+            None if more.diverged_at is None else before + more.diverged_at,
+            more.carried,
+        )
 
 
 def train(
@@ -61,40 +86,55 @@ def train(
     targets: ArrayLike,
     schedule: Schedule,
     progress: Callable[[float], object] | None = None,
+    *,
+    after: Run | None = None,
 ) -> Run:
-    """Mini-batch descent from `weights`. `progress` hears the share done, about ten times a second."""
-    data = _table(net, inputs, targets)
+    """Mini-batch descent from `weights`. `progress` hears the share done, about ten times a second.
+
+    The shuffling goes on from where the run `after` left it, and so does the optimiser if it is the same.
+    """
+    data = data_table(net, inputs, targets)
     samples, epochs, every = len(data), schedule.epochs, schedule.snapshot_every
     batch = min(schedule.batch, samples)
     require_affordable(net, samples, batch, epochs, every)
-    free = np.ones(net.size)
-    for name in schedule.frozen:
-        free[net.parameters[name].place] = 0
+    random = np.random.default_rng(schedule.seed or 0)
+    constants = schedule.rate, schedule.momentum, schedule.clip, schedule.l1, schedule.l2
+    rate, momentum, clip, l1, l2 = map(float, constants)
+    # Masks have a stream of their own, so that dropout does not alter the shuffling.
     rule = Rule(
-        _RULES[schedule.optimiser], float(schedule.rate), float(schedule.momentum), float(schedule.clip)
+        _RULES[schedule.optimiser], rate, momentum, clip, l1, l2, int(random.spawn(1)[0].integers(2**32))
     )
-    program, memory = _program(net), _memory(net, weights, batch)
+    program, memory = training_program(net, schedule.frozen), memory_for(net, net.flatten(weights), batch)
+    updates = 0
+    if after and after.carried:
+        random.bit_generator.state = after.carried.shuffling
+        if after.carried.optimiser == schedule.optimiser:
+            moving = program.roles != interpreter.FROZEN
+            memory.m[:], memory.v[:] = moving * after.carried.m, after.carried.v
+            updates = after.carried.updates
 
     # Epochs overwrite their slot until it is due, so the last slot always holds the last finite state.
     slots, losses = np.arange(epochs) // every + 1, np.empty(epochs)
     snapshots = np.empty((math.ceil(epochs / every) + 1, net.size))
     snapshots[0] = memory.theta
-    random = np.random.default_rng(schedule.seed or 0)
     stretch, done = max(1, int(0.1 / seconds(net, samples, batch, 1))), 0
     for first in range(0, epochs, stretch):
         orders = np.tile(np.arange(samples), (min(stretch, epochs - first), 1))
         if schedule.seed is not None:
             random.permuted(orders, axis=1, out=orders)
-        updates = first * math.ceil(samples / batch)
-        records = losses[first:], slots[first:], snapshots
-        done += compiled_kernel()(*program, memory, rule, free, data, orders, batch, updates, *records)
+        records = Records(losses[first : first + stretch], slots[first:], snapshots)
+        done += compiled_kernel()(program, memory, rule, data, orders, batch, updates, records)
+        updates += len(orders) * math.ceil(samples / batch)
         if done < first + len(orders):
             break
         if progress:
             progress(done / epochs)
     taken = np.append(np.arange(0, done, every), done)
+    history = losses[:done], taken, net.unflatten(snapshots[: len(taken)])
+    if done < epochs:
+        return Run(*history, done + 1)
     return Run(
-        losses[:done], taken, net.unflatten(snapshots[: len(taken)]), done + 1 if done < epochs else None
+        *history, None, Carried(schedule.optimiser, memory.m, memory.v, updates, random.bit_generator.state)
     )
 
 
@@ -106,6 +146,22 @@ class Evaluation:
     values: dict[str, Array]
     deltas: dict[str, Array]  # ∂loss/∂node, also for `inputs`
     gradients: Weights  # ∂loss/∂parameter
+    _net: Network = field(repr=False)
+    _memory: Memory = field(repr=False)
+
+    def copies(self, name: str) -> Array:
+        """The gradient of each use of a shared W or b, as (time steps, …). Their sum is `gradients[name]`."""
+        net, memory, parameter = self._net, self._memory, self._net.parameters[name]
+        values, d = memory.values.reshape(net.rows, -1), memory.d.reshape(net.rows, -1)
+        found = []
+        for step in net.uses[name]:
+            units, inputs = step.size // step.positions, step.detail
+            x = values[step.left : step.left + inputs * step.positions].reshape(inputs, -1)
+            dz = d[step.out : step.out + step.size].reshape(units, -1)
+            w, dw, db = np.empty((units, inputs)), np.zeros(units * inputs), np.zeros(units)
+            weighted_sum_backward(w, x, dz, dw, db, np.empty(0), np.empty(w.size))
+            found.append(dw.reshape(w.shape) if step.weights == parameter.start else db)
+        return np.array(found)
 
 
 def evaluate(
@@ -120,19 +176,19 @@ def evaluate(
 
     `plain` runs the kernel uncompiled, which spares a hand-sized problem the loading of numba.
     """
-    data = _table(net, inputs, targets)
+    data = data_table(net, inputs, targets)
     n, both_ways = len(data), targets is not None
     require_affordable(net, n, n, 1)
-    memory, loss = _memory(net, weights, n), np.empty(1)
+    memory, loss = memory_for(net, net.flatten(weights), n), np.empty(1)
     rule = Rule(interpreter.GRADIENT_ONLY if both_ways else interpreter.FORWARD_ONLY)
     kernel: Callable[..., int] = interpreter.run_epochs if plain else compiled_kernel()
-    order, records = np.arange(n)[np.newaxis], (loss, np.zeros(1, np.int64), np.empty((1, net.size)))
+    order, records = np.arange(n)[np.newaxis], Records(loss, np.empty(0, np.int64), np.empty((0, 0)))
     with np.errstate(all="ignore"):
-        kernel(*_program(net), memory, rule, np.ones(net.size), data, order, n, 0, *records)
+        kernel(program_of(net), memory, rule, data, order, n, 0, records)
     values = _read(net, memory.values)
     if not both_ways:
-        return Evaluation(math.nan, values, {}, {})
-    return Evaluation(float(loss[0]), values, _read(net, memory.d), net.unflatten(memory.g))
+        return Evaluation(math.nan, values, {}, {}, net, memory)
+    return Evaluation(float(loss[0]), values, _read(net, memory.d), net.unflatten(memory.g), net, memory)
 
 
 def _read(net: Network, flat: Array) -> dict[str, Array]:
@@ -142,34 +198,3 @@ def _read(net: Network, flat: Array) -> dict[str, Array]:
         name: np.stack([table[:, node.rows] for node in nodes], axis=1) for name, nodes in named.items()
     }
     return {name: stack[:, 0] if stack.shape[1] == 1 else stack for name, stack in stacks.items()}
-
-
-def _table(net: Network, inputs: ArrayLike, targets: ArrayLike | None) -> Array:
-    """A row per sample: its inputs, then its targets."""
-    samples = len(np.atleast_1d(inputs))
-    if not samples:
-        raise InputError("inputs", "needs at least one sample")
-    table = np.zeros((samples, net.inputs.size + net.targets.size))
-    for field, given, node in (("inputs", inputs, net.inputs), ("targets", targets, net.targets)):
-        if given is not None:
-            numbers = np.atleast_1d(given)
-            if len(numbers) != samples or numbers.size != samples * node.size:
-                raise InputError(
-                    field, f"needs {samples} rows of {node.size}, but has the shape {numbers.shape}"
-                )
-            if not np.isfinite(numbers).all():
-                raise InputError(field, "must be finite numbers")
-            table[:, node.rows] = numbers.reshape(samples, node.size)
-    return table
-
-
-def _program(net: Network) -> tuple[Integers, Array]:
-    table = np.array(net.operations, dtype=float)
-    return table[:, :-2].astype(np.int64), table[:, -2:].copy()
-
-
-def _memory(net: Network, weights: Weights, batch: int) -> Memory:
-    sums = [step for step in net.operations if step.code == WEIGHTED_SUM]
-    spare = max((step.detail * max(step.size, batch) for step in sums), default=0)
-    sizes = (net.size, net.size, net.size, net.rows * batch, net.rows * batch, spare)
-    return Memory(net.flatten(weights), *(np.zeros(size) for size in sizes))

@@ -1,0 +1,59 @@
+"""Turning a network, its weights and its data into the arrays that the kernel takes."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.networks.elementary import Array
+from engine.networks.interpreter import FREE, FROZEN, PENALISED, Memory, Program
+from engine.networks.operations import WEIGHTED_SUM
+from engine.networks.tracing import Network
+from engine.problem import InputError
+
+
+def data_table(net: Network, inputs: ArrayLike, targets: ArrayLike | None) -> Array:
+    """A row per sample: its inputs, then its targets."""
+    samples = len(np.atleast_1d(inputs))
+    if not samples:
+        raise InputError("inputs", "needs at least one sample")
+    table = np.zeros((samples, net.inputs.size + net.targets.size))
+    for field, given, node in (("inputs", inputs, net.inputs), ("targets", targets, net.targets)):
+        if given is not None:
+            numbers = np.atleast_1d(given)
+            if len(numbers) != samples or numbers.size != samples * node.size:
+                raise InputError(
+                    field, f"needs {samples} rows of {node.size}, but has the shape {numbers.shape}"
+                )
+            if not np.isfinite(numbers).all():
+                raise InputError(field, "must be finite numbers")
+            table[:, node.rows] = numbers.reshape(samples, node.size)
+    return table
+
+
+def program_of(net: Network) -> Program:
+    """The whole network, with a backward pass that reaches the inputs. Only matrices are penalised."""
+    table, roles = np.array(net.operations, dtype=float), np.empty(net.size, np.int64)
+    for parameter in net.parameters.values():
+        roles[parameter.place] = PENALISED if len(parameter.shape) == 2 else FREE
+    return Program(table[:, :-2].astype(np.int64), table[:, -2:].copy(), net.windows, net.rows, roles, -1)
+
+
+def training_program(net: Network, frozen: Collection[str]) -> Program:
+    """Its backward pass goes no further than the first step that has something to learn."""
+    program = program_of(net)
+    for name in frozen:
+        program.roles[net.parameters[name].place] = FROZEN
+    learning = (
+        s
+        for s, step in enumerate(net.operations)
+        if any(start >= 0 and program.roles[start] != FROZEN for start in (step.weights, step.biases))
+    )
+    return program._replace(earliest=next(learning, len(net.operations)))
+
+
+def memory_for(net: Network, theta: Array, batch: int) -> Memory:
+    sums = [step for step in net.operations if step.code == WEIGHTED_SUM]
+    products = [step.detail * max(step.size // step.positions, step.positions * batch) for step in sums]
+    sizes = (net.size, net.size, net.size, net.rows * batch, net.rows * batch, max([batch, *products]))
+    return Memory(theta, *(np.zeros(size) for size in sizes))

@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from engine.networks.activation_functions import activation
+from engine.networks.layers import dropout, multilayer
+from engine.networks.loss_functions import Loss, penalty
+from engine.networks.replaying import replay
+from engine.networks.tracing import Network
+from engine.networks.trainer import Schedule, evaluate, train
+from engine.problem import InputError
+
+LAYERS = [2, 4, 3], [activation("tanh"), activation("softmax")], Loss("log")
+NET = multilayer(*LAYERS, drop=0.3)
+X, Y = np.random.default_rng(0).normal(size=(23, 2)), np.eye(3)[np.arange(23) % 3]
+START = NET.unflatten(np.random.default_rng(1).normal(size=NET.size))
+
+
+@pytest.mark.parametrize(("l1", "l2"), [(0, 0), (0.2, 0), (0, 0.3), (0.2, 0.3)])
+def test_dropout_and_penalties_match_finite_differences(l1, l2):
+    schedule, theta = Schedule(1, 1, 23, l1=l1, l2=l2), NET.flatten(START)
+
+    def cost(moved):
+        weights = NET.unflatten(moved)
+        w = np.append(weights["1.W"], weights["2.W"])
+        return train(NET, weights, X, Y, schedule).losses[0] + l1 * abs(w).sum() + l2 * w @ w / 2
+
+    expected = [(cost(theta + step) - cost(theta - step)) / 2e-6 for step in 1e-6 * np.eye(NET.size)]
+    assert_allclose(theta - NET.flatten(train(NET, START, X, Y, schedule).weights()), expected, atol=1e-6)
+    assert_allclose(penalty(-2.0, l1, l2), 2 * l1 + 2 * l2)
+
+
+def test_dropout_is_seeded_independent_and_off_in_evaluation():
+    net = Network(100, 100)
+    net.add_loss(Loss("absolute"), dropout("d", net.inputs, 0.25), net.targets)
+    ones = np.ones((4, 100))
+    kept, again, other = (
+        0.75 * 4 * train(net, {}, ones, 0 * ones, Schedule(0, 2000, 2, seed)).losses for seed in (1, 1, 2)
+    )
+    assert_array_equal(kept, again)
+    assert not np.array_equal(kept, other)
+    # Binomial, with 400 trials.
+    assert_allclose(kept.mean(), 300, atol=1)
+    assert_allclose(kept.var(), 75, rtol=0.15)
+    assert evaluate(net, {}, ones, ones).loss == 0
+
+
+@pytest.mark.parametrize("optimiser", ["sgd", "momentum", "adam"])
+def test_training_further_equals_one_longer_run(optimiser):
+    schedule = Schedule(0.05, 3, 5, 4, optimiser)
+    whole, first = train(NET, START, X, Y, replace(schedule, epochs=6)), train(NET, START, X, Y, schedule)
+    for _ in range(2):  # the first run is not used up
+        both = first.followed_by(train(NET, first.weights(), X, Y, schedule, after=first))
+        assert_array_equal(both.losses, whole.losses)
+        assert_array_equal(both.epochs, whole.epochs)
+        assert_array_equal(both.snapshots["1.W"], whole.snapshots["1.W"])
+    slower = train(NET, first.weights(), X, Y, replace(schedule, rate=0.01, frozen=["2.W"]), after=first)
+    assert_array_equal(slower.weights()["2.W"], first.weights()["2.W"])
+
+
+def test_replay_equals_evaluating_each_snapshot():
+    run = train(NET, START, X, Y, Schedule(0.1, 4, 5))
+    x, y = np.tile(X, (101, 1)), np.tile(Y, (101, 1))  # several batches, the last one short
+    found, grid = replay(NET, run.snapshots, x, y), replay(NET, run.snapshots, x, names=["output", "1.a"])
+    for k in range(5):
+        expected = evaluate(multilayer(*LAYERS), run.weights(k), x, y)
+        assert_allclose(found.losses[k], expected.loss)
+        for name in ("output", "1.a"):
+            assert_allclose(grid.values[name][k], expected.values[name], atol=1e-7)
+
+
+def test_refusals():
+    with pytest.raises(InputError, match="dropout: must be"):
+        multilayer(*LAYERS, drop=1)
+    with pytest.raises(InputError, match="l2: must be at least 0"):
+        Schedule(1, 1, 1, l2=-1)
+    with pytest.raises(InputError, match=r"snapshots: .* would fit"):
+        replay(NET, NET.unflatten(np.zeros((1000, NET.size))), np.zeros((10_000, 2)), names=["1.a"])
