@@ -11,12 +11,15 @@ export function mix(from, to, progress) {
   return to;
 }
 
+// Long lists of numbers need no walk. A stop of a colour scale also starts with a number, but ends with a colour.
+const areNumbers = (list) => typeof list[0] === "number" && typeof list.at(-1) === "number";
+
 // A copy of nested data as it stands at a frame, with `convert` applied to each string.
 export function resolved(value, frame, convert) {
   value = at(value, frame);
   if (typeof value === "string") return convert(value);
   if (Array.isArray(value)) {
-    return typeof value[0] === "number" ? value : value.map((item) => resolved(item, frame, convert));
+    return areNumbers(value) ? value : value.map((item) => resolved(item, frame, convert));
   }
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, resolved(item, frame, convert)]));
@@ -24,6 +27,6 @@ export function resolved(value, frame, convert) {
 
 export function bindings(value) {
   if (value?.$each) return [value.$each];
-  if (value === null || typeof value !== "object" || typeof value[0] === "number") return [];
+  if (value === null || typeof value !== "object" || areNumbers(value)) return [];
   return Object.values(value).flatMap(bindings);
 }

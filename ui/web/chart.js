@@ -109,6 +109,10 @@ export class ChartBody {
       // Plotly writes into the ranges that it is given, and would bring back its own idea of the zoom.
       Object.assign(layout[name], range && { range: [...range] }, { uirevision: false });
     });
+    // Many edits move only marks, and a Plotly redraw would be most of their cost.
+    const plotted = JSON.stringify([data, layout]);
+    if (plotted === this.plotted) return;
+    this.plotted = plotted;
     const first = !this.plot.on;
     this.plotly.react(this.plot, data, layout, CONFIG);
     if (first) this.#listen();
@@ -118,6 +122,7 @@ export class ChartBody {
   #listen() {
     this.plot.on("plotly_afterplot", () => this.#align() && this.layer.redraw());
     this.plot.on("plotly_relayout", (change) => {
+      this.plotted = null;
       if (Object.keys(change).some((name) => name.includes("axis.range["))) this.#setZoom(this.#ranges());
     });
   }
