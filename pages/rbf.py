@@ -1,0 +1,176 @@
+"""Radial basis function networks."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from engine.learning.rbf_design import MOST_CENTRES
+from ui.editors.bumps import centres_for, fresh_centres, load_curve, type_centres, type_curve
+from ui.editors.labelled_table import load_points
+from ui.editors.matrix import vector
+from ui.editors.points import type_points
+from ui.figures import rbf_explanations as explanations
+from ui.figures import rbf_training, rbf_two_step
+from ui.form import Form
+from ui.shell import run
+from ui.views import View
+
+CURVE_DATA = ("points", "centres", "placement")
+
+
+def width(form: Form[Any]) -> None:
+    if form.problem.widths == "shared":
+        form.number("sigma", "Width σ")
+    else:
+        form.slider("spread", "Width factor λ", 0.05, 3, 0.05)
+
+
+def bumps(form: Form[Any]) -> None:
+    count = partial(st.slider, "Bumps", 1, MOST_CENTRES)
+    form.control("count", len(form.problem.centres), count, fresh_centres)
+    width(form)
+    form.choice("placement", "Centres", {"k-means": "By k-means", "fixed": "By hand"})
+    form.button("New random centres", lambda p: fresh_centres(p, len(p.centres), None), anew=True)
+
+
+def curve_numbers(form: Form[Any]) -> None:
+    load_curve(form)
+    type_centres(form)
+    type_curve(form)
+
+
+def curve_controls(form: Form[Any]) -> None:
+    bumps(form)
+    form.fold("Type or load the data", curve_numbers)
+
+
+def plane_numbers(form: Form[Any], grow: bool = True) -> None:
+    load_points(form, also=partial(centres_for, form.problem))
+    type_centres(form, grow)
+    type_points(form)
+
+
+def plane_controls(form: Form[Any]) -> None:
+    bumps(form)
+    form.fold("Type or load the data", plane_numbers)
+
+
+def feature_controls(form: Form[Any]) -> None:
+    width(form)
+    form.fold("Type or load the data", partial(plane_numbers, grow=False))
+
+
+def folded_design(form: Form[Any]) -> None:
+    form.fold("The bumps", bumps)
+    form.fold("Type or load the data", curve_numbers)
+
+
+def schedule(form: Form[Any]) -> None:
+    form.number("rate", "Learning rate η")
+    form.number("epochs", "Epochs", 10)
+
+
+def mlp(form: Form[Any]) -> None:
+    form.number("hidden", "Hidden units of the MLP")
+    form.number("seed", "Seed of its starting weights")
+
+
+def descent_controls(form: Form[Any]) -> None:
+    form.choice("learns", "What learns", {"weights": "Weights", "all": "Everything"})
+    schedule(form)
+    form.choice("bump", "Working for", {j + 1: f"Bump {j + 1}" for j in range(len(form.problem.centres))})
+    folded_design(form)
+
+
+def race_controls(form: Form[Any]) -> None:
+    schedule(form)
+    mlp(form)
+    folded_design(form)
+
+
+def locality_controls(form: Form[Any]) -> None:
+    vector(form, "lesson", "The new point", ["x", "t"])
+    mlp(form)
+    folded_design(form)
+
+
+def growth_controls(form: Form[Any]) -> None:
+    form.slider("per_axis", "Bumps along each axis n", 2, 10)
+    form.slider("dimensions", "Most inputs d", 1, 15)
+    form.number("hidden", "Hidden units of the MLP h", 10)
+
+
+curve_view = partial(View, sketch=rbf_two_step.curve_sketch, shares=CURVE_DATA)
+
+VIEWS = [
+    curve_view(
+        name="curve",
+        title="Fit a curve",
+        question="How do a few bumps add up to a curve?",
+        kind="rbf_regression",
+        scene=rbf_two_step.curve,
+        controls=curve_controls,
+        explanation=explanations.CURVE,
+    ),
+    View(
+        name="classes",
+        title="Two classes",
+        question="How do round bumps draw a winding boundary?",
+        kind="rbf_classifier",
+        scene=rbf_two_step.plane,
+        sketch=rbf_two_step.plane_sketch,
+        controls=plane_controls,
+        explanation=explanations.CLASSES,
+    ),
+    View(
+        name="xor",
+        title="XOR",
+        question="How do two bumps make XOR linear?",
+        kind="rbf_features",
+        scene=rbf_two_step.feature_space,
+        sketch=rbf_two_step.plane_sketch,
+        controls=feature_controls,
+        explanation=explanations.FEATURES,
+    ),
+    curve_view(
+        name="descent",
+        title="Gradient descent",
+        question="Does descent find what the pseudo-inverse finds?",
+        kind="rbf_descent",
+        scene=rbf_training.descent,
+        controls=descent_controls,
+        explanation=explanations.DESCENT,
+    ),
+    curve_view(
+        name="race",
+        title="Race an MLP",
+        question="Which learns the same points sooner?",
+        kind="rbf_race",
+        scene=rbf_training.race,
+        controls=race_controls,
+        explanation=explanations.RACE,
+        even_frames=True,
+    ),
+    curve_view(
+        name="locality",
+        title="Locality",
+        question="What else changes when one new point is learnt?",
+        kind="rbf_locality",
+        scene=rbf_training.locality,
+        controls=locality_controls,
+        explanation=explanations.LOCALITY,
+    ),
+    View(
+        name="growth",
+        title="Many inputs",
+        question="How many bumps does it take to fill the space?",
+        kind="rbf_growth",
+        scene=rbf_training.growth,
+        controls=growth_controls,
+        explanation=explanations.GROWTH,
+    ),
+]
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,80 @@
+"""The editable chart of (x, t) points that every one-input RBF view draws on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.numbers import Floats, show
+from ui.editors.bumps import CURVE_TOOLS
+from ui.editors.points import MOST_DRAWN, MOST_PLOTTED
+from ui.scene import Axis, Chart, Curve, Dot, Each, Handle, Key, Mark, colours
+
+
+def padded(values: Floats, margin: float) -> tuple[float, float]:
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 10.0)
+    room = margin * (high - low if high - low > 1e-9 * max(abs(high), 1e-9) else 10 * max(1, abs(high)))
+    return low - room, high + room
+
+
+class CurvePlot:
+    """`xs` and `heights` are further values that the axes must hold."""
+
+    def __init__(self, problem: Any, xs: Sequence[float] = (), heights: Sequence[float] = ()) -> None:
+        self.points = problem.points
+        self.x, self.t, start = problem.data()
+        self.across = padded(np.r_[self.x[:, 0], start[:, 0], xs], 0.06)
+        self.up = padded(np.r_[self.t, heights], 0.25)
+
+    def grid(self, count: int, peaks: Sequence[float] | Floats = ()) -> Floats:
+        """Inputs to draw at, as a column. It holds the `peaks`, so that no narrow bump is missed."""
+        return np.union1d(np.linspace(*self.across, count), peaks)[:, np.newaxis]
+
+    def height(self, share: float) -> float:
+        return self.up[0] + share * (self.up[1] - self.up[0])
+
+    def curve(self, grid: Floats, heights: Any, **style: Any) -> Mark:
+        """`heights` is one row, or a row for each frame. They are rounded to well under a pixel."""
+        places = 3 - int(np.floor(np.log10(self.up[1] - self.up[0])))
+        rows = np.clip(heights, self.height(-50), self.height(50)).round(places)
+        return Curve(grid[:, 0], Each(rows) if rows.ndim == 2 else rows, **style)
+
+    def chart(
+        self,
+        title: str,
+        under: Sequence[Mark] = (),
+        over: Sequence[Mark] = (),
+        legend: Sequence[Key] = (),
+        fills: Sequence[Each] = (),
+    ) -> Chart:
+        dots, traces = [], []
+        if len(self.points) <= MOST_DRAWN:
+            dots = [
+                Dot(
+                    x,
+                    t,
+                    6 if len(self.points) <= 40 else 4,
+                    id=f"point{i}",
+                    fill=fills[i] if fills else colours.INK,
+                    colour=colours.PAPER,
+                    width=1,
+                    tip=f"Point {i + 1}: x = {show(x)}, t = {show(t)}",
+                    handle=Handle([i, x, t], "xy"),
+                )
+                for i, (x, t) in enumerate(self.points)
+            ]
+        else:
+            sample = np.random.default_rng(0).permutation(len(self.t))[:MOST_PLOTTED]
+            marker = {"color": colours.MUTED, "size": 4}
+            traces = [
+                {
+                    "type": "scatter",
+                    "mode": "markers",
+                    "x": self.x[sample, 0],
+                    "y": self.t[sample],
+                    "marker": marker,
+                }
+            ]
+            legend = [*legend, Key(f"{len(sample):,} of {len(self.t):,} points shown", colours.NONE)]
+        across, up = Axis("input x", self.across), Axis("target t and output y", self.up)
+        return Chart(title, across, up, traces, [*under, *dots, *over], legend=legend, tools=CURVE_TOOLS)
