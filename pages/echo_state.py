@@ -1,0 +1,151 @@
+"""Forecasting with a random reservoir, of which only the readout is trained."""
+
+from typing import Any
+
+from engine.numbers import typed
+from engine.sequences.echo_by_hand import MOST_UNITS, EchoByHand
+from engine.sequences.echo_forecast import EchoForecast
+from engine.sequences.echo_memory import EchoMemory
+from engine.sequences.echo_property import EchoProperty
+from engine.series.samples import typed_series
+from ui.editors.matrix import matrix, vector
+from ui.editors.series import series_controls, sketch
+from ui.figures import echo_explanations as explanations
+from ui.figures.echo_by_hand import wiring_and_table
+from ui.figures.echo_forecast import readout, three_forecasts
+from ui.figures.echo_reservoir import memory_curve, two_starts
+from ui.form import Form, chooser
+from ui.scene import Changes
+from ui.shell import run
+from ui.views import View
+
+SCALES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0)
+
+
+def dynamics(form: Form[Any]) -> None:
+    form.slider("radius", "Spectral radius ρ", 0, 3, 0.05)
+    form.slider("leak", "Leak rate α", 0.05, 1, 0.05)
+    form.scale("input_scale", "Input scale", SCALES)
+    form.scale("size", "Units", (3, 5, 10, 20, 50, 100, 200, 300))
+
+
+def chance(form: Form[Any]) -> None:
+    form.scale("bias_scale", "Bias scale", SCALES[:8])
+    form.number("seed", "Seed")
+
+
+def echo_controls(form: Form[EchoProperty]) -> None:
+    def more(form: Form[EchoProperty]) -> None:
+        form.number("length", "Time steps", 20)
+        chance(form)
+
+    dynamics(form)
+    form.fold("Length, bias and seed", more)
+
+
+def memory_controls(form: Form[EchoMemory]) -> None:
+    def more(form: Form[EchoMemory]) -> None:
+        form.number("delays", "Longest delay", 10)
+        chance(form)
+
+    dynamics(form)
+    form.fold("Delays, bias and seed", more)
+
+
+def reservoir_and_series(form: Form[EchoForecast]) -> None:
+    def reservoir(form: Form[EchoForecast]) -> None:
+        dynamics(form)
+        chance(form)
+
+    form.fold("The reservoir", reservoir)
+    series_controls(form)
+
+
+def forecast_controls(form: Form[EchoForecast]) -> None:
+    form.slider("horizon", "Horizon: steps ahead", 1, 30)
+    form.slider("window", "Time-delay window", 1, 30)
+    reservoir_and_series(form)
+
+
+def readout_controls(form: Form[EchoForecast]) -> None:
+    form.scale("ridge", "Ridge penalty λ", [10.0**power for power in range(-10, 5)])
+    form.slider("held_out", "Share held out", 0.05, 0.5, 0.05)
+    reservoir_and_series(form)
+
+
+def resized(problem: EchoByHand, units: int) -> Changes:
+    rows = [*problem.weights, *[()] * units][:units]
+    return {
+        "weights": [(*row, *[0] * units)[:units] for row in rows],
+        "input_weights": (*problem.input_weights, *[1] * units)[:units],
+    }
+
+
+def hand_weights(form: Form[EchoByHand]) -> None:
+    counts = {count: str(count) for count in range(1, MOST_UNITS + 1)}
+    form.control("units", len(form.problem.weights), chooser("Units", counts), resized)
+    matrix(form, "weights", "W: a row for the weights into each unit")
+    vector(form, "input_weights", "Input weights u")
+
+
+def hand_controls(form: Form[EchoByHand]) -> None:
+    values = " ".join(map(typed, form.problem.series))
+    form.text("series", "Series", values, lambda _, text: {"series": typed_series(text)})
+    form.choice("activation", "Activation", {"tanh": "tanh", "linear": "Linear"})
+    form.number("leak", "Leak rate α")
+    form.number("ridge", "Ridge penalty λ")
+    form.fold("Units and weights", hand_weights)
+
+
+VIEWS = [
+    View(
+        name="echoes",
+        title="Echoes",
+        question="Does the reservoir forget where it started?",
+        kind="echo_property",
+        scene=two_starts,
+        controls=echo_controls,
+        explanation=explanations.ECHOES,
+    ),
+    View(
+        name="hand",
+        title="By hand",
+        question="How do a few states become a forecast?",
+        kind="echo_by_hand",
+        scene=wiring_and_table,
+        controls=hand_controls,
+        explanation=explanations.BY_HAND,
+    ),
+    View(
+        name="forecast",
+        title="Forecast",
+        question="Does it beat a window, or just repeating the last value?",
+        kind="echo_forecast",
+        scene=three_forecasts,
+        controls=forecast_controls,
+        sketch=sketch,
+        explanation=explanations.FORECAST,
+    ),
+    View(
+        name="readout",
+        title="Ridge readout",
+        question="Why penalise the readout's weights?",
+        kind="echo_forecast",
+        scene=readout,
+        controls=readout_controls,
+        sketch=sketch,
+        explanation=explanations.READOUT,
+    ),
+    View(
+        name="memory",
+        title="Memory curve",
+        question="How far back can a readout see?",
+        kind="echo_memory",
+        scene=memory_curve,
+        controls=memory_controls,
+        explanation=explanations.MEMORY,
+    ),
+]
+
+if __name__ == "__main__":
+    run()
