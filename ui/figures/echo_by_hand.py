@@ -22,7 +22,7 @@ from ui.scene import (
 )
 from ui.scene.tools import type_field
 
-_PLACES = {1: [(270, 170)], 2: [(270, 85), (270, 245)], 3: [(215, 85), (215, 245), (370, 165)]}
+_PLACES = {1: [(270, 165)], 2: [(270, 85), (270, 245)], 3: [(215, 85), (215, 245), (370, 165)]}
 _TYPE = Tool("Weights", "Click a weight of W or u to type a new one.", on_type=type_field)
 
 
