@@ -1,0 +1,157 @@
+"""A typed function as a curve, a contour map or a surface, with a start that can be clicked or dragged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.learning.descent_rules import Landscape, Path
+from engine.numbers import Floats, Ints
+from ui.scene import Axis, Changes, Chart, Curve, Dot, Each, Gesture, Handle, Key, Mark, Tool, colours
+
+# Plotly's colour scales cannot follow the theme, so these suit both.
+_MAP_SHADES = [[0, "rgba(53,133,228,0.5)"], [1, "rgba(53,133,228,0.02)"]]
+_SURFACE_SHADES = [[0, "#2f6fc4"], [0.45, "#8fbdf0"], [1, "#f3e6d2"]]
+_CONTOUR = "rgba(128,140,160,0.7)"
+_EARLY = 6
+
+
+@dataclass(frozen=True)
+class Ground:
+    problem: Landscape
+    paths: Sequence[Path]
+
+    @property
+    def is_curve(self) -> bool:
+        return len(self.problem.start) == 1
+
+    @cached_property
+    def window(self) -> list[tuple[float, float]]:
+        """The problem's own, or room round the paths. One that runs away counts only for its first moves."""
+        given, start = self.problem.window, self.problem.start
+        if len(given) == len(start) and all(
+            low <= at <= high and high - low > 1e-6 for (low, high), at in zip(given, start, strict=True)
+        ):
+            return list(given)
+        settled = [
+            path.points
+            for path in self.paths
+            if path.verdict != "diverged" and path.values[-1] <= path.values[0]
+        ]
+        early = self.paths[0].points[:_EARLY]
+        points = np.concatenate(
+            settled or [early[abs(early - start).max(axis=1) <= 10 + 10 * abs(early[0]).max()]]
+        )
+        middle = (points[0] + 3 * points[-1]) / 4 if settled else points.mean(axis=0)
+        reach = 1.3 * max(abs(points - middle).max(), 1)
+        return [(at - reach, at + reach) for at in middle.tolist()]
+
+    def grid(self, count: int) -> tuple[list[Floats], Floats]:
+        axes = [np.linspace(low, high, count) for low, high in self.window]
+        return axes, self.problem.f.value(np.meshgrid(*axes)).clip(-1e100, 1e100)
+
+    def height_range(self, heights: Floats) -> tuple[float, float]:
+        """All of the heights, unless a pole would flatten the rest."""
+        known = np.r_[heights[np.isfinite(heights)], self.paths[0].values[0]]
+        least, low, high, most = np.percentile(known, [0, 8, 92, 100])
+        low = min(known[-1], low if low - least > 3 * (high - low) else least)
+        high = max(known[-1], high if most - high > 3 * (high - low) else most)
+        room = 0.08 * (high - low) + 1e-9 * abs(high) or 1
+        return float(low - room), float(high + room)
+
+    def places(self, path: Path) -> tuple[Floats, Floats]:
+        return path.points[:, 0], path.values if self.is_curve else path.points[:, 1]
+
+    def trail(self, path: Path, reached: Ints, colour: str, **dot: Any) -> list[Mark]:
+        """The path as far as each frame has `reached`, ending in a dot."""
+        x, y = self.places(path)
+        return [
+            Curve(x, y, upto=Each(reached + 1), colour=colour, width=2.5),
+            Dot(Each(x[reached]), Each(y[reached]), 7, fill=colour, colour=colours.PAPER, tween=True, **dot),
+        ]
+
+    def _set_start(self, _: Landscape, gesture: Gesture) -> Changes:
+        return {"start": (gesture.x, gesture.y)[: len(self.window)], "window": self.window}
+
+    def chart(self, marks: Sequence[Mark], legend: Sequence[Key] = ()) -> Chart:
+        f, (x, y) = self.problem.f, self.places(self.paths[0])
+        handle = Handle("start", "x" if self.is_curve else "xy")
+        start = Dot(x[0], y[0], 11, id="start", colour=colours.INK, handle=handle, tip="The start")
+        tool = Tool("Start", "Click to start there.", "◯", on_space=self._set_start, on_drag=self._set_start)
+        axes, heights = self.grid(301 if self.is_curve else 61)
+        if self.is_curve:
+            across, up = Axis(f.names[0], self.window[0]), Axis("f", self.height_range(heights))
+            trace = {
+                "type": "scatter",
+                "mode": "lines",
+                "y": heights,
+                "line": {"color": colours.BLUE, "width": 3},
+            }
+        else:
+            options = {"constrain": "domain", "showgrid": False, "zeroline": False}
+            across, up = (Axis(*axis, options=options) for axis in zip(f.names, self.window, strict=True))
+            trace = {"y": axes[1], **self._contours(heights)}
+            legend = [*legend, Key("low", colours.BLUE_WASH, "area")]
+        return Chart(
+            f.text if len(f.text) < 70 else "Your function",
+            across,
+            up,
+            [{"x": axes[0], "hoverinfo": "skip", **trace}],
+            [*marks, start],
+            equal=not self.is_curve,
+            legend=legend,
+            tools=[tool],
+        )
+
+    def _contours(self, heights: Floats) -> dict[str, Any]:
+        """Levels crowd towards the lowest point, which even spacing would leave bare."""
+        low, high = self.height_range(heights)
+        above = (heights.clip(low, high) - low) / (high - low)
+        above -= np.nanmin(np.r_[above.ravel(), 1])
+        typical = np.median(above[above > 0]) if np.any(above > 0) else 1
+        return {
+            "type": "contour",
+            "z": np.log1p(above / typical / (4 * typical)).round(4),
+            "colorscale": _MAP_SHADES,
+            "contours": {"coloring": "heatmap"},
+            "ncontours": 18,
+            "line": {"color": _CONTOUR, "width": 1},
+            "showscale": False,
+        }
+
+    def surface(self, reached: Ints) -> Chart:
+        (xs, ys), heights = self.grid(41)
+        path, names, (low, high) = self.paths[0], self.problem.f.names, self.height_range(heights)
+        x, y = path.points.T
+        z = path.values + 0.015 * (high - low)  # lifted, so that the surface does not swallow the line
+        ball = {name: Each(values[reached, None]) for name, values in zip("xyz", (x, y, z), strict=True)}
+        traces: list[dict[str, Any]] = [
+            {
+                "type": "surface",
+                "x": xs,
+                "y": ys,
+                "z": heights,
+                "colorscale": _SURFACE_SHADES,
+                "showscale": False,
+            },
+            {
+                "type": "scatter3d",
+                "mode": "lines",
+                "x": x,
+                "y": y,
+                "z": z,
+                "line": {"color": colours.ORANGE, "width": 7},
+            },
+            {"type": "scatter3d", "mode": "markers", **ball, "marker": {"color": colours.RED, "size": 7}},
+        ]
+        axes = zip("xyz", (*names, "f"), (*self.window, (low, high)), strict=True)
+        style = {"gridcolor": _CONTOUR, "showspikes": False, "nticks": 5, "tickfont": {"size": 12}}
+        scene: dict[str, Any] = {
+            f"{axis}axis": {"title": {"text": name}, "range": span, **style} for axis, name, span in axes
+        }
+        scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.55}
+        scene["camera"] = {"eye": {"x": -0.75, "y": -1.15, "z": 1}, "center": {"x": 0, "y": 0, "z": -0.2}}
+        layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}, "hovermode": False}
+        return Chart("The surface: drag to turn it", Axis(""), Axis(""), traces, layout=layout)
