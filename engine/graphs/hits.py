@@ -1,0 +1,86 @@
+"""HITS, the hubs h and authorities a with  a ∝ Aᵀh  and  h ∝ Aa,  by iteration, eigenvector or SVD."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.graphs import hits_examples as graphs
+from engine.graphs.hits_algebra import decompose
+from engine.graphs.hits_iteration import iterate
+from engine.graphs.hits_model import IteratedScoring
+from engine.graphs.hits_sums import SumsTrace
+from engine.graphs.rank_examples import random_web
+from engine.kinds import Kind, Preset
+from engine.trace import Trace
+
+METHODS = {"iteration": "Iteration", "eigenvector": "Eigenvector", "svd": "SVD"}
+_BY_HAND = 1e-3
+
+
+class Hits(IteratedScoring):
+    kind: Literal["hits"] = "hits"
+    method: Literal["iteration", "eigenvector", "svd"] = "iteration"
+
+
+def solve(problem: Hits) -> Trace[Any]:
+    if problem.method == "iteration":
+        return SumsTrace(problem, iterate(problem, problem.tolerance))
+    return decompose(problem, problem.method)
+
+
+def question(rng: np.random.Generator, difficulty: int) -> Hits:
+    return Hits(graph=random_web(rng, difficulty), tolerance=_BY_HAND)
+
+
+def _preset(name: str, watch: str, graph: dict[str, Any], **fields: Any) -> Preset:
+    return Preset(name, watch, {"graph": graph, "tolerance": _BY_HAND, **fields})
+
+
+KIND = Kind(
+    Hits,
+    solve,
+    [
+        _preset(
+            "Two guides",
+            "Nothing links to A, yet it is the best hub: it links to every authority.",
+            graphs.GUIDES,
+        ),
+        _preset(
+            "Six pages",
+            "Page 1's only link in is from a poor hub, so its authority fades to 0.",
+            graphs.SIX_PAGES,
+            norm="l1",
+        ),
+        _preset(
+            "Winner takes all",
+            "H has the most links in, but the tighter group on the left takes all the score.",
+            graphs.RIVALS,
+        ),
+        _preset(
+            "Cycle",
+            "Every start would stay as it is, so the answer is not unique. All ones gives equal scores.",
+            graphs.CYCLE,
+            norm="l1",
+        ),
+        _preset(
+            "Two groups tie",
+            "Neither group fades, so the start decides: B, C and F get ¼, ¼ and ½.",
+            graphs.TIED,
+            norm="l1",
+        ),
+        _preset("Weighted links", "C's one heavy link outweighs D's two light ones.", graphs.WEIGHTED),
+        _preset(
+            "As an eigenvector",
+            "No iterating: the hubs are the dominant eigenvector of AAᵀ.",
+            graphs.GUIDES,
+            method="eigenvector",
+        ),
+        _preset(
+            "By SVD",
+            "The first singular vectors of A are the hubs and the authorities.",
+            graphs.GUIDES,
+            method="svd",
+        ),
+    ],
+    question,
+)
