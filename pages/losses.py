@@ -109,8 +109,9 @@ PENALTY = r"""
 ### The idea
 Regularisation adds a price for large weights to the cost of the model $\hat y = \mathbf{w}\cdot\mathbf{x} + b$:
 
-$$J_{\text{lasso}} = \text{MSE} + \lambda\|\mathbf{w}\|_1 \qquad
-J_{\text{ridge}} = \text{MSE} + \lambda\|\mathbf{w}\|_2^2$$
+$$J_{\text{lasso}} = \text{MSE} + \lambda\|\mathbf{w}\|_1$$
+
+$$J_{\text{ridge}} = \text{MSE} + \lambda\|\mathbf{w}\|_2^2$$
 
 The best weights lie where a contour of the MSE just touches a ball of the norm. The diamond is often touched at
 a corner, where a weight is exactly 0. The circle has no corners. The working checks one weight against the
