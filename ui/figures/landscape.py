@@ -11,10 +11,8 @@ from engine.learning.descent_rules import Landscape, Path
 from engine.numbers import Floats, Ints
 from ui.scene import Axis, Changes, Chart, Curve, Dot, Each, Gesture, Handle, Key, Mark, Tool, colours
 
-# Plotly's colour scales cannot follow the theme, so these suit both.
-_MAP_SHADES = [[0, "rgba(53,133,228,0.5)"], [1, "rgba(53,133,228,0.02)"]]
-_SURFACE_SHADES = [[0, "#2f6fc4"], [0.45, "#8fbdf0"], [1, "#f3e6d2"]]
-_CONTOUR = "rgba(128,140,160,0.7)"
+_MAP_SHADES = [[0, colours.BLUE], [1, colours.PAPER]]
+_SURFACE_SHADES = [[0, colours.BLUE], [1, colours.FAINT]]
 _EARLY = 6
 
 
@@ -117,7 +115,8 @@ class Ground:
             "colorscale": _MAP_SHADES,
             "contours": {"coloring": "heatmap"},
             "ncontours": 18,
-            "line": {"color": _CONTOUR, "width": 1},
+            "opacity": 0.5,
+            "line": {"color": colours.MUTED, "width": 1},
             "showscale": False,
         }
 
@@ -147,7 +146,7 @@ class Ground:
             {"type": "scatter3d", "mode": "markers", **ball, "marker": {"color": colours.RED, "size": 7}},
         ]
         axes = zip("xyz", (*names, "f"), (*self.window, (low, high)), strict=True)
-        style = {"gridcolor": _CONTOUR, "showspikes": False, "nticks": 5, "tickfont": {"size": 12}}
+        style = {"gridcolor": colours.FAINT, "showspikes": False, "nticks": 5, "tickfont": {"size": 12}}
         scene: dict[str, Any] = {
             f"{axis}axis": {"title": {"text": name}, "range": span, **style} for axis, name, span in axes
         }
