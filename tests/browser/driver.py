@@ -88,7 +88,11 @@ class Visitor:
         self.ready()
 
     def select(self, label, option):
-        self.scope.get_by_role("combobox", name=re.compile(re.escape(label))).click()
+        box = self.scope.get_by_role("combobox", name=re.compile(re.escape(label)))
+        box.scroll_into_view_if_needed()
+        # The list closes on a scroll event, which comes a frame after the scrolling.
+        box.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        box.click()
         self.scope.get_by_role("option", name=option, exact=True).click()
 
     def example(self, name):

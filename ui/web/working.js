@@ -3,6 +3,8 @@ import { html } from "./dom.js";
 
 const MOST_OF_THE_HEIGHT = 0.44;
 const MOST_MEASURED = 8;
+const PADDING = 14;
+const ROOMY = 130; // a box this tall leaves the picture enough room, so its lines need not share rows
 
 // Templates come from the engine's own TeX; users' text only ever fills the slots.
 export function fillLine(element, template, texts) {
@@ -16,8 +18,25 @@ export function fillLine(element, template, texts) {
   }
 }
 
+const formulasOf = ({ lines }) => lines.map(([template]) => template).join();
+
+// The workings likely to be tallest. Measuring all would be slow, so one stands for each set of formulas.
+function tallest(workings, templates) {
+  const cost = templates.map((template) =>
+    1 + template.length / 2500 + (/<mfrac/.test(template) ? 0.5 : 0) + (template.match(/<mtr/g)?.length ?? 0) / 4);
+  const weight = ({ title, sentence, lines }) =>
+    lines.reduce((sum, [template, texts]) => sum + cost[template] + texts.join("").length / 200, (title.length + sentence.length) / 130);
+  const samples = new Map();
+  for (const [, working] of workings.map((item) => [weight(item), item]).sort((a, b) => b[0] - a[0])) {
+    if (!samples.has(formulasOf(working)) && samples.size < MOST_MEASURED) samples.set(formulasOf(working), working);
+  }
+  return [...samples.values()];
+}
+
 export class WorkingBox {
   #rows = [];
+  #height = Infinity;
+  #twoColumns = new Map(); // by set of formulas, so that a layout keeps still while only its numbers change
 
   constructor(hover) {
     this.hover = hover;
@@ -29,10 +48,38 @@ export class WorkingBox {
     this.root = html("section", { class: "ns-working", "aria-label": "Working", tabindex: 0 }, this.content);
   }
 
-  show({ title, sentence, lines }, templates, revealed = Infinity) {
-    this.title.textContent = title;
+  show(working, templates, revealed = Infinity) {
+    this.#fill(working, templates, revealed);
+    const formulas = working.lines.map(([template]) => templates[template]).join();
+    if (!this.#twoColumns.has(formulas)) this.#twoColumns.set(formulas, this.#measure(this.#height).twoColumns);
+    this.lines.classList.toggle("ns-two-columns", this.#twoColumns.get(formulas));
+  }
+
+  // Takes the height of the run's longest working, so that the picture keeps still from step to step.
+  fit(workings, templates, playerHeight) {
+    const heights = tallest(workings, templates).map((working) => {
+      this.#fill(working, templates, Infinity);
+      return this.#measure(ROOMY).height;
+    });
+    this.#height = Math.min(Math.max(...heights), MOST_OF_THE_HEIGHT * playerHeight);
+    this.#twoColumns.clear();
+    this.root.style.setProperty("--ns-working-height", `${this.#height}px`);
+  }
+
+  // One column reads best, so two are used only where one is taller than `room` and two save height.
+  #measure(room) {
+    const heightWith = (twoColumns) => {
+      this.lines.classList.toggle("ns-two-columns", twoColumns);
+      return twoColumns && this.content.scrollWidth > this.content.clientWidth ? Infinity : this.content.offsetHeight + PADDING;
+    };
+    const one = heightWith(false);
+    const two = one > room && this.#rows.length > 1 && this.root.clientWidth > 700 ? heightWith(true) : Infinity;
+    return two < one - 12 ? { height: two, twoColumns: true } : { height: one, twoColumns: false };
+  }
+
+  #fill({ title, sentence, lines }, templates, revealed) {
+    this.title.textContent = /[.?!:]$/.test(title) ? title : `${title}.`;
     this.sentence.textContent = revealed < lines.length ? "What comes out?" : sentence;
-    this.lines.classList.toggle("ns-two-columns", Boolean(this.twoColumns) && lines.length > 1);
     this.lines.style.setProperty("--ns-rows", Math.ceil(lines.length / 2));
     for (const row of this.#rows.splice(lines.length)) row.element.remove();
     lines.forEach(([template, texts, lit], index) => {
@@ -53,29 +100,5 @@ export class WorkingBox {
     });
     this.lines.append(row.element);
     return row;
-  }
-
-  // Takes the height of the run's longest working, so that the picture keeps still from step to step.
-  fit(workings, templates, playerHeight) {
-    const cost = templates.map((template) => 1 + template.length / 2500 + (/<mfrac/.test(template) ? 0.5 : 0) + (template.match(/<mtr/g)?.length ?? 0) / 4);
-    const weight = ({ title, sentence, lines }) =>
-      lines.reduce((sum, [template, texts]) => sum + cost[template] + texts.join("").length / 200, (title.length + sentence.length) / 130);
-    const ranked = workings.map((working) => [weight(working), working]).sort((a, b) => b[0] - a[0]);
-    // Measuring them all would be slow, so the heaviest with each set of formulas stands for the rest.
-    const samples = new Map();
-    for (const [, working] of ranked) {
-      const formulas = working.lines.map(([template]) => template).join();
-      if (!samples.has(formulas) && samples.size < MOST_MEASURED) samples.set(formulas, working);
-    }
-    const heightWith = (twoColumns) => {
-      this.twoColumns = twoColumns;
-      return Math.max(...[...samples.values()].map((working) => {
-        this.show(working, templates);
-        return this.content.scrollWidth > this.content.clientWidth && twoColumns ? Infinity : this.content.offsetHeight + 14;
-      }));
-    };
-    const [one, two] = [heightWith(false), this.root.clientWidth > 700 ? heightWith(true) : Infinity];
-    this.twoColumns = two < one - 12 && one > 130;
-    this.root.style.setProperty("--ns-working-height", `${Math.min(this.twoColumns ? two : one, MOST_OF_THE_HEIGHT * playerHeight)}px`);
   }
 }
