@@ -81,8 +81,8 @@ authorities takes all the score, and any weaker group that is separate from it g
 
 ### Symbols
 $a$ and $h$ are the authority and hub scores, and $\|\tilde a\|$ and $\|\tilde h\|$ the norms that scale their sums.
-$p_k$ is PageRank after $k$ iterations, enough for it to settle. $c$ is its damping, $d(j)$ the out-degree of $j$,
-$n$ the number of nodes and $s$ the rank on nodes with no links out. Equal scores share a place.
+$p$ is PageRank, $c$ its damping, $n$ the number of nodes and $\mathrm{in}(i)$ the rank that reaches $i$ along links
+and from nodes with no links out. Equal scores share a place.
 
 ### Common mistakes
 - Comparing the scores and not the places. PageRank adds up to 1, and L2-scaled scores need not.

@@ -71,7 +71,7 @@ class AgreementTrace(Trace[HitsMethods]):
             sentence = "The gap adds up how far the SVD's scores are from the eigenvector's, a and h."
             return Working("The two direct methods.", sentence, [self._gap_line(self.svd.scores, None)])
         lines = [self._gap_line(self.run.p(k), k)]
-        sentence = "The gap adds up how far the iterates are from the eigenvector's scores, a and h."
+        sentence = "The gap is the distance from the eigenvector's a and h."
         if space.ratio:
             top = Symbol("λ@", r"\lambda_1", self.eigenvector.eigenvalue)
             lines.append(

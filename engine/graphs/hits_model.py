@@ -1,5 +1,6 @@
 """What every HITS problem shares: authorities a ∝ Aᵀh and hubs h ∝ Aa, and the lines that spell those out."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -15,7 +16,7 @@ from engine.graphs.rank_model import FINEST
 from engine.graphs.subgraphs import leaders
 from engine.numbers import Floats, Ints
 from engine.problem import Convention, InputError
-from engine.working import Expression, Line, Symbol, function, sqrt
+from engine.working import POWER, PRODUCT, Expression, Line, Operator, Symbol, function, sqrt
 
 AUTHORITY, HUB = SIDES = 0, 1
 """The rows of a pair of score vectors, in the order in which they are updated."""
@@ -25,6 +26,9 @@ NORMS = {"l2": "L2 norm", "l1": "L1 norm", "max": "max norm"}
 SCALED_SO = {"l2": "the squares add up to 1", "l1": "the scores add up to 1", "max": "the largest score is 1"}
 _LEAST_WEIGHT = 1e-100
 _MOST_LIT = 40
+
+divided = Operator(r"#1 \,/\, #2", operator.truediv, binds=PRODUCT, needs=(PRODUCT, POWER))
+"""On one line, since several fractions would leave little room for the picture."""
 
 
 class Scoring(GraphProblem):
@@ -121,8 +125,8 @@ class Sums:
     def length_symbol(self, side: int, value: float, k: int | None = None) -> Symbol:
         name, tex = f"{NOUNS[side]} norm@{k or ''}", rf"\tilde{{{LETTERS[side]}}}"
         if k is None:
-            return Symbol(name, rf"\left\|{tex}\right\|", float(value))
-        return Symbol(name, rf"\left\|{tex}_{{#}}\right\|", float(value), [k])
+            return Symbol(name, rf"\text{{‖}}{tex}\text{{‖}}", float(value))
+        return Symbol(name, rf"\text{{‖}}{tex}_{{#}}\text{{‖}}", float(value), [k])
 
     def length_line(self, side: int, sums: Floats, value: float, k: int | None = None) -> Line:
         head, nodes, norm = self.length_symbol(side, value, k), self.linked[side], self.problem.norm
@@ -144,5 +148,5 @@ class Sums:
 
     def scaled_line(self, side: int, node: int, score: float, length: float, k: int | None = None) -> Line:
         head = self.symbol(LETTERS[side], node, score, k)
-        share = self.unscaled(side, node, score * length, k) / self.length_symbol(side, length, k)
+        share = divided(self.unscaled(side, node, score * length, k), self.length_symbol(side, length, k))
         return line_for(head, share, [node_id(node)])

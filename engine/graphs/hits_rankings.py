@@ -11,12 +11,11 @@ from pydantic import Field
 from engine.graphs import hits_examples as graphs
 from engine.graphs.graph_working import picked_places, short
 from engine.graphs.hits_algebra import SpectralTrace, decompose
-from engine.graphs.hits_model import LETTERS, SIDES, Scoring, gathered, not_unique
+from engine.graphs.hits_model import LETTERS, SIDES, Scoring, divided, gathered, not_unique
 from engine.graphs.pagerank import PageRank, by_iteration
 from engine.graphs.rank_entries import line_for
 from engine.graphs.rank_examples import ELEVEN, TRAP
 from engine.graphs.rank_sums import MOST_STEPPED_NODES, IterationTrace
-from engine.graphs.rank_trace import damping_symbol, jump_share
 from engine.graphs.subgraphs import best_first
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, Ints
@@ -69,17 +68,18 @@ class RankingsTrace(Trace[HitsRankings]):
         ]
 
     def _node_working(self, node: int) -> Working:
-        sums, walk, lines = self.hits.sums, self.pagerank.walk, []
+        sums, lines = self.hits.sums, []
         for side in SIDES:
             terms = sums.over_links(side, node, self.scores[1 - side], LETTERS[1 - side])
             head = sums.symbol(LETTERS[side], node, self.scores[side, node])
             lines.append(
-                line_for(head, terms / sums.length_symbol(side, self._lengths[side]), sums.lit(side, node))
+                line_for(
+                    head, divided(terms, sums.length_symbol(side, self._lengths[side])), sums.lit(side, node)
+                )
             )
         inflow, rank = self.pagerank.pick(f"node:{node}", self.pagerank.steps - 1).lines
-        lines.append(
-            line_for(rank, damping_symbol(walk) * inflow.expression + jump_share(walk, node), [*inflow.lit])
-        )
+        head = sums.symbol("p", node, rank.value)
+        lines.append(line_for(head, rank.expression, [*inflow.lit]))
         authority, hub, pagerank = self.places[:, node].tolist()
         return Working(
             f"Node {short(self.problem.graph.nodes[node])}.",

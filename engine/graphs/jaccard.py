@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
 
@@ -97,7 +96,7 @@ class JaccardTrace(Trace[Jaccard]):
             "in either@", r"\left|I(#) \cup I(#)\right|", first + second - both, len(union), labels,
             lit=[*map(node_id, union[:40].tolist())], slips={"A shared neighbour counts only once.": first + second},
         )  # fmt: skip
-        head = links.pair_symbol("J", a, b, Fraction(value).limit_denominator(links.n))
+        head = links.pair_symbol("J", a, b, float(value))
         lit = [node_id(a), node_id(b), cell_id(a, b)]
         if not len(union):
             return [first, second, both, either, line_for(head, int(a == b), lit)]
@@ -190,8 +189,8 @@ KIND = Kind(
         ),
         Preset(
             "No links in",
-            "C and D link to the same nodes, but only links in count: 0/0 is taken as 0.",
-            {"graph": graphs.TWINS, "pair": ("C", "D")},
+            "X and Y link to the same nodes, but only links in count: 0/0 is taken as 0.",
+            {"graph": graphs.TWINS, "pair": ("X", "Y")},
         ),
     ],
     question,

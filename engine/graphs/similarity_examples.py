@@ -5,14 +5,15 @@ import numpy as np
 from engine.graphs.graph import Graph
 from engine.graphs.rank_examples import _drawn as drawn
 
-SITE = drawn("AB AC BD CD CE AE EA", A=(4, 52), B=(42, 4), C=(48, 48), D=(94, 18), E=(84, 94))
+# The SimRank examples have no node called C, which is the decay.
+SITE = drawn("VW VX WY XY XZ VZ ZV", V=(4, 52), W=(42, 4), X=(48, 40), Y=(94, 18), Z=(74, 98))
 READERS = drawn("CA DA EA DB EB FB", A=(28, 92), B=(72, 92), C=(4, 12), D=(36, 12), E=(64, 12), F=(96, 12))
-TWINS = drawn("CA DA EA CB DB EB", A=(30, 90), B=(70, 90), C=(10, 12), D=(50, 12), E=(90, 12))
+TWINS = drawn("XA YA ZA XB YB ZB", A=(30, 90), B=(70, 90), X=(10, 12), Y=(50, 12), Z=(90, 12))
 CHAINS = drawn(
-    "RA AC CE RB BD DF", R=(2, 50), A=(30, 12), B=(30, 88), C=(63, 12), D=(63, 88), E=(96, 12), F=(96, 88)
+    "RU UW WY RV VX XZ", R=(2, 50), U=(30, 12), V=(30, 88), W=(63, 12), X=(63, 88), Y=(96, 12), Z=(96, 88)
 )
-PATH = {**drawn("AB BC CD", A=(4, 70), B=(35, 30), C=(65, 70), D=(96, 30)), "directed": False}
-TRIANGLE = {**drawn("AB BC CA", A=(50, 6), B=(80, 88), C=(20, 88)), "directed": False}
+PATH = {**drawn("WX XY YZ", W=(4, 70), X=(35, 30), Y=(65, 70), Z=(96, 30)), "directed": False}
+TRIANGLE = {**drawn("XY YZ ZX", X=(50, 6), Y=(80, 88), Z=(20, 88)), "directed": False}
 # The example of Jeh and Widom's SimRank paper (2002): a university, two professors and their students.
 UNIVERSITY = {
     "nodes": ["Uni", "PrA", "PrB", "StA", "StB"],
@@ -23,7 +24,7 @@ UNIVERSITY = {
 
 def random_links(rng: np.random.Generator, n: int, most_in: int) -> Graph:
     """Each node has from 1 to `most_in` in-neighbours, and none links to itself."""
-    names = "ABCDEFGH"[:n]
+    names = "UVWXYZ"[-n:]
     edges = [
         (str(source), target)
         for target in names

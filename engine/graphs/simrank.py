@@ -233,10 +233,10 @@ KIND = Kind(
     [
         _preset(
             "Small site",
-            "D and E first score for sharing C. They gain more once B and C are seen to be alike.",
+            "Y and Z first score for sharing X. They gain more once W and X are seen to be alike.",
             graphs.SITE,
-            "D",
-            "E",
+            "Y",
+            "Z",
         ),
         _preset(
             "Jaccard 0, SimRank not",
@@ -247,21 +247,21 @@ KIND = Kind(
         ),
         _preset(
             "Two chains",
-            "Likeness moves one link an iteration and is multiplied by C each time: E and F get C³.",
+            "Likeness moves one link an iteration and is multiplied by C each time: Y and Z get C³.",
             graphs.CHAINS,
-            "E",
-            "F",
+            "Y",
+            "Z",
         ),
         _preset(
             "Twins", "A and B have the same three in-neighbours, yet score only C/3.", graphs.TWINS, "A", "B"
         ),
-        _preset("No links in", "Nothing links to C or D, so the pair scores 0.", graphs.TWINS, "C", "D"),
+        _preset("No links in", "Nothing links to X or Y, so the pair scores 0.", graphs.TWINS, "X", "Y"),
         _preset(
             "Neighbours score 0",
-            "Two walkers from B and C can swap places but never meet.",
+            "Two walkers from X and Y can swap places but never meet.",
             graphs.PATH,
-            "B",
-            "C",
+            "X",
+            "Y",
         ),
     ],
     question,

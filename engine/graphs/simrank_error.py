@@ -109,7 +109,7 @@ KIND = Kind(
     [
         Preset(
             "Small site",
-            "The bound asks for 42 iterations, and fewer than half of them are needed.",
+            "The bound asks for 42 iterations, and only 23 are needed.",
             {"graph": graphs.SITE},
         ),
         Preset(

@@ -176,7 +176,7 @@ KIND = Kind(
         ),
         Preset(
             "No links in",
-            "C, D and E have empty columns in Q, so they resemble only themselves.",
+            "X, Y and Z have empty columns in Q, so they resemble only themselves.",
             {"graph": graphs.TWINS, "tolerance": 1e-3},
         ),
     ],

@@ -6,14 +6,14 @@ import numpy as np
 
 from engine.graphs.graph import Graph
 from engine.graphs.hits_algebra import AUTHORITY_STEP, HUB_STEP, PROJECTION_STEP, SpectralTrace
-from engine.graphs.hits_model import AUTHORITY, HUB, LETTERS, SIDES
+from engine.graphs.hits_model import AUTHORITY, HUB, LETTERS, NOUNS, SIDES
 from engine.graphs.hits_spectrum import TIE
-from engine.graphs.hits_sums import SumsTrace
+from engine.graphs.hits_sums import SumsTrace, Task
 from engine.graphs.subgraphs import best_first
 from engine.numbers import Floats, Ints, counted, show
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, graph_diagram, is_roomy, radii
-from ui.figures.graph_scores import MOST_LISTED, matrix_table, score_table
+from ui.figures.graph_scores import MOST_LISTED, matrix_table, score_bars, score_table
 from ui.figures.iteration_charts import falling_chart
 from ui.scene import (
     Axis,
@@ -35,7 +35,8 @@ from ui.scene.values import Label
 
 _LEGEND = (Key("size: authority", colours.BLUE, "circle"), Key("rim: hub score", colours.ORANGE))
 _SHADES = (1, -1)  # blue for authorities and orange for hubs
-_MOST_IN_A_MATRIX = 6
+_SUMMING = ("sum", "norm")
+_MOST_STACKED = 6
 _MOST_EIGENVALUES = 8
 
 
@@ -49,7 +50,7 @@ def scored_graph(
     pick: bool = True,
 ) -> Diagram:
     """`scores` holds the authorities and hubs of each frame, or of all."""
-    r = np.array([radii(graph, both[AUTHORITY]) for both in scores])
+    r = np.array([radii(graph, both[AUTHORITY]) for both in scores]) + (5 if is_roomy(graph) else 1)
     rims = scores[:, HUB] / scores[:, HUB].max(axis=1, keepdims=True) * (7 if is_roomy(graph) else 4)
 
     def bound(values: Floats) -> float | Each:
@@ -83,7 +84,7 @@ def list_title(graph: Graph, whole: str) -> str:
 
 
 def score_text(value: float) -> str:
-    """A score that is fading away reads as 0.0000, so that the columns stay narrow."""
+    """Never in powers of ten, so that a score that fades away does not widen its column."""
     return f"{value:.4f}" if value < 1e-5 or value >= 1e-3 else f"{value:.6f}"
 
 
@@ -95,7 +96,7 @@ def _iteration(trace: SumsTrace, steps: Ints) -> Scene:
     graph, places = trace.problem.graph, [trace.place(step) for step in steps.tolist()]
     table = _hand_table(trace, places)
     if is_drawable(graph):
-        return Scene([_flow(trace, places), table], share=0.58)
+        return Scene([_flow(trace, places), table, *_bars(trace, places)], share=0.58)
     now = np.array([k for k, _ in places])
     chart = falling_chart(
         "Convergence", "change in the hubs Δ", trace.run.changes, now, trace.problem.tolerance
@@ -103,21 +104,30 @@ def _iteration(trace: SumsTrace, steps: Ints) -> Scene:
     return Scene([table, chart], share=0.56)
 
 
+def _latest(trace: SumsTrace, places: list[tuple[int, int]]) -> Floats:
+    """The newest scaled authorities and hubs at each frame."""
+    frames = []
+    for k, place in places:
+        task = trace.plan[place]
+        done = task.side + (task.action not in _SUMMING)
+        frames.append([trace.run.p(k if side < done else k - 1)[side] for side in SIDES])
+    return np.array(frames)
+
+
+def _bars(trace: SumsTrace, places: list[tuple[int, int]]) -> list[Chart]:
+    graph = trace.problem.graph
+    if len(graph.nodes) > _MOST_STACKED:
+        return []
+    scores = _latest(trace, places)
+    keys = Key("authority", colours.BLUE, "area"), Key("hub", colours.ORANGE)
+    series = {key: scores[:, side] for side, key in enumerate(keys)}
+    return [score_bars(graph, "Latest scores", "score", np.arange(len(graph.nodes)), series, 1)]
+
+
 def _flow(trace: SumsTrace, places: list[tuple[int, int]]) -> Diagram:
     """Beside each node is the score that it sends: h along its links, and then a back against them."""
-    graph, run = trace.problem.graph, trace.run
-    held, sides = [], []
-    for k, place in places:
-        side, action, _ = trace.plan[place]
-        scaled = action not in ("sum", "norm")
-        held.append(
-            [
-                run.p(k - (side == AUTHORITY and not scaled))[AUTHORITY],
-                run.p(k - (side == AUTHORITY or not scaled))[HUB],
-            ]
-        )
-        sides.append(side if scaled else 1 - side)
-    scores, tasks = np.array(held), [trace.plan[place] for _, place in places]
+    graph, scores, tasks = trace.problem.graph, _latest(trace, places), [trace.plan[at] for _, at in places]
+    sides = [1 - task.side if task.action in _SUMMING else task.side for task in tasks]
 
     def caption(i: int) -> Label:
         values = scores[np.arange(len(sides)), sides, i].tolist()
@@ -134,15 +144,12 @@ def _flow(trace: SumsTrace, places: list[tuple[int, int]]) -> Diagram:
         ]
         return {"flow": Each([8 * flow for flow in flows]), "colour": Each(looks)}
 
-    titles = ("Hub scores flow along the links", "Authority scores flow back against the links")
-    title = Each(
-        [
-            titles[task.side]
-            if task.action in ("sum", "norm")
-            else ("New authority scores", "New hub scores" if k else "Starting hub scores")[task.side]
-            for task, (k, _) in zip(tasks, places, strict=True)
-        ]
-    )
+    def heading(k: int, task: Task) -> str:
+        if task.action in _SUMMING:
+            return ("Hub scores flow forwards", "Authority scores flow back")[task.side]
+        return f"{'New' if k else 'Starting'} {NOUNS[task.side]} scores"
+
+    title = Each([heading(k, task) for (k, _), task in zip(places, tasks, strict=True)])
     return scored_graph(graph, title, scores, caption, edge)
 
 
@@ -210,7 +217,7 @@ def _decomposition(trace: SpectralTrace, steps: Ints) -> Scene:
         pick=True,
     )
     panels: list[Panel] = [table]
-    if n <= _MOST_IN_A_MATRIX and not is_svd:
+    if n <= _MOST_STACKED and not is_svd:
         M = np.array([trace.row_of_m(i) for i in range(n)])
         panels.insert(0, matrix_table(graph, ["M = AAᵀ"], ["hub"], [M], [0] * len(steps), pick=True))
     elif len(trace.space.eigenvalues) == n:

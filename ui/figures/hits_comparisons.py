@@ -19,7 +19,7 @@ from ui.scene import Box, Cell, Diagram, Each, Mark, Panel, Rich, Scene, Segment
 _COLOURS = (colours.BLUE, colours.ORANGE, colours.GREEN)
 _WASHES = (colours.BLUE_WASH, colours.ORANGE_WASH, colours.GREEN_WASH)
 _LEFT_TO_RIGHT = (0, 2, 1)  # PageRank in the middle, next to both of the others
-_WIDTH, _HEIGHT, _HEADER, _CARD = 500, 360, 30, 136
+_WIDTH, _HEIGHT, _HEADER, _CARD = 500, 360, 30, 142
 
 
 def agreement(trace: AgreementTrace, steps: Ints) -> Scene:
@@ -82,7 +82,7 @@ def _ladders(trace: RankingsTrace) -> Diagram:
         for node, y in ys[a].items()
         if node in ys[b]
     ]
-    height = min(34, pitch - 5)
+    height, digits = min(34, pitch - 5), 3 if len(names) <= 100 else 5
     for measure, left in lefts.items():
         marks.append(
             Text(left + _CARD / 2, 14, MEASURES[measure], colour=_COLOURS[measure], size=17, bold=True)
@@ -94,8 +94,10 @@ def _ladders(trace: RankingsTrace) -> Diagram:
                     left, y - height / 2, _CARD, height, radius=6, fill=_WASHES[measure], colour=_COLOURS[measure],
                     width=1, groups=[node_id(node)], lights=[node_id(node)], pick=f"node:{node}",
                     tip=f"{names[node]}: {MEASURES[measure]} {score:.6g}",
-                    label=f"{place}.  {short(names[node], 7)}  {score:.3f}", size=15,
-                )
+                ),
+                Text(left + 6, y, f"{place}.", anchor="start", colour=colours.MUTED, size=13),
+                Text(left + 28, y, short(names[node], 6), anchor="start", size=15, bold=True),
+                Text(left + _CARD - 6, y, f"{score:.{digits}f}", anchor="end", size=14),
             ]  # fmt: skip
     whole = len(names) <= MOST_RANKED
     return Diagram(

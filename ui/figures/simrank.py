@@ -93,7 +93,7 @@ def most_similar(trace: PairTrace, steps: Ints) -> Scene:
 def _likeness(trace: PairTrace, ks: list[int]) -> Diagram:
     graph, a = trace.problem.graph, trace.problem.places[0]
     scores = trace.rows[ks] * (np.arange(trace.links.n) != a)
-    r = radii(graph, scores)
+    r = radii(graph, scores).clip(19 if is_roomy(graph) else 0)
 
     def node(i: int) -> Style:
         if i == a:
