@@ -3,9 +3,9 @@ import pytest
 from playwright.sync_api import expect
 
 
-def go_to(visitor, title, stem):
+def go_to(visitor, stem):
     visitor.page.get_by_text("Graphs and series", exact=True).first.click()
-    visitor.page.get_by_role("link", name=title, exact=True).last.click()
+    visitor.page.locator(f'a[href$="/{stem}"]:visible').last.click()
     expect(visitor.page.locator(f'.ns-player[data-view^="{stem}/"]')).to_be_visible()
     visitor.ready()
 
@@ -24,7 +24,9 @@ def test_a_graph_drawn_on_one_page_is_on_the_others(visitor):
     assert {row[0]: float(row[3]) for row in rows} == pytest.approx(authorities, abs=1e-4)
     assert {row[0]: float(row[5]) for row in rows} == pytest.approx(hubs, abs=1e-4)
 
-    go_to(visitor, "Similarity", "similarity")
-    expect(visitor.summary).to_contain_text("of z and y is 0.5")
-    go_to(visitor, "PageRank", "pagerank")
+    go_to(visitor, "similarity")
+    with visitor.new_scene():
+        visitor.select("Node a", "y")
+    expect(visitor.summary).to_contain_text("of y and z is 0.5")
+    go_to(visitor, "pagerank")
     expect(visitor.summary).to_contain_text(f"z ({nx.pagerank(drawn, tol=1e-10)['z']:.4g})")
