@@ -154,3 +154,5 @@ class Raster(Mark):
     high: float = 1
     colours: Sequence[str] = (PAPER, BLUE)
     smooth: bool | None = None
+    magnifies: tuple[str, str] | None = None
+    """The ids of a dot and of a raster of tiles in its panel. This shows the tile that the dot is dragged over."""

@@ -76,6 +76,7 @@ export class Gestures {
     const shown = this.body.layer.views.find((other) => JSON.stringify(other.mark.handle?.key) === key);
     if (shown) shown.dragged = view.dragged;
     this.body.layer.redraw();
+    this.panel.magnify(view.mark.id, pixels);
     return { key: view.mark.handle.key, x, y };
   }
 

@@ -4,6 +4,7 @@ import { ChartBody } from "./chart.js";
 import { DiagramBody } from "./diagram.js";
 import { button, html, icon, plainText, set, setLabel, svg } from "./dom.js";
 import { Gestures, viewAt } from "./gestures.js";
+import { magnified } from "./magnifier.js";
 import { dotPath } from "./shapes.js";
 import { TableBody } from "./table.js";
 
@@ -91,6 +92,15 @@ export class Panel {
   show(moment) {
     setLabel(this.title, at(this.spec.title, moment.frame));
     this.body.show(moment);
+  }
+
+  magnify(dot, pixels) {
+    for (const { body } of this.player.panels) {
+      for (const lens of body.layer?.views.filter((view) => dot && view.mark.magnifies?.[0] === dot) ?? []) {
+        lens.dragged = { values: magnified(lens, this.body.layer.byId.get(lens.mark.magnifies[1]), pixels) };
+        body.layer.redraw();
+      }
+    }
   }
 
   report(action, gesture) {
