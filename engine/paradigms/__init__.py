@@ -1,0 +1,1 @@
+"""Ways to learn: with labels, with a few, with none, or from reward."""

@@ -1,0 +1,213 @@
+"""Learning with no labels, a few, all of them, or rewards; and a map of the field."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from engine.paradigms.association_rules import AssociationRules
+from engine.paradigms.field_map import AREAS, FieldMap, MapTrace
+from engine.paradigms.grid_world import FLOOR, LONGEST_SIDE
+from engine.paradigms.kmeans_clustering import MOST_CLUSTERS, KMeans
+from engine.paradigms.q_learning import QLearning
+from ui.catalogue import CATALOGUE
+from ui.editors.labelled_table import load_points
+from ui.editors.matrix import matrix
+from ui.editors.points import type_points
+from ui.figures import paradigms_explanations as explanations
+from ui.figures import (
+    paradigms_few_labels,
+    paradigms_grid,
+    paradigms_map,
+    paradigms_plane,
+    paradigms_supervised,
+    paradigms_unsupervised,
+)
+from ui.form import Form
+from ui.scene import Changes
+from ui.shell import run
+from ui.views import View
+
+DATA = ("points", "labels", "features", "classes")
+
+
+def own_data(form: Form[Any], reset: Changes | None = None) -> None:
+    load_points(form, also=lambda _: reset or {})
+    form.fold("Type the points", type_points)
+
+
+def kmeans_controls(form: Form[KMeans]) -> None:
+    counts = {k: str(k) for k in range(1, MOST_CLUSTERS + 1)}
+    form.choice("clusters", "Clusters k", counts, writer=lambda _, k: {"clusters": k, "centres": ()})
+    if form.problem.centres:
+        names = [f"centre {j + 1}" for j in range(len(form.problem.centres))]
+        matrix(form, "centres", "Starting centres", rows=names, columns=["x₁", "x₂"])
+    form.button("New random start", lambda problem: {"centres": (), "seed": problem.seed + 1}, anew=True)
+    own_data(form, {"centres": ()})
+
+
+def basket_controls(form: Form[AssociationRules]) -> None:
+    def write(_: Any, text: str) -> Changes:
+        rows = [[item.strip() for item in line.split(",") if item.strip()] for line in text.splitlines()]
+        return {"baskets": [row for row in rows if row]}
+
+    typed = "\n".join(", ".join(basket) for basket in form.problem.baskets)
+    form.text("baskets", "Baskets: one a line, with commas", typed, write, height=210)
+    form.slider("min_support", "Minimum support", 0.05, 1, 0.05)
+    form.slider("min_confidence", "Minimum confidence", 0, 1, 0.05)
+
+
+def self_training_controls(form: Form[Any]) -> None:
+    form.slider("given", "Labels given in each class", 1, 10)
+    form.slider("per_round", "Guesses adopted each round", 1, 40)
+    form.slider("threshold", "Least confidence", 0.5, 0.99, 0.01)
+    own_data(form, {"probe": None})
+
+
+def propagation_controls(form: Form[Any]) -> None:
+    form.slider("given", "Labels given in each class", 1, 10)
+    form.slider("neighbours", "Nearest neighbours k", 1, 15)
+    form.scale("tolerance", "Stop when changes are below", [1e-6, 1e-4, 0.001, 0.005, 0.02])
+    own_data(form)
+
+
+def supervised_controls(form: Form[Any]) -> None:
+    def training(form: Form[Any]) -> None:
+        form.number("epochs", "Epochs", 50)
+        form.number("seed", "Seed")
+
+    form.slider("hidden", "Network: hidden units", 1, 6)
+    form.choice("kernel", "SVM: kernel", {"linear": "Linear", "rbf": "Gaussian"})
+    form.scale("penalty", "SVM: penalty C", [0.01, 0.1, 1.0, 10.0, 100.0])
+    own_data(form, {"probe": None})
+    form.fold("The network's training", training)
+
+
+def grid_controls(form: Form[QLearning]) -> None:
+    def resized(problem: QLearning, rows: int, columns: int) -> Changes:
+        kept = [*problem.grid, *[()] * rows][:rows]
+        return {"grid": [[*row, *[FLOOR] * columns][:columns] for row in kept]}
+
+    def size_slider(label: str, value: int, writer: Callable[[QLearning, int], Changes]) -> None:
+        form.control(label, value, partial(st.slider, label, 1, LONGEST_SIDE), writer)
+
+    def world(form: Form[QLearning]) -> None:
+        grid = form.problem.grid
+        size_slider("Rows", len(grid), lambda problem, rows: resized(problem, rows, len(problem.grid[0])))
+        size_slider(
+            "Columns", len(grid[0]), lambda problem, columns: resized(problem, len(problem.grid), columns)
+        )
+        for name in ("move", "goal", "coin", "pit"):
+            form.number(f"{name}_reward", f"Reward for a {name}", 1)
+        form.toggle("start_anywhere", "Start each episode anywhere")
+        form.number("seed", "Seed")
+
+    form.slider("exploration", "Exploration ε", 0, 1, 0.05)
+    form.slider("rate", "Learning rate α", 0.05, 1, 0.05)
+    form.slider("discount", "Discount γ", 0, 0.99, 0.01)
+    form.number("episodes", "Episodes", 50)
+    form.fold("Size, rewards and starts", world)
+
+
+def map_controls(form: Form[FieldMap]) -> None:
+    form.choice("area", "Milestones within", AREAS)
+
+
+def milestone_links(_: Form[Any], trace: MapTrace) -> None:
+    titles = {entry.stem: entry.title for entry in CATALOGUE}
+    st.caption("Try a milestone for yourself")
+    with st.container(horizontal=True, gap="xsmall"):
+        for milestone in trace.milestones:
+            stem, _slash, view = milestone.topic.partition("/")
+            if stem in titles:
+                st.page_link(
+                    st.Page(run, title=titles[stem], url_path=stem),  # a link finds its page by the path
+                    label=f":blue[{milestone.year} {milestone.name}]",
+                    query_params={"view": view} if view else None,
+                )
+
+
+on_drawing = partial(View, shares=DATA, sketch=paradigms_plane.sketch)
+
+VIEWS = [
+    on_drawing(
+        name="kmeans",
+        title="k-means",
+        question="Unsupervised: what groups are there, if no point has a label?",
+        kind="kmeans_clustering",
+        scene=paradigms_unsupervised.kmeans,
+        sketch=paradigms_plane.sketch_unlabelled,
+        controls=kmeans_controls,
+        explanation=explanations.KMEANS,
+    ),
+    View(
+        name="baskets",
+        title="Baskets",
+        question="Unsupervised: which items go together?",
+        kind="association_rules",
+        scene=paradigms_unsupervised.rules,
+        controls=basket_controls,
+        explanation=explanations.BASKETS,
+    ),
+    on_drawing(
+        name="self_training",
+        title="Self-training",
+        question="Semi-supervised and inductive: can a model learn from its own guesses?",
+        kind="self_training",
+        scene=paradigms_few_labels.self_training,
+        controls=self_training_controls,
+        explanation=explanations.SELF_TRAINING,
+    ),
+    on_drawing(
+        name="propagation",
+        title="Propagation",
+        question="Semi-supervised and transductive: can a few labels spread to the rest?",
+        kind="label_propagation",
+        scene=paradigms_few_labels.propagation,
+        controls=propagation_controls,
+        explanation=explanations.PROPAGATION,
+    ),
+    on_drawing(
+        name="classify",
+        title="Classify",
+        question="Supervised: with every label given, which class is a new point in?",
+        kind="supervised_classification",
+        scene=paradigms_supervised.classification,
+        controls=supervised_controls,
+        explanation=explanations.CLASSIFY,
+    ),
+    on_drawing(
+        name="regress",
+        title="Regress",
+        question="Supervised: what if the answer is a number?",
+        kind="supervised_regression",
+        scene=paradigms_supervised.regression,
+        sketch=paradigms_plane.sketch_unlabelled,
+        controls=supervised_controls,
+        explanation=explanations.REGRESS,
+    ),
+    View(
+        name="q_learning",
+        title="Q-learning",
+        question="Reinforcement: can rewards alone teach the way?",
+        kind="q_learning",
+        scene=paradigms_grid.q_learning,
+        sketch=paradigms_grid.sketch,
+        controls=grid_controls,
+        explanation=explanations.Q_LEARNING,
+    ),
+    View(
+        name="map",
+        title="Map",
+        question="How do AI, machine learning, neural computing and deep learning fit together?",
+        kind="field_map",
+        scene=paradigms_map.field_map,
+        controls=map_controls,
+        below=milestone_links,
+        explanation=explanations.MAP,
+    ),
+]
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+
+def test_a_drawn_point_follows_to_the_other_paradigms(visitor):
+    visitor.open("paradigms")
+    with visitor.new_scene():
+        visitor.drag(visitor.centre("start0"), visitor.spot(0.8, 0.8))
+    with visitor.new_scene():
+        visitor.page.mouse.click(*visitor.spot(0.3, 0.15))
+    visitor.view("Propagation")
+    expect(visitor.summary).to_contain_text("of 39 hidden labels")
+    visitor.button("Give label").click()
+    with visitor.new_scene():
+        visitor.page.mouse.click(*visitor.centre("point40"))
+    assert visitor.problem()["points"][0][1] > 1
+
+
+def test_a_painted_wall_changes_the_world_and_milestones_link_to_pages(visitor):
+    visitor.open("paradigms", {"kind": "q_learning", "grid": [[2, 0, 3], [0, 0, 0]]})
+    expect(visitor.summary).to_contain_text("of 5 cells")
+    box = visitor.mark("grid").locator(".ns-body").bounding_box()
+    with visitor.new_scene():
+        visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 4)
+    expect(visitor.summary).to_contain_text("of 4 cells")
+    visitor.view("Map")
+    visitor.page.get_by_role("link", name="1960 ADALINE").click()
+    expect(visitor.player).to_contain_text("measured before the threshold")
