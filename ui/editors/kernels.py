@@ -1,0 +1,53 @@
+"""Controls for an image and the kernel that slides over it."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.vision.convolution import KERNELS
+from engine.vision.sliding import LARGEST_IMAGE, LARGEST_KERNEL, Rows
+from ui.editors.matrix import matrix
+from ui.form import Form, chooser
+
+_OWN = "Your own"
+
+
+def choose_kernel(form: Form[Any]) -> None:
+    """Swaps the kernel and keeps the painted image."""
+    current = next(
+        (name for name, rows in KERNELS.items() if np.array_equal(rows, form.problem.kernel)), _OWN
+    )
+    form.control(
+        "named kernel",
+        current,
+        chooser("Kernel", {name: name for name in (*KERNELS, _OWN)}),
+        lambda _, name: {"kernel": KERNELS[name]} if name in KERNELS else {},
+    )
+
+
+def type_kernel(form: Form[Any]) -> None:
+    _choose_side(form, "kernel", "Kernel size", LARGEST_KERNEL)
+    matrix(form, "kernel", "Kernel")
+    form.number("bias", "Bias b", 1)
+
+
+def type_image(form: Form[Any], *, square: bool = False) -> None:
+    _choose_side(form, "image", "Image size", LARGEST_IMAGE)
+    matrix(form, "image", "Image", grow_rows=not square, grow_columns=not square)
+
+
+def clear_image(form: Form[Any]) -> None:
+    form.button("Clear the image", lambda problem: {"image": np.zeros_like(problem.image).tolist()})
+
+
+def _choose_side(form: Form[Any], field: str, label: str, most: int) -> None:
+    form.control(
+        label,
+        len(getattr(form.problem, field)),
+        chooser(label, {side: f"{side}" for side in range(1, most + 1)}),
+        lambda problem, side: {field: _squared(getattr(problem, field), side)},
+    )
+
+
+def _squared(rows: Rows, side: int) -> Any:
+    return np.pad(rows, ((0, side), (0, side)))[:side, :side].tolist()
