@@ -1,0 +1,124 @@
+"""Training a network on points in the plane, an epoch at a step:  w ← w − η ∂(E + R)/∂w  for each batch."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from engine.kinds import Kind
+from engine.learning import small_network
+from engine.learning.backprop import Backprop
+from engine.learning.small_network import plain_layers, sample_fields
+from engine.learning.training_examples import EXAMPLES
+from engine.learning.training_lines import epoch_working, outcome, picked_working, scores
+from engine.learning.training_run import Fit, fit
+from engine.learning.training_setup import Epoch, Setup
+from engine.networks.costs import MOST_SECONDS
+from engine.problem import InputError, Problem
+from engine.trace import Trace
+from engine.working import Working
+
+_OPENING_EPOCH = 20
+
+
+class Training(Setup, Problem):
+    kind: Literal["training"] = "training"
+    pinned: Setup | None = None
+    """An earlier run, to compare with."""
+    marked: Epoch | None = None
+    """The epoch to export, to open in backprop or to change the rate at. None is the last."""
+
+    def setup(self) -> Setup:
+        return Setup(**{name: getattr(self, name) for name in Setup.model_fields})
+
+    def conventions_in_force(self) -> list[str]:
+        squared, log = super().conventions_in_force()
+        return [squared if self.is_regression else log]
+
+
+def read_item(item: str) -> tuple[int, int, int]:
+    """A pick is "<layer>:<unit>:<source>", with source 0 for the unit itself."""
+    if not re.fullmatch(r"[1-9]:[1-9]:[0-9]", item):
+        raise InputError("pick", "is not a unit or a weight")
+    layer, unit, source = map(int, item.split(":"))
+    return layer, unit, source
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingTrace(Trace[Training]):
+    fit: Fit
+    pinned: Fit | None
+
+    @property
+    def steps(self) -> int:
+        return self.fit.last + 1
+
+    @property
+    def marked(self) -> int:
+        return self.fit.last if self.problem.marked is None else min(self.problem.marked, self.fit.last)
+
+    def opening_step(self) -> int:
+        """A comparison is between finished runs."""
+        return self.fit.last if self.pinned else min(_OPENING_EPOCH, self.fit.last)
+
+    def working(self, step: int) -> Working:
+        return epoch_working(self.fit, step)
+
+    def pick(self, item: str, step: int) -> Working:
+        return picked_working(self.fit, step, *read_item(item))
+
+    def summary(self) -> str:
+        return outcome(self.fit) + (f" Pinned: {scores(self.pinned)}." if self.pinned else "")
+
+    def results(self) -> Mapping[str, Any]:
+        run = self.fit
+        answer: dict[str, Any] = {"diverged": run.diverged_at is not None, "diverged_at": run.diverged_at}
+        for part, score in (("train", run.training), ("test", run.test)):
+            answer |= {
+                f"{part}_accuracy": float(score.accuracy[-1])
+                if score and score.accuracy is not None
+                else None,
+                f"{part}_loss": score and float(score.loss[-1]),
+                f"{part}_losses": score and score.loss,
+            }
+        return answer | {"layers": lambda: plain_layers(run.layers(run.last))}
+
+    def table(self, steps: Sequence[int]) -> list[dict[str, Any]]:
+        columns = {}
+        for part, score in (("training", self.fit.training), ("test", self.fit.test)):
+            if score:
+                columns |= {f"{part} loss": score.loss, f"{part} accuracy": score.accuracy}
+        columns |= {"penalty": self.fit.penalties, "sum of squared weights": self.fit.square_sums}
+        kept = {name: values.tolist() for name, values in columns.items() if values is not None}
+        return [{"epoch": step} | {name: values[step] for name, values in kept.items()} for step in steps]
+
+    def exported(self, epoch: int) -> dict[str, Any]:
+        return {"epoch": epoch, "inputs": self.problem.inputs, "layers": plain_layers(self.fit.layers(epoch))}
+
+    def as_backprop(self, epoch: int) -> Backprop:
+        """The network of that epoch with the first training points, to step through by hand."""
+        sizes, most = self.fit.sizes, small_network.MOST_UNITS
+        if len(sizes) - 1 > small_network.MOST_LAYERS or max(sizes) > most:
+            room = f"{small_network.MOST_LAYERS - 1} hidden layers of {most} units, and {most} inputs"
+            raise InputError("hidden", f"the backpropagation page has room for {room}")
+        x, y = (rows[: small_network.MOST_SAMPLES].tolist() for rows in self.fit.training_set())
+        return Backprop(
+            layers=plain_layers(self.fit.layers(epoch)),
+            loss=self.fit.loss.name,
+            log_base=self.problem.log_base,
+            rate=self.problem.rate_after(epoch),
+            **sample_fields([inputs + targets for inputs, targets in zip(x, y, strict=True)], sizes[0]),
+        )
+
+
+def solve(problem: Training) -> TrainingTrace:
+    if problem.pinned is None:
+        return TrainingTrace(problem, fit(problem), None)
+    run = fit(problem, MOST_SECONDS / 2)
+    try:
+        return TrainingTrace(problem, run, fit(problem.pinned, MOST_SECONDS / 2))
+    except InputError as error:
+        raise InputError(f"pinned.{error.field}", error.cause) from None
+
+
+KIND = Kind(Training, solve, EXAMPLES)

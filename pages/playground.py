@@ -1,0 +1,171 @@
+"""The playground: train a network on points in the plane, or on a drawn curve."""
+
+import re
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from engine import InputError
+from engine.learning.curve_fitting import MOST_UNITS, CurveFitting
+from engine.learning.playground_data import DATA_TITLES, INPUTS
+from engine.learning.small_network import ACTIVATION_NAMES
+from engine.learning.training import Training, TrainingTrace
+from engine.learning.training_setup import MOST_CLASSES
+from pages import backprop
+from ui.editors.labelled_table import load_points
+from ui.editors.points import MOST_DRAWN, type_points
+from ui.editors.training_run import RATES, at_one_epoch, picked_weight, time_forward_pass
+from ui.figures import playground as figures
+from ui.figures.playground_explanations import APPROXIMATION, GENERALISATION, NETWORK
+from ui.form import Form
+from ui.scene import Changes
+from ui.shell import run
+from ui.views import View
+
+ACTIVATIONS = {
+    name: ACTIVATION_NAMES[name] for name in ("tanh", "relu", "sigmoid", "linear", "leaky_relu", "elu")
+}
+OPTIMISERS = {"sgd": "Plain", "momentum": "Momentum", "adam": "Adam"}
+STRENGTHS = (0.0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+FURTHER = 100
+
+
+def choose_data(_: Training, name: str) -> Changes:
+    return {"data": name, "points": (), "labels": (), "features": (), "classes": (), "edits": ()}
+
+
+def read_layers(_: Training, text: str) -> Changes:
+    words = re.split(r"[\s,;–-]+", text.strip()) if text.strip() else []
+    if not all(re.fullmatch(r"[0-9]{1,6}", word) for word in words):
+        raise InputError("hidden", "give each hidden layer's units, such as 8 4")
+    return {"hidden": [int(word) for word in words], "edits": ()}
+
+
+def data_controls(form: Form[Training]) -> None:
+    problem = form.problem
+    if problem.data != "own":
+        form.slider("noise", "Noise", 0.0, 2.0, 0.05)
+        form.slider("count", "Points", 20, MOST_DRAWN, 10)
+    form.slider("test_share", "Share held out for testing", 0.0, 0.9, 0.05)
+    form.button(
+        "New split" if problem.data == "own" else "New sample", lambda p: {"data_seed": p.data_seed + 1}
+    )
+    load_points(form, MOST_CLASSES, lambda _: {"data": "own", "edits": ()})
+    if problem.data == "own":
+        type_points(form)
+
+
+def training_controls(form: Form[Training]) -> None:
+    form.choice("optimiser", "Optimiser", OPTIMISERS)
+    if form.problem.optimiser != "sgd":
+        form.slider("momentum", "Momentum μ", 0.0, 0.99, 0.01)
+    form.scale("batch", "Batch size", (1, 2, 5, 10, 20, 30, 50, 100, 400))
+    form.number("epochs", "Epochs", 50)
+    form.number("seed", "Seed of the weights and shuffling")
+    form.text("hidden", "Hidden layers", " ".join(map(str, form.problem.hidden)), read_layers)
+    inputs = partial(st.multiselect, "Inputs", list(INPUTS), format_func=lambda name: INPUTS[name][0])
+    form.control("inputs", list(form.problem.inputs), inputs, lambda _, names: {"inputs": names, "edits": ()})
+
+
+def learning_controls(form: Form[Any]) -> None:
+    form.choice("activation", "Activation", ACTIVATIONS)
+    form.scale("rate", "Learning rate η", RATES)
+
+
+def regularisation_controls(form: Form[Training]) -> None:
+    form.scale("l2", "L2 penalty λ₂", STRENGTHS)
+    form.scale("l1", "L1 penalty λ₁", STRENGTHS)
+    form.slider("dropout", "Dropout p", 0.0, 0.8, 0.05)
+
+
+def train_further(form: Form[Any]) -> None:
+    form.button(f"+{FURTHER} epochs", lambda problem: {"epochs": problem.epochs + FURTHER})
+
+
+def run_controls(form: Form[Training]) -> None:
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        train_further(form)
+        if form.problem.pinned:
+            form.button("Unpin", lambda _: {"pinned": None})
+        else:
+            form.button("Pin this run", lambda problem: {"pinned": problem.setup()})
+    form.fold("Data", data_controls)
+
+
+def epoch_fold(form: Form[Training]) -> None:
+    form.fold("At one epoch", partial(at_one_epoch, backprop.VIEWS[0]))
+
+
+def network_controls(form: Form[Training]) -> None:
+    with st.container():
+        picked_weight(form)
+    form.choice("data", "Data set", DATA_TITLES, writer=choose_data)
+    learning_controls(form)
+    run_controls(form)
+    form.fold("Training", training_controls)
+    form.fold("Regularisation", regularisation_controls)
+    epoch_fold(form)
+
+
+def generalisation_controls(form: Form[Training]) -> None:
+    def all_training_controls(form: Form[Training]) -> None:
+        learning_controls(form)
+        training_controls(form)
+
+    form.choice("data", "Data set", DATA_TITLES, writer=choose_data)
+    regularisation_controls(form)
+    run_controls(form)
+    form.fold("Training", all_training_controls)
+    epoch_fold(form)
+
+
+def timing(form: Form[Training], trace: TrainingTrace) -> None:
+    form.fold("Time a forward pass: loops against vectorised", lambda _: time_forward_pass(trace))
+
+
+def curve_controls(form: Form[CurveFitting]) -> None:
+    form.slider("units", "Hidden units", 1, MOST_UNITS)
+    learning_controls(form)
+    form.number("epochs", "Epochs", FURTHER)
+    form.number("seed", "Seed")
+
+
+VIEWS = [
+    View(
+        name="network",
+        title="Inside the network",
+        question="What does each unit learn?",
+        kind="training",
+        scene=figures.inside,
+        sketch=figures.inside_sketch,
+        controls=network_controls,
+        below=timing,
+        even_frames=True,
+        explanation=NETWORK,
+    ),
+    View(
+        name="generalisation",
+        title="Overfitting",
+        question="Does what it learnt hold for points that it has not seen?",
+        kind="training",
+        scene=figures.generalisation,
+        sketch=figures.generalisation_sketch,
+        controls=generalisation_controls,
+        even_frames=True,
+        explanation=GENERALISATION,
+    ),
+    View(
+        name="curve",
+        title="Any curve",
+        question="Can one hidden layer fit any curve that I draw?",
+        kind="curve_fitting",
+        scene=figures.approximation,
+        controls=curve_controls,
+        even_frames=True,
+        explanation=APPROXIMATION,
+    ),
+]
+
+if __name__ == "__main__":
+    run()
