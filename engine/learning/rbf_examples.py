@@ -21,7 +21,7 @@ def wave(seed: int = 0, count: int = 12, noise: float = 0.1) -> list[list[float]
     return np.c_[x, (true_wave(x) + rng.normal(0, noise, count)).round(2)].tolist()
 
 
-WAVE: Fields = {"points": wave(), "centres": [0.5, 2.5, 5.5, 7], "spread": 0.5}
+WAVE: Fields = {"points": wave(), "centres": [2, 3, 7, 8], "spread": 0.35}
 
 
 def _classes(points: Floats, labels: Any, centres: int, seed: int) -> Fields:

@@ -13,7 +13,7 @@ _MOST_FILLED = 16  # entries of Φ
 _WELL_CONDITIONED = 1e6
 
 _gaussian = Operator(
-    r"\exp\left(-#1 / \left(#2\right)\right)",
+    r"\exp\left({-}#1 / \left(#2\right)\right)",
     lambda top, bottom: np.exp(-top / bottom),
     needs=(FRACTION, FREE),
 )

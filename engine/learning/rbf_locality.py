@@ -67,7 +67,7 @@ class LocalityTrace(Trace[RbfLocality]):
         summed = weighted_bumps(w, self.phi, bumps, "new", f"@{step}")
         y = Line(f"y@{step}", "y", summed, float(w @ self.phi), lit=["lesson"])
         t, length = Symbol("t", "t", self.problem.lesson[1]), float(self.phi @ self.phi)
-        step_size = Symbol("share", r"\kappa", SHARE) / Symbol("length", r"\lVert\nabla y\rVert^2", length)
+        step_size = Symbol("share", r"\kappa", SHARE) / Symbol("length", r"{‖\nabla y‖}^2", length)
         rate = Line("rate", r"\eta", step_size, SHARE / length)
         lines = [y, rate]
         for j in dict.fromkeys([int(self.phi[:bumps].argmax()), int(self.phi[:bumps].argmin())]):

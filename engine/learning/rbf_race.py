@@ -14,7 +14,7 @@ from engine.learning.rbf_examples import WAVE, wave
 from engine.learning.rbf_lines import cost_line
 from engine.learning.rbf_rival import MOST_HIDDEN, Rival, train_rival
 from engine.networks.trainer import Schedule
-from engine.numbers import Floats, show
+from engine.numbers import Floats
 from engine.trace import Trace
 from engine.working import Working
 
@@ -39,7 +39,7 @@ class RaceTrace(Trace[RbfRace]):
         return max(len(self.history.costs), len(self.rival_costs))
 
     def opening_step(self) -> int:
-        return min(10, self.steps - 1)
+        return min(30, self.steps - 1)
 
     def epochs_at(self, step: int) -> tuple[int, int]:
         return min(step, self.history.epochs), min(step, len(self.rival_costs) - 1)
@@ -71,7 +71,7 @@ class RaceTrace(Trace[RbfRace]):
     def summary(self) -> str:
         rbf = outcome(self.history.costs, self.history.diverged)
         mlp = outcome(self.rival_costs, self.rival.run.diverged_at is not None)
-        return f"The RBF network {rbf}. The MLP {mlp}. The pseudo-inverse gives {show(round(self.fit.cost, 20))}."
+        return f"The RBF network {rbf}. The MLP {mlp}."
 
 
 def solve(problem: RbfRace) -> RaceTrace:
@@ -96,7 +96,7 @@ KIND = Kind(
         Preset(
             "The MLP catches up",
             "Given time, the MLP shapes its own features and overtakes three fixed bumps.",
-            {**WAVE, "centres": [2, 5, 8], "rate": 0.2, "epochs": 5000},
+            {**WAVE, "centres": [2, 5, 8], "spread": 0.5, "rate": 0.2, "epochs": 5000},
         ),
         Preset(
             "A straight line",

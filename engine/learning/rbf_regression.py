@@ -44,6 +44,11 @@ KIND = Kind(
             "Each bump dies away before the next point, so the curve is spikes on a flat line.",
             {**WAVE, "spread": 0.06},
         ),
+        Preset(
+            "A poor start",
+            "From here k-means settles with the centres off the crests and troughs, and the fit is much worse.",
+            {**WAVE, "centres": [0.5, 1.5, 3, 4.5]},
+        ),
         Preset("Too few bumps", "Two bumps cannot follow four turns.", {**WAVE, "centres": [2, 7]}),
         Preset(
             "A bump on every point",

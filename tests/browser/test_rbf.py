@@ -10,7 +10,7 @@ def test_a_centre_is_dragged_before_and_after_k_means(visitor):
     expect(visitor.summary).to_contain_text("k-means")
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.spot(0.5, 0.1))
-    visitor.type("Go to", "12")
+    visitor.type("Go to", "10")
     visitor.page.wait_for_timeout(700)  # the centres glide to their places
     with visitor.new_scene():
         visitor.drag(visitor.centre("settled0"), visitor.spot(0.06, 0.9))

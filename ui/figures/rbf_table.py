@@ -32,14 +32,14 @@ def phi_table(trace: TwoStepTrace[Any], steps: Ints) -> Table:
         return Row([name, *cells, *[last] * fit.has_bias, "", ""], **options)
 
     solved, places = trace.step_of("weights"), trace.centres_at(steps).T.tolist()
-    names = ["centre c"] if len(places) == 1 else ["c: x₁", "c: x₂"]
+    names = ["c"] if len(places) == 1 else ["c: x₁", "c: x₂"]
     rows = [
         unit_row(name, [Each([_brief(value) for value in path]) for path in paths])
         for name, paths in zip(names, places, strict=True)
     ]
     sigmas = [from_step(trace.step_of("widths", j), _brief(sigma)) for j, sigma in enumerate(fit.sigmas)]
     weights = [from_step(solved, _brief(w)) for w in fit.w]
-    rows += [unit_row("width σ", sigmas), unit_row("weight w", weights[:bumps], weights[-1], id="weights")]
+    rows += [unit_row("σ", sigmas), unit_row("w", weights[:bumps], weights[-1], id="weights")]
     for i, entries in enumerate(fit.phi[:_MOST_ROWS, :bumps].round(3).tolist()):
         known, pick = trace.step_of("row", i), f"point:{i}"
         cells = [
@@ -53,7 +53,7 @@ def phi_table(trace: TwoStepTrace[Any], steps: Ints) -> Table:
         ]
         ones = [from_step(known, "1")] * fit.has_bias
         output = Cell(from_step(solved, _brief(fit.y[i])), pick=pick)
-        rows.append(Row([Cell(f"point {i + 1}", pick=pick), *cells, *ones, show(fit.t[i]), output]))
+        rows.append(Row([Cell(f"row {i + 1}", pick=pick), *cells, *ones, show(fit.t[i]), output]))
     columns: list[Label] = [
         "",
         *(Rich(f"φ_{{{j + 1}}}") for j in range(bumps)),
@@ -62,4 +62,4 @@ def phi_table(trace: TwoStepTrace[Any], steps: Ints) -> Table:
         "y",
     ]
     cut = f", first {_MOST_ROWS} rows" if len(fit.t) > _MOST_ROWS else ""
-    return Table(f"The bumps and Φ{cut} (click for working)", columns, rows, row_headers=True)
+    return Table(f"Centres c, widths σ, weights w and Φ{cut}", columns, rows, row_headers=True)

@@ -38,7 +38,10 @@ def _costs(runs: Sequence[tuple[Floats, str]], best: float, epochs: Ints) -> Cha
             Dot(Each(xs[now - 1]), Each(ys[now - 1]), 5, fill=colour),
         ]
     up = Axis(
-        "cost E", (bottom / 2, top * 2), log=True, options={"dtick": "D2"} if top < 300 * bottom else {}
+        "cost E",
+        (bottom / 2, top * 2),
+        log=True,
+        options={"dtick": "D2", "tickformat": "~g"} if top < 300 * bottom else {},
     )
     return Chart("Cost on the training points", Axis("epoch", (0, 1.03 * last)), up, marks=marks)
 
@@ -81,7 +84,8 @@ def race(trace: RaceTrace, steps: Ints) -> Scene:
 
 def locality(trace: LocalityTrace, steps: Ints) -> Scene:
     x, t = trace.problem.lesson
-    plot = CurvePlot(trace.problem, [x], [t])
+    reached = trace.outputs(trace.steps, trace.fit.x)
+    plot = CurvePlot(trace.problem, [x], [t, reached.min(), reached.max()])
     grid = plot.grid(100, [x, *trace.fit.centres[:, 0]])
     before, after = trace.outputs(0, grid), np.array([trace.outputs(step + 1, grid) for step in steps])
     up = padded(np.append(after - before, 0), 0.1)
@@ -102,30 +106,32 @@ def locality(trace: LocalityTrace, steps: Ints) -> Scene:
     return Scene([fits, change], share=0.56, pace=3)
 
 
-def _lattice(n: int, d: int) -> str:
-    """A dot for each centre, as an SVG path. The third axis recedes, and the fourth repeats the whole cube."""
+def _lattice(n: int, d: int) -> tuple[str, str]:
+    """SVG paths of the grid's lines and its centres. The third axis recedes, and the fourth repeats the cube."""
     side = {1: 340, 2: 230, 3: 170}.get(d, 270 / n)
     axes = np.array([[1, 0], [0, -1], [0.43, -0.31], [0, 0]]) * side / (n - 1)
     axes[3, 0] = 1.6 * side
-    places = np.array(list(itertools.product(range(n), repeat=d))) @ axes[:d]
+    indices = np.array(list(itertools.product(range(n), repeat=d)))
+    places = indices @ axes[:d]
     places -= (places.max(axis=0) + places.min(axis=0)) / 2
-    return "".join(f"M{x:.0f} {y:.0f}h.1" for x, y in places.tolist())
+    lines = "".join(
+        f"M{x:.0f} {y:.0f}l{dx:.0f} {dy:.0f}"
+        for axis, (dx, dy) in enumerate(axes[: min(d, 3)] * (n - 1))
+        for x, y in places[indices[:, axis] == 0].tolist()
+    )
+    return lines, "".join(f"M{x:.0f} {y:.0f}h.1" for x, y in places.tolist())
 
 
 def growth(trace: GrowthTrace, steps: Ints) -> Scene:
     n, d = trace.problem.per_axis, np.arange(1, trace.steps + 1)
     drawn = 4 if n <= 5 else 3
-    grids: list[Mark] = [
-        Drawing(
-            _lattice(n, k),
-            250,
-            150,
-            colour=RBF,
-            width=(16, 13, 7, 4)[k - 1],
-            shown=Each(np.minimum(d, drawn) == k),
-        )
-        for k in range(1, drawn + 1)
-    ]
+    grids: list[Mark] = []
+    for k, size in enumerate((16, 13, 7, 3)[:drawn], 1):
+        (lines, dots), shown = _lattice(n, k), Each(np.minimum(d, drawn) == k)
+        grids += [
+            Drawing(lines, 250, 150, colour=colours.FAINT, width=1, shown=shown),
+            Drawing(dots, 250, 150, colour=RBF, width=size, shown=shown),
+        ]
     captions = [
         f"{count:,} centres" + (f": {n ** (k - drawn):,} copies of this" if k > drawn else "")
         for k, count in enumerate(trace.bumps, 1)

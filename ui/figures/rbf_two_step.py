@@ -162,7 +162,7 @@ def _plane(trace: ClassifierTrace, steps: Ints) -> Chart:
 
 
 def plane(trace: ClassifierTrace, steps: Ints) -> Scene:
-    return Scene([_plane(trace, steps), phi_table(trace, steps)], share=0.48, pace=1.2)
+    return Scene([_plane(trace, steps), phi_table(trace, steps)], share=0.46, pace=1.2)
 
 
 def feature_space(trace: ClassifierTrace, steps: Ints) -> Scene:

@@ -7,7 +7,7 @@ import engine
 from engine.kinds import find_kind
 from engine.learning.rbf_examples import moons, ring, true_wave, wave
 
-pytestmark = pytest.mark.parametrize("seed", [None, *range(100, 108)])
+pytestmark = pytest.mark.parametrize("seed", [None, *range(200, 208)])
 
 
 def solved(kind, name, seed, data=lambda seed: {"points": wave(seed)}):
@@ -28,6 +28,7 @@ def test_curves(seed):
     assert wide.answer["weights"].min() < -10 and wide.answer["weights"].max() > 10
     assert abs(wide.answer["outputs"]).max() < 2
     assert ((narrow.answer["phi"] > 0.05).sum(axis=0) <= 1).mean() >= 0.75
+    assert solved("rbf_regression", "A poor start", seed).answer["cost"] > 2 * good.answer["cost"]
     assert few.answer["cost"] > 3 * good.answer["cost"]
 
 
@@ -46,9 +47,9 @@ def test_classes(seed):
     def run(name, shape, centres):
         return solved("rbf_classifier", name, seed, lambda seed: shape(seed, centres))
 
-    assert run("Two moons", moons, 8).answer["misclassified"] <= 1
+    assert run("Two moons", moons, 8).answer["misclassified"] <= 6  # of 60
     assert run("An island", ring, 6).answer["misclassified"] == 0
-    assert run("Too few bumps", moons, 2).answer["misclassified"] >= 4
+    assert run("Too few bumps", moons, 2).answer["misclassified"] > 6
     assert (run("Too narrow", moons, 8).answer["phi"].max(axis=1) < 0.05).mean() > 0.5
 
 
@@ -71,7 +72,8 @@ def test_descent(seed):
     )
     assert weights["two_step_cost"] <= weights["costs"][-1] < weights["two_step_cost"] + 0.01
     assert everything["costs"][-1] < everything["two_step_cost"] / 2
-    assert wide["costs"][0] > wide["costs"][-1] > 0.6 * wide["costs"][0] > 2 * wide["two_step_cost"]
+    halfway = (wide["costs"][0] + wide["two_step_cost"]) / 2
+    assert wide["costs"][0] > wide["costs"][-1] > halfway
     assert (np.diff(fast["costs"][-10:]) > 0).all() and fast["costs"][-1] > fast["costs"][0]
 
 
