@@ -13,6 +13,8 @@ from engine.learning.lloyd import (
     assignment_lines,
     lloyd,
     mean_lines,
+    means,
+    nearest,
     seeded_centres,
     squared_distances,
 )
@@ -144,7 +146,7 @@ def solve(problem: KMeans) -> KMeansTrace:
 
 
 def question(rng: np.random.Generator, difficulty: int) -> KMeans:
-    """Whole-number points, no ties, and no centre left with fewer than two points."""
+    """Whole-number points, no ties, at least two points for each centre, and means in whole halves."""
     count, clusters = 3 + difficulty, 2
     while True:
         places = rng.permutation(
@@ -154,7 +156,8 @@ def question(rng: np.random.Generator, difficulty: int) -> KMeans:
         lead = squares[:, 0] - squares[:, 1]
         if len(lead) == count and lead.all() and 2 <= (lead > 0).sum() <= count - 2:
             points = places[clusters:].tolist()
-            return KMeans.checked(points=points, centres=places[:clusters].tolist())
+            if not (2 * means(places[clusters:], nearest(squares), places[:clusters]) % 1).any():
+                return KMeans.checked(points=points, centres=places[:clusters].tolist())
 
 
 KIND = Kind(

@@ -25,8 +25,10 @@ BASKETS = r"""
 **Association** is unsupervised too: it finds items that go together. Apriori counts single items, then pairs, and
 so on, and skips any set that has an infrequent subset. Each frequent set is then split into rules $A \to B$:
 
-$$\operatorname{conf} = \frac{\operatorname{supp}(A \cup B)}{\operatorname{supp}(A)} \qquad
-\operatorname{lift} = \frac{\operatorname{conf}}{\operatorname{supp}(B)}$$
+$$
+\operatorname{conf} = \frac{\operatorname{supp}(A \cup B)}{\operatorname{supp}(A)} \qquad
+\operatorname{lift} = \frac{\operatorname{conf}}{\operatorname{supp}(B)}
+$$
 
 ### Symbols
 $n(A)$ of the $N$ baskets hold every item of $A$, and the support is $n(A)/N$. Confidence is the share of those that
