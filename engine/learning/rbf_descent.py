@@ -207,7 +207,7 @@ KIND = Kind(
         Preset(
             "Rate too large",
             "Each update overshoots by more than the last.",
-            {**WAVE, "rate": 1.8, "epochs": 30},
+            {**WAVE, "rate": 2, "epochs": 30},
         ),
     ],
 )
