@@ -92,10 +92,8 @@ def measure(name: str, script: str, make: Callable[[], Request], students: int, 
         megabytes, cpu = server.memory_info().rss / 1e6, sum(server.cpu_times()[:2])
     median, p95 = 1000 * np.percentile([taken for taken, _ in results], [50, 95])
     errors = sum(failed for _, failed in results)
-    print(
-        f"| {name} | {len(results)} | {median:.0f} | {p95:.0f} | {errors} | {1000 * cpu / len(results):.0f} | {megabytes:.0f} |",
-        flush=True,
-    )
+    figures = (len(results), median, p95, errors, 1000 * cpu / len(results), megabytes)
+    print(f"| {name} |", *(f"{figure:.0f} |" for figure in figures), flush=True)
 
 
 def main(students: int = 200, seconds: int = 30) -> None:
