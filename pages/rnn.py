@@ -1,0 +1,266 @@
+"""Recurrent networks: by hand, through time, and trained."""
+
+import re
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine.numbers import parse, typed
+from engine.sequences import rnn_cell, rnn_shapes, vanishing_gradient
+from engine.sequences.bptt import Bptt
+from engine.sequences.lstm_lines import numbered
+from engine.sequences.lstm_wires import MOST_UNITS
+from engine.sequences.memory_race import MemoryRace
+from engine.sequences.rnn_hand_run import WEIGHTS
+from engine.sequences.sentence_corpus import corpus
+from ui.editors.matrix import matrix
+from ui.figures import rnn_explanations as explanations
+from ui.figures import rnn_gradients, rnn_sentences, rnn_unrolled, rnn_wiring
+from ui.form import Form, chooser
+from ui.links import link_query
+from ui.scene import Changes, Rich
+from ui.shell import run
+from ui.views import View
+
+
+def _numbers(form: Form[Any], field: str, label: str) -> None:
+    def write(_: Any, text: str) -> Changes:
+        return {field: [parse(word, label) for word in re.sub(r";|,(\s|$)", " ", text).split()]}
+
+    form.text(field, label, "  ".join(map(typed, getattr(form.problem, field))), write)
+
+
+def _weights(form: Form[Any]) -> None:
+    matrix(
+        form,
+        "weights",
+        "Weights and biases",
+        lambda problem: [list(problem.weights.values())],
+        lambda _, rows: dict(zip(WEIGHTS, rows[0], strict=True)),
+        columns=[Rich(label) for label in rnn_unrolled.WEIGHT_LABELS.values()],
+    )
+    form.slider("w_h", "Feedback weight wₕ", -2, 2, 0.05)
+
+
+def _activations(form: Form[Any]) -> None:
+    form.choice("hidden", "Hidden unit", {"tanh": "tanh", "sigmoid": "σ", "relu": "ReLU", "linear": "None"})
+    form.choice("output", "Output", {"sigmoid": "σ", "linear": "None"})
+
+
+def elman_jordan_controls(form: Form[Any]) -> None:
+    _numbers(form, "inputs", "Inputs, up to 5")
+    _weights(form)
+    _activations(form)
+
+
+def _rebuilt(problem: rnn_cell.RnnCell, cell: str, units: int) -> Changes:
+    """Another cell starts from its first example. With another number of units, each copies the first."""
+    example = next(each for each in rnn_cell.KIND.examples.values() if each.cell == cell)
+    source, rows = problem if cell == problem.cell else example, []
+    for layer in source.layers.values():
+        if source.units == units:
+            rows += [list(row) for row in layer]
+        else:
+            rows += [
+                [*(layer[0][0] * (k == unit) for k in range(units)), *layer[0][source.units :]]
+                for unit in range(units)
+            ]
+    return {"cell": cell, "rows": rows}
+
+
+def _layer_rows(layer: str, problem: rnn_cell.RnnCell) -> Any:
+    return problem.layers[layer]
+
+
+def _with_layer(layer: str, problem: rnn_cell.RnnCell, rows: Any) -> Changes:
+    return {"rows": [row for each in (problem.layers | {layer: rows}).values() for row in each]}
+
+
+def cell_controls(form: Form[rnn_cell.RnnCell]) -> None:
+    problem, units = form.problem, form.problem.units
+    names = {"gru": "GRU", "leaky": "Leaky", "deep": "Deep", "elman": "Elman"}
+    form.choice(
+        "cell", "Cell", names, writer=lambda p, cell: _rebuilt(p, cell, 2 if cell in ("deep", "elman") else 1)
+    )
+    _numbers(form, "inputs", "Inputs, up to 5")
+    columns = [*numbered("h", units), "x", "b"]
+    if problem.cell == "deep":
+        for layer, heads in (("a1", columns), ("h", [*numbered("a", units), "b"])):
+            reader, writer = partial(_layer_rows, layer), partial(_with_layer, layer)
+            label = f"Weights of the {rnn_cell.TITLES[layer]}"
+            matrix(form, layer, label, reader, writer, rows=numbered(layer[0], units), columns=heads)
+    else:
+        rows = [name for layer in problem.layers for name in numbered(layer, units)]
+        matrix(form, "rows", "Weights and biases", rows=rows, columns=columns)
+    if problem.cell == "leaky":
+        form.slider("alpha", "Share kept α", 0, 1, 0.05)
+    form.control(
+        "units", units, chooser("Units", {1: "1", 2: "2"}), lambda p, count: _rebuilt(p, p.cell, count)
+    )
+
+
+def shape_controls(form: Form[rnn_shapes.RnnShapes]) -> None:
+    form.choice("shape", "Shape", rnn_shapes.SHAPES)
+    _numbers(form, "inputs", "Inputs, up to 5")
+    form.slider("layers", "Stacked layers", 1, rnn_shapes.MOST_LAYERS)
+    if form.problem.shape in rnn_shapes.TWO_WAY_SHAPES:
+        form.toggle("both_ways", "Bidirectional")
+    form.number("seed", "Seed of the weights")
+
+
+def bptt_controls(form: Form[Bptt]) -> None:
+    matrix(
+        form,
+        "inputs",
+        "A column for each time step",
+        lambda problem: [problem.inputs, problem.targets],
+        lambda _, rows: {"inputs": rows[0], "targets": rows[1]},
+        rows=["x", "d"],
+        grow_columns=True,
+    )
+    _weights(form)
+    form.choice("scored", "Outputs scored", {"every": "Every one", "last": "The last"})
+    form.fold("Activations and rate", _activations_and_rate)
+
+
+def _activations_and_rate(form: Form[Bptt]) -> None:
+    _activations(form)
+    form.number("rate", "Learning rate η", 0.01)
+
+
+def _resized(problem: vanishing_gradient.VanishingGradient, units: int) -> Changes:
+    weights, kept = 0.5 * np.eye(units), min(units, len(problem.weights))
+    weights[:kept, :kept] = np.array(problem.weights)[:kept, :kept]
+    return {"weights": weights.tolist()}
+
+
+def vanishing_controls(form: Form[vanishing_gradient.VanishingGradient]) -> None:
+    sizes = {units: str(units) for units in range(1, vanishing_gradient.MOST_UNITS + 1)}
+    form.control("units", len(form.problem.weights), chooser("Units", sizes), _resized)
+    matrix(form, "weights", "Recurrent weights")
+    form.slider("slope", "Activation’s slope f′", 0.05, 1, 0.05)
+    form.slider("steps", "Time steps", 1, vanishing_gradient.MOST_STEPS)
+    label, clip = "Clip at (empty for no clipping)", form.problem.clip
+    form.text(
+        "clip",
+        label,
+        typed(clip) if clip else "",
+        lambda _, text: {"clip": parse(text, "clip") if text.strip() else None},
+    )
+
+
+def _schedule(form: Form[Any], most_units: int, epochs: tuple[int, int]) -> None:
+    form.slider("units", "Units", 1, most_units)
+    form.slider("epochs", "Epochs", *epochs)
+    form.number("seed", "Seed")
+
+
+def race_controls(form: Form[MemoryRace]) -> None:
+    from pages import lstm  # here, so that the other views do not load that page
+
+    _numbers(form, "lengths", "Letters in a row, 6 to 60")
+    form.slider("forget_bias", "Gates’ starting bias", -5, 5, 0.5)
+    form.choice("gradient", "Gradient shown", {"before": "Before training", "after": "After"})
+    probe = form.problem.winner()
+    query = link_query(probe, next(view for view in lstm.VIEWS if view.kind == probe.kind))
+    st.link_button("See this LSTM’s gates", f"lstm?{query}", width="stretch", disabled=form.desk.locked)
+    form.fold("Units, epochs and seed", partial(_schedule, most_units=MOST_UNITS, epochs=(1, 100)))
+
+
+def _with_sentence(index: int, problem: Any, text: str) -> Changes:
+    first, *rest = problem.sentences
+    return {"sentences": [text, *rest] if index == 0 else [first, text] if text.strip() else [first]}
+
+
+def _vocabulary(form: Form[Any]) -> None:
+    st.caption(", ".join(corpus(form.problem.task).vocabulary))
+
+
+def sentence_controls(form: Form[Any]) -> None:
+    texts = (*form.problem.sentences, "")
+    for index, label in enumerate(("Your sentence", "Another, to compare")):
+        form.text(f"sentence {index}", label, texts[index], partial(_with_sentence, index))
+    form.choice("cell", "Cell", {"elman": "Elman", "gru": "GRU", "lstm": "LSTM"})
+    form.fold("The words it knows", _vocabulary)
+    form.fold("Units, epochs and seed", partial(_schedule, most_units=12, epochs=(0, 60)))
+
+
+VIEWS = [
+    View(
+        name="unrolled",
+        title="Elman, Jordan",
+        question="What is fed back, and what does unrolling show?",
+        kind="elman_jordan",
+        scene=rnn_unrolled.side_by_side,
+        controls=elman_jordan_controls,
+        explanation=explanations.ELMAN_JORDAN,
+    ),
+    View(
+        name="cells",
+        title="Cells",
+        question="How do GRU, leaky and deep units make the next state?",
+        kind="rnn_cell",
+        scene=rnn_wiring.inside_the_cell,
+        controls=cell_controls,
+        explanation=explanations.CELLS,
+    ),
+    View(
+        name="shapes",
+        title="Shapes",
+        question="Which inputs can each output depend on?",
+        kind="rnn_shapes",
+        scene=rnn_wiring.shapes,
+        controls=shape_controls,
+        explanation=explanations.SHAPES,
+    ),
+    View(
+        name="bptt",
+        title="Back in time",
+        question="What is the gradient of a shared weight?",
+        kind="bptt",
+        scene=rnn_unrolled.through_time,
+        controls=bptt_controls,
+        explanation=explanations.BPTT,
+    ),
+    View(
+        name="vanishing",
+        title="Vanishing",
+        question="When does a gradient vanish or explode?",
+        kind="vanishing_gradient",
+        scene=rnn_gradients.powers,
+        controls=vanishing_controls,
+        explanation=explanations.VANISHING,
+    ),
+    View(
+        name="memory",
+        title="Memory",
+        question="Which cell can learn across a long delay?",
+        kind="memory_race",
+        scene=rnn_gradients.race,
+        controls=race_controls,
+        explanation=explanations.MEMORY,
+    ),
+    View(
+        name="sentiment",
+        title="Sentiment",
+        question="Does the order of the words matter?",
+        kind="sentiment_tagger",
+        scene=rnn_sentences.sentiment,
+        controls=sentence_controls,
+        explanation=explanations.SENTIMENT,
+    ),
+    View(
+        name="names",
+        title="Names",
+        question="Which side of a word says that it is a name?",
+        kind="name_tagger",
+        scene=rnn_sentences.names,
+        controls=sentence_controls,
+        explanation=explanations.NAMES,
+    ),
+]
+
+if __name__ == "__main__":
+    run()

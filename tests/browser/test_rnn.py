@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+
+def test_type_a_sequence_and_drag_the_eigenvalue(visitor):
+    visitor.open("rnn").example("A running total")
+    with visitor.new_scene():
+        visitor.type("Inputs, up to 5", "1, 2, 4")
+    expect(visitor.summary).to_contain_text("Elman’s output is 7 and Jordan’s is 7")
+    visitor.view("Cells")
+    with visitor.new_scene():
+        visitor.scope.get_by_text("Leaky", exact=True).click()
+    expect(visitor.summary).to_contain_text("h is 0.07897")  # 0.2 × tanh 2 × 0.8⁴
+    visitor.view("Vanishing")
+    x, y = visitor.centre("eigenvalue0")
+    with visitor.new_scene():
+        visitor.drag((x, y), (x + 30, y))
+    expect(visitor.summary).to_contain_text("can explode")
+
+
+def test_type_a_sentence_and_jump_to_the_lstm(visitor):
+    visitor.open("rnn", view="names")
+    with visitor.new_scene():
+        visitor.type("Your sentence", "Holly found the gizmo.")
+    expect(visitor.summary).to_contain_text("Names found in sentence 1: “holly”.")
+    visitor.type("Go to", "3")
+    expect(visitor.said).to_contain_text("“gizmo”, an unknown word")
+    visitor.view("Memory")
+    link = visitor.scope.get_by_role("link", name="See this LSTM’s gates").get_attribute("href")
+    visitor.page.goto(f"{visitor.base}/{link}")
+    expect(visitor.ready().summary).to_contain_text("which is right")
