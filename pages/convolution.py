@@ -87,7 +87,8 @@ and its gradient is the sum over all of them. This network follows LeNet's plan:
 each followed by ReLU and 2 × 2 pooling, and then a dense softmax readout. It trains with Adam, in batches of 32.
 
 A random fifth of the digits is held out and never trained on, though the same writers may appear in both parts.
-With distortion on, each training digit is joined by three slanted, stretched and shifted copies.
+With extra images on, each training digit is joined by three slanted, stretched and shifted copies. There are also
+160 generated upright 4s and 9s, since the network otherwise tends to confuse them when they are drawn.
 
 ### Symbols
 $p_\text{{true}}$ is the probability given to an image's true digit. The loss $L$ is the mean of
@@ -184,7 +185,7 @@ def layer_controls(form: Form[Any]) -> None:
 def schedule_controls(form: Form[Any]) -> None:
     form.slider("epochs", "Epochs", 0, 40)
     form.scale("rate", "Learning rate", (0.0001, 0.001, 0.005, 0.02, 0.1, 1.0))
-    form.toggle("distort", "Add distorted copies")
+    form.toggle("distort", "Add extra images")
     form.number("seed", "Seed")
 
 
@@ -194,7 +195,6 @@ def training_controls(form: Form[Any]) -> None:
 
 
 def reading_controls(form: Form[DigitReading]) -> None:
-    form.button("Clear the pad", lambda _: {"strokes": (), "sample": None})
     form.button("Next held-out digit", next_sample)
     form.fold("Layers", layer_controls)
     form.fold("Training", schedule_controls)

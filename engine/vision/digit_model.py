@@ -8,18 +8,18 @@ import numpy as np
 from cachetools import LRUCache, cached
 from pydantic import Field
 
-from engine.networks.costs import require_affordable
 from engine.networks.image_layers import Pooling, Shape, lenet
 from engine.networks.replaying import replay
 from engine.networks.tracing import Network
 from engine.networks.trainer import Run, Schedule, train
 from engine.numbers import Floats, Ints
 from engine.problem import InputError, Problem
-from engine.vision.digits import SIDE, Digits, split
-from engine.vision.handwriting import distorted
+from engine.vision.digits import CLASSES, SIDE, Digits, split
+from engine.vision.handwriting import distorted, pen_styles
 
 KERNEL_SIZE, PADDING, BATCH, COPIES = 3, 1, 32, 3
 MOST_FILTERS = 12
+_GENERATED_EACH = 80
 SETTINGS = ("filters", "pooling", "epochs", "rate", "distort", "seed")
 
 
@@ -31,7 +31,7 @@ class DigitSettings(Problem):
     epochs: int = Field(default=15, ge=0, le=40)
     rate: float = Field(default=0.005, gt=0, le=1)
     distort: bool = True
-    """Also train on distorted copies of each training digit."""
+    """Also train on distorted copies of each training digit, and on some generated ones."""
     seed: int = Field(default=0, ge=0, lt=2**32)
 
 
@@ -66,15 +66,17 @@ def trained(settings: DigitSettings) -> DigitModel:
         (1, SIDE, SIDE), settings.filters, size=KERNEL_SIZE, padding=PADDING, pooling=settings.pooling
     )
     training, held_out = split(settings.seed)
-    copies = COPIES if settings.distort else 0
-    require_affordable(net, (1 + copies) * len(training), BATCH, settings.epochs)
-    random = np.random.default_rng(settings.seed)
-    images = np.concatenate([training.images, *(distorted(training.images, random) for _ in range(copies))])
+    images, labels = training.images, training.labels
+    if settings.distort:
+        random = np.random.default_rng(settings.seed)
+        generated, their_labels = pen_styles(_GENERATED_EACH, random)
+        images = np.concatenate([images, *(distorted(images, random) for _ in range(COPIES)), generated])
+        labels = np.concatenate([np.tile(labels, 1 + COPIES), their_labels])
     run = train(
         net,
         net.initial_weights(settings.seed),
         images.reshape(len(images), -1),
-        np.tile(training.one_hot, (1 + copies, 1)),
+        np.eye(CLASSES)[labels],
         Schedule(settings.rate, settings.epochs, BATCH, settings.seed, "adam"),
     )
     if run.diverged_at:

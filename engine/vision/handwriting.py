@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.numbers import Floats
+from engine.numbers import Floats, Ints
 from engine.vision.digits import SIDE
 
 PAD = 100
@@ -14,6 +14,11 @@ _DOTS = 32
 _PEN_RADIUS = 3
 _WIDEST = 24
 _MOST_WIDENING = 1.3
+# Trained on the scanned digits alone, the network often reads an upright open 4 as 9.
+_STYLES = [
+    (4, [[(24, 4), (20, 54), (80, 52)], [(68, 6), (68, 96)]]),
+    (9, [[(72, 14), (46, 4), (24, 14), (24, 36), (46, 46), (72, 36)], [(72, 12), (70, 96)]]),
+]
 
 
 def scan(strokes: Sequence[Sequence[Sequence[float]]]) -> Floats:
@@ -57,3 +62,13 @@ def distorted(images: Floats, random: np.random.Generator) -> Floats:
     # Blending neighbours blurs the strokes, so the contrast is raised again.
     sharpened: Floats = np.clip(1.35 * blended - 0.15 + up_to(0.3) * blended, 0, 1)
     return sharpened
+
+
+def pen_styles(each: int, random: np.random.Generator) -> tuple[Floats, Ints]:
+    """Generated images of `_STYLES` with their corners shaken, and their labels."""
+    styles = _STYLES * each
+    images = [
+        scan([(stroke + random.normal(0, 4, np.shape(stroke))).tolist() for stroke in strokes])
+        for _, strokes in styles
+    ]
+    return np.array(images), np.array([digit for digit, _ in styles])

@@ -26,5 +26,5 @@ def test_a_drawn_digit_is_read_and_a_cell_shows_its_sum(visitor):
     visitor.page.mouse.click(*inside(visitor, "conv2:2", 0.6, 0.4))
     expect(visitor.said).to_contain_text("Convolution 2, map 3, row 2, column 3")
     with visitor.new_scene():
-        visitor.button("Clear the pad").click()
+        visitor.page.mouse.click(*visitor.centre("clear"))
     expect(visitor.summary).to_contain_text("empty pad")

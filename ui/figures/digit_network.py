@@ -1,5 +1,6 @@
 """The digit network: how it learns, what it sees in one digit, and how many parameters it has."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from ui.scene import (
     Diagram,
     Dot,
     Each,
+    Handle,
     Key,
     Mark,
     Raster,
@@ -40,7 +42,7 @@ def training(trace: DigitTrainingTrace, steps: Ints) -> Scene:
     percent, last = 100 * trace.model.accuracy, max(1, trace.problem.epochs)
     chart = Chart(
         "Held-out digits read correctly",
-        Axis("Epoch", (-0.04 * last, 1.08 * last), options={"dtick": 1 if last < 8 else 5}),
+        Axis("Epoch", (-0.04 * last, 1.12 * last), options={"dtick": 1 if last < 8 else 5}),
         Axis("Accuracy (%)", (0, 104)),
         marks=[
             Curve([0, last], [100 / CLASSES] * 2, colour=colours.MUTED, dashed=True, width=1.5),
@@ -50,6 +52,7 @@ def training(trace: DigitTrainingTrace, steps: Ints) -> Scene:
                 Each(percent[steps]),
                 fill=colours.BLUE,
                 tween=True,
+                caption_angle=65,
                 caption=Each([f"{value:.1f}%" for value in percent[steps]]),
             ),
         ],
@@ -157,10 +160,27 @@ def _pad(trace: DigitReadingTrace) -> Diagram:
     marks += [
         *picture(4, 230, 14, (SIDE, SIDE), image, **ink),
         *_markers("input", 0, 4, 230, 14, SIDE),
-        Text(170, 250, "read as"),
-        Text(170, 298, str(trace.digit), size=60, bold=True, colour=colours.BLUE),
+        Box(
+            126,
+            230,
+            94,
+            32,
+            radius=7,
+            fill=colours.PANEL,
+            colour=colours.MUTED,
+            width=1,
+            label="Clear",
+            tip="Clear the pad",
+            id="clear",
+            handle=Handle("clear"),
+        ),
+        Text(172, 280, "read as"),
+        Text(172, 317, str(trace.digit), size=54, bold=True, colour=colours.BLUE),
     ]
-    tool = pen("strokes", corner, _PAD_SIDE, PAD, MOST_POINTS)
+    tool = replace(
+        pen("strokes", corner, _PAD_SIDE, PAD, MOST_POINTS),
+        on_mark=lambda *_: {"strokes": (), "sample": None},
+    )
     return Diagram("Draw a digit", _PAD_SIDE + 8, 346, marks, tools=[tool])
 
 
@@ -234,9 +254,9 @@ def _stacks(trace: ParameterCountTrace) -> Diagram:
                     width,
                     height,
                     width=1.2,
-                    fill=colours.BLUE_WASH if k else colours.PANEL,
+                    fill=colours.PANEL,
                     colour=colours.MUTED,
-                    groups=[f"layer{k - 1}"],
+                    groups=[f"layer{k - 1}"] if sheet == sheets - 1 else None,
                 )
             )
         marks.append(Text(x, 118, str(channels) if is_dense else f"{channels}×{side}×{side}", size=14))
