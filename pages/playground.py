@@ -12,6 +12,7 @@ from engine.learning.playground_data import DATA_TITLES, INPUTS
 from engine.learning.small_network import ACTIVATION_NAMES
 from engine.learning.training import Training, TrainingTrace
 from engine.learning.training_setup import MOST_CLASSES
+from engine.numbers import parse, typed
 from pages import backprop
 from ui.editors.labelled_table import load_points
 from ui.editors.points import MOST_DRAWN, type_points
@@ -94,7 +95,7 @@ def run_controls(form: Form[Training]) -> None:
 
 
 def epoch_fold(form: Form[Training]) -> None:
-    form.fold("At one epoch", partial(at_one_epoch, backprop.VIEWS[0]))
+    form.fold("Change or export an epoch", partial(at_one_epoch, backprop.VIEWS[0]))
 
 
 def network_controls(form: Form[Training]) -> None:
@@ -124,11 +125,20 @@ def timing(form: Form[Training], trace: TrainingTrace) -> None:
     form.fold("Time a forward pass: loops against vectorised", lambda _: time_forward_pass(trace))
 
 
+def type_curve(form: Form[CurveFitting]) -> None:
+    def write(_: CurveFitting, text: str) -> Changes:
+        return {"heights": [parse(word.rstrip(",;"), "heights") for word in text.split()]}
+
+    heights = " ".join(map(typed, form.problem.heights))
+    form.text("heights", "Heights at evenly spaced x, with spaces between", heights, write, height=140)
+
+
 def curve_controls(form: Form[CurveFitting]) -> None:
     form.slider("units", "Hidden units", 1, MOST_UNITS)
     learning_controls(form)
     form.number("epochs", "Epochs", FURTHER)
     form.number("seed", "Seed")
+    form.fold("Type the curve", type_curve)
 
 
 VIEWS = [
@@ -146,7 +156,7 @@ VIEWS = [
     ),
     View(
         name="generalisation",
-        title="Overfitting",
+        title="Training against test",
         question="Does what it learnt hold for points that it has not seen?",
         kind="training",
         scene=figures.generalisation,

@@ -14,11 +14,10 @@ from engine.learning.training_lines import epoch_working, outcome, picked_workin
 from engine.learning.training_run import Fit, fit
 from engine.learning.training_setup import Epoch, Setup
 from engine.networks.costs import MOST_SECONDS
+from engine.numbers import Floats
 from engine.problem import InputError, Problem
 from engine.trace import Trace
 from engine.working import Working
-
-_OPENING_EPOCH = 20
 
 
 class Training(Setup, Problem):
@@ -58,8 +57,10 @@ class TrainingTrace(Trace[Training]):
         return self.fit.last if self.problem.marked is None else min(self.problem.marked, self.fit.last)
 
     def opening_step(self) -> int:
-        """A comparison is between finished runs."""
-        return self.fit.last if self.pinned else min(_OPENING_EPOCH, self.fit.last)
+        """Where the loss has made half its fall, so that a shape shows. A comparison opens at its end."""
+        loss = self.fit.training.loss
+        halfway = int((loss <= (loss[0] + loss.min()) / 2).argmax())
+        return self.fit.last if self.pinned else min(max(halfway, 1), self.fit.last)
 
     def working(self, step: int) -> Working:
         return epoch_working(self.fit, step)
@@ -84,7 +85,7 @@ class TrainingTrace(Trace[Training]):
         return answer | {"layers": lambda: plain_layers(run.layers(run.last))}
 
     def table(self, steps: Sequence[int]) -> list[dict[str, Any]]:
-        columns = {}
+        columns: dict[str, Floats | None] = {}
         for part, score in (("training", self.fit.training), ("test", self.fit.test)):
             if score:
                 columns |= {f"{part} loss": score.loss, f"{part} accuracy": score.accuracy}
@@ -102,7 +103,7 @@ class TrainingTrace(Trace[Training]):
             room = f"{small_network.MOST_LAYERS - 1} hidden layers of {most} units, and {most} inputs"
             raise InputError("hidden", f"the backpropagation page has room for {room}")
         x, y = (rows[: small_network.MOST_SAMPLES].tolist() for rows in self.fit.training_set())
-        return Backprop(
+        return Backprop.checked(
             layers=plain_layers(self.fit.layers(epoch)),
             loss=self.fit.loss.name,
             log_base=self.problem.log_base,

@@ -6,11 +6,11 @@ from engine.kinds import Preset
 from engine.learning.playground_data import INPUTS
 
 _SPIRAL: dict[str, Any] = {
-    "data": "spiral", "count": 400, "hidden": (8, 8, 8), "optimiser": "adam", "rate": 0.005, "epochs": 400,
+    "data": "spiral", "count": 360, "hidden": (8, 8, 8), "optimiser": "adam", "rate": 0.003, "epochs": 600,
 }  # fmt: skip
 _OVERFIT: dict[str, Any] = {
-    "data": "blobs", "count": 200, "noise": 2.0, "test_share": 0.6, "hidden": (8, 8),
-    "optimiser": "adam", "rate": 0.004, "epochs": 1000,
+    "data": "circle", "count": 200, "noise": 1.0, "test_share": 0.6, "hidden": (8, 8),
+    "optimiser": "adam", "rate": 0.005, "epochs": 1000,
 }  # fmt: skip
 _SLOW: dict[str, Any] = {"data": "circle", "activation": "sigmoid", "hidden": (6, 4), "rate": 0.01}
 
@@ -18,7 +18,7 @@ EXAMPLES = [
     Preset(
         "Circle",
         "Press Play. Each first-layer unit draws one soft line, and the next layer bends them round the disc.",
-        {"data": "circle", "noise": 0.2, "hidden": (5, 3)},
+        {"data": "circle", "noise": 0.1, "hidden": (5, 3), "rate": 0.1, "epochs": 150},
     ),
     Preset("Spiral", "Three hidden layers and Adam learn both arms from x₁ and x₂ alone.", _SPIRAL),
     Preset(
@@ -43,18 +43,18 @@ EXAMPLES = [
     ),
     Preset(
         "Overfitting",
-        "The network learns the noise: the training loss keeps falling while the test loss climbs.",
+        "The network learns the noise: the training loss keeps falling, but the test loss turns and climbs.",
         _OVERFIT,
     ),
     Preset(
         "L2 against overfitting",
-        "The overfitted run is pinned. The penalty keeps the weights small, and the test loss ends far lower.",
-        _OVERFIT | {"l2": 0.03, "pinned": _OVERFIT},
+        "The overfitted run is pinned. The penalty keeps the weights small, and the test loss ends lower.",
+        _OVERFIT | {"l2": 0.01, "pinned": _OVERFIT},
     ),
     Preset(
         "Dropout against overfitting",
         "The overfitted run is pinned. With dropout the training loss ends higher, and the test loss lower.",
-        _OVERFIT | {"dropout": 0.4, "pinned": _OVERFIT},
+        _OVERFIT | {"dropout": 0.25, "pinned": _OVERFIT},
     ),
     Preset(
         "L1 picks the inputs",

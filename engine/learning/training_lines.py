@@ -25,12 +25,12 @@ def mean_loss(part: str, loss: float, count: int, epoch: int) -> Line:
 
 def epoch_working(fit: Fit, epoch: int) -> Working:
     setup = fit.setup
-    lines = [mean_loss("train", float(fit.training.loss[epoch]), fit.training.count, epoch)]
+    lines = [mean_loss("train", float(fit.training.loss[epoch]), fit.training.points, epoch)]
     if fit.test:
-        lines.append(mean_loss("test", float(fit.test.loss[epoch]), fit.test.count, epoch))
+        lines.append(mean_loss("test", float(fit.test.loss[epoch]), fit.test.points, epoch))
     if setup.l1 or setup.l2:
         lines.append(_penalty(fit, epoch))
-    updates = counted(math.ceil(fit.training.count / setup.batch), "update")
+    updates = counted(math.ceil(fit.training.points / setup.batch), "update")
     sentence = (
         f"{updates} at rate {show(setup.rate_after(epoch - 1))}." if epoch else "The weights start at random."
     )
@@ -56,7 +56,7 @@ def _penalty(fit: Fit, epoch: int) -> Line:
 
 def _right(score: Score, epoch: int) -> str:
     assert score.accuracy is not None
-    return f"{round(score.accuracy[epoch] * score.count):,} of {score.count:,}"
+    return f"{round(score.accuracy[epoch] * score.points):,} of {score.points:,}"
 
 
 def _standing(fit: Fit, epoch: int) -> str:
@@ -72,7 +72,8 @@ def outcome(fit: Fit) -> str:
     if fit.diverged_at:
         return (
             f"Diverged in epoch {fit.diverged_at}. At rate {rate} each step overshot to a steeper place, so the"
-            f" next was longer, until the numbers passed 10¹⁵. Epoch {fit.last} is kept. Lower the rate."
+            f" next was longer, until the numbers passed 10¹⁵. Epoch {fit.last} is kept. Lower the rate,"
+            " or standardise large inputs."
         )
     text = f"After {counted(fit.last, 'epoch')}: {scores(fit)}."
     if fit.training.loss[-1] > fit.training.loss[0] * _OVERFIT_RATIO and not fit.setup.edits:

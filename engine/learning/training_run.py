@@ -26,7 +26,7 @@ _NUMBERS_AT_ONCE = 2_000_000
 class Score(NamedTuple):
     """A value for each epoch, from 0."""
 
-    count: int
+    points: int
     loss: Floats  # the mean over the points, with no penalty and no dropout
     accuracy: Floats | None  # None in regression
 

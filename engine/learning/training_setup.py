@@ -77,7 +77,7 @@ class Setup(Model):
 
     squared_loss: Annotated[Literal["squared", "half_squared"], SQUARED] = "squared"
     log_base: Annotated[
-        Literal["e", "2"], Convention("Logarithm", {"e": "log loss, natural log", "2": "log loss, base 2"})
+        Literal["e", "2"], Convention("Logarithm", {"e": "natural log", "2": "log base 2"})
     ] = "e"
 
     @model_validator(mode="after")

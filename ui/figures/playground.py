@@ -42,11 +42,11 @@ def _pieces(trace: CurveTrace, steps: Ints, across: Axis) -> Chart:
     pieces = trace.pieces(steps)[..., kept]
     largest = np.sort(np.argsort(-np.ptp(pieces[-1], axis=1))[:_MOST_PIECES])
     reach = 1.15 * float(abs(pieces[-1, largest]).max()) or 1.0
-    digits = 2 - int(np.floor(np.log10(max(reach / 2, 1e-9))))
+    digits = 2 if reach > 0.5 else 4
     marks = [
         Curve(
             x[kept],
-            Each(pieces[:, j].round(min(digits, 2))),
+            Each(pieces[:, j].round(digits)),
             colour=colours.SERIES[place % len(colours.SERIES)],
         )
         for place, j in enumerate(largest)

@@ -94,6 +94,10 @@ def _events(trace: TrainingTrace, x: Place, bottom: float, top: float) -> list[M
             marks.append(Segment(x(epoch), bottom, x(epoch), top, colour=c.PURPLE, width=1.5, dashed=True))
             marks.append(Text(x(epoch), top, note, anchor="end", dx=-4, dy=9, size=13, colour=c.PURPLE))
     if problem.marked is not None:
+        side: dict[str, Any] = (
+            {"anchor": "start", "dx": 5} if 2 * trace.marked < trace.steps else {"anchor": "end", "dx": -5}
+        )
+        marks.append(Text(x(trace.marked), bottom, f"epoch {trace.marked} marked", dy=-10, size=14, **side))
         marks.append(
             Segment(x(trace.marked), bottom, x(trace.marked), top, colour=c.GOLD, width=3, id="marked")
         )
@@ -110,7 +114,7 @@ def _mark_clicked(problem: Training, gesture: Gesture) -> Changes:
 
 def over_epochs(title: str, quantity: str, series: Sequence[Series], steps: Ints) -> Chart:
     last, low, high = _extent(series)
-    wide = high / low > 30
+    wide = high / low > 100
     return Chart(
         title,
         Axis("epoch", (-0.01 * last, 1.02 * last)),

@@ -13,7 +13,7 @@ gradient of the batch's losses plus the penalty's gradient, and then every weigh
 |---|---|
 | Plain descent | $w' = w - \eta\,g$ |
 | Momentum | $m' = \mu m + g$, then $w' = w - \eta\,m'$ |
-| Adam | $w' = w - \eta\,\hat m / (\sqrt{\hat v} + 10^{-8})$, with $\hat m$ and $\hat v$ running means of $g$ and $g^2$ |
+| Adam | $w' = w - \eta\,\hat m / (\sqrt{\hat v} + 10^{-8})$, from running means of $g$ and $g^2$ |
 
 A run is repeatable, so more epochs carry on from where it ended. You can also step in partway: click a link or a
 unit to overwrite its weight or bias at the epoch on show, or click the loss curve to mark an epoch and change the

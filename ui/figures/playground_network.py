@@ -35,11 +35,16 @@ from ui.scene import (
 _WIDTH, _HEIGHT = 600, 424
 _TOP, _BOTTOM, _LEFT = 54, 322, 68
 _NEW_UNITS, _SHADES, _MAP_PIXELS = 4, 7, 2_600
+_CROWD, _CROWD_SHADES = 20, 4  # more units than this are drawn coarsely, to keep the payload down
 
 
 @dataclass(frozen=True)
 class _Layout:
     rows: list[int]  # of each column; the first holds every possible input
+
+    @property
+    def is_crowded(self) -> bool:
+        return sum(self.rows[1:]) > _CROWD
 
     def x(self, k: int) -> float:
         return round(_LEFT + k * (_WIDTH - 34 - _LEFT) / (len(self.rows) - 1), 1)
@@ -104,11 +109,11 @@ def _buttons(problem: Training, layout: _Layout) -> list[Mark]:
     return marks
 
 
-def _images(values: Any, cells: int) -> Any:
+def _images(values: Any, cells: int, levels: int = _SHADES) -> Any:
     """(…, points) as (…, rows, columns) with the top row first. A map that passes ±1 is scaled to fit."""
     finite = np.nan_to_num(values)
     scaled = finite / np.maximum(1, abs(finite).max(axis=-1, keepdims=True))
-    return shades(scaled, _SHADES).reshape(*values.shape[:-1], cells, cells)[..., ::-1, :]
+    return shades(scaled, levels).reshape(*values.shape[:-1], cells, cells)[..., ::-1, :]
 
 
 def _map(square: tuple[float, float, float, float], images: Any) -> Raster:
@@ -117,7 +122,8 @@ def _map(square: tuple[float, float, float, float], images: Any) -> Raster:
 
 def _frame(square: tuple[float, float, float, float], **style: Any) -> Box:
     """Clear, but filled so that it takes clicks."""
-    return Box(*square, radius=2, fill="transparent", **{"colour": colours.MUTED, "width": 1.2} | style)
+    usual: dict[str, Any] = {"radius": 2, "fill": "transparent", "colour": colours.MUTED, "width": 1.2}
+    return Box(*square, **usual | style)
 
 
 def _inputs(problem: Training, layout: _Layout) -> list[Mark]:
@@ -138,9 +144,12 @@ def _inputs(problem: Training, layout: _Layout) -> list[Mark]:
 
 def _links(fit: Fit, steps: Ints, layout: _Layout) -> list[Mark]:
     history, marks = fit.weights(steps), list[Mark]()
+    levels = 5 if layout.is_crowded else 14
     for k in range(1, len(layout.rows)):
         weights = history[f"{k}.W"]
-        widths = np.round(5 * (0.2 + (2.6 if weights[0].size > 30 else 4.4) * np.tanh(abs(weights) / 2))) / 5
+        widths = (
+            0.2 + (2.6 if weights[0].size > 30 else 4.4) * shades(np.tanh(abs(weights) / 2), levels)
+        ).round(1)
         rows = (
             [list(INPUTS).index(name) for name in fit.setup.inputs] if k == 1 else range(layout.rows[k - 1])
         )
@@ -157,14 +166,15 @@ def _links(fit: Fit, steps: Ints, layout: _Layout) -> list[Mark]:
 
 
 def _units(layout: _Layout, fit: Fit | None, steps: Ints) -> list[Mark]:
-    cells = int(np.clip((_MAP_PIXELS / sum(layout.rows[1:])) ** 0.5, 8, 16))
+    cells = int(np.clip((_MAP_PIXELS / sum(layout.rows[1:])) ** 0.5, 7, 16))
+    levels = _CROWD_SHADES if layout.is_crowded else _SHADES
     marks: list[Mark] = []
     for k, units in enumerate(layout.rows[1:], 1):
         is_output = k == len(layout.rows) - 1
         if fit:
             values = fit.responses(f"{k}.a", steps, grid(ranges_of(fit.points), cells))
             is_probability = is_output and units == 1 and not fit.setup.is_regression
-            images = _images(np.moveaxis(2 * values - 1 if is_probability else values, 2, 0), cells)
+            images = _images(np.moveaxis(2 * values - 1 if is_probability else values, 2, 0), cells, levels)
         for j in range(units):
             square = layout.square(k, j)
             frame = _frame(square, id=item_name(k, j + 1, 0), tip=f"Layer {k}, unit {j + 1}")
@@ -182,7 +192,7 @@ def network(problem: Training, trace: TrainingTrace | None, steps: Ints) -> Diag
     layout = _Layout([len(INPUTS), *problem.hidden, problem.outputs(problem.samples()[1])])
     marks = [
         *_inputs(problem, layout),
-        *_units(layout, trace and trace.fit, steps),
+        *_units(layout, trace.fit if trace else None, steps),
         *_buttons(problem, layout),
     ]
     if trace:

@@ -12,13 +12,14 @@ from engine.learning.training import Training, TrainingTrace
 from engine.learning.training_run import Fit
 from engine.learning.training_setup import MOST_CLASSES
 from engine.numbers import Floats, Ints, show
+from engine.problem import InputError
 from ui.editors.points import CLASS_STYLES, MOST_DRAWN, plane_ranges, point_chart
 from ui.scene import Changes, Chart, Dot, Each, Gesture, Key, Raster, Tool, colours
 from ui.scene.tools import Action
 
 Ranges = list[tuple[float, float]]
 SIGNED = (colours.ORANGE, colours.PAPER, colours.BLUE)
-_CELLS, _SHADES, _CONTOUR_CELLS = 40, 12, 48
+_CELLS, _SURFACE_CELLS, _CONTOUR_CELLS, _SHADES = 40, 26, 48, 12
 _STROKE_POINTS = 16  # to a stroke as long as the plane is wide
 
 
@@ -82,6 +83,8 @@ def _on_own_points(action: Action, problem: Training, gesture: Gesture) -> Chang
     own = problem.as_own()
     drawn = problem.replace(**own)
     changes = {**own, **action(drawn, gesture)}
+    if len(changes["points"]) > MOST_DRAWN:
+        raise InputError("points", f"at most {MOST_DRAWN} can be drawn; erase some, or load a table")
     same_outputs = drawn.outputs(np.array(changes["labels"])) == drawn.outputs(np.array(drawn.labels))
     return changes if same_outputs else changes | {"edits": ()}
 
@@ -139,7 +142,8 @@ def plane(problem: Training, title: str = "Draw two or more classes") -> Chart:
 def output_plane(trace: TrainingTrace, steps: Ints) -> Chart:
     chart, ranges = plane(trace.problem, "Output"), ranges_of(trace.fit.points)
     (left, right), (bottom, top) = ranges
-    wash = output_map(trace.fit, steps, _CELLS, (left, bottom, right - left, top - bottom))
+    cells = _SURFACE_CELLS if trace.problem.is_regression else _CELLS
+    wash = output_map(trace.fit, steps, cells, (left, bottom, right - left, top - bottom))
     wash.opacity = 0.42
     chart.marks = [wash, *chart.marks]
     if trace.pinned:
