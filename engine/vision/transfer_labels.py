@@ -1,0 +1,81 @@
+"""Frozen, fine-tuned and from scratch, with ever more labelled digits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.kinds import Kind, Preset
+from engine.numbers import Floats, counted
+from engine.trace import Trace
+from engine.vision import transferring as model
+from engine.working import Working
+
+COUNTS = (1, 2, 4, 8, 16, model.MOST_LABELS)
+
+
+class TransferLabels(model.TransferProblem):
+    kind: Literal["transfer_labels"] = "transfer_labels"
+
+
+@lru_cache(maxsize=256)
+def _final_accuracies(setting: model.Setting) -> Floats:
+    """(counts, methods). A larger set of labelled digits includes each smaller one."""
+    lessons = [model.learn(setting, count, np.array([setting.updates])) for count in COUNTS]
+    return np.array([100 * lesson.right[:, 0] / lesson.held_out for lesson in lessons])
+
+
+@dataclass(frozen=True, eq=False)
+class LabelsTrace(Trace[TransferLabels]):
+    accuracies: Floats  # (counts, runs, methods), in per cent
+
+    @property
+    def steps(self) -> int:
+        return len(COUNTS)
+
+    def working(self, step: int) -> Working:
+        return Working(
+            f"{counted(COUNTS[step], 'label')} for each new class",
+            model.against_scratch(self.accuracies[step]),
+            model.mean_accuracy_lines(self.accuracies[step], step),
+        )
+
+    def results(self) -> Mapping[str, Any]:
+        by_method = dict(zip(model.METHODS, self.accuracies.transpose(2, 0, 1), strict=True))
+        return {"labels": list(COUNTS), "accuracies": by_method}
+
+    def summary(self) -> str:
+        few, many = (
+            ", ".join(f"{mean:.0f}%" for mean in self.accuracies[step].mean(axis=0)) for step in (0, -1)
+        )
+        return f"Frozen, fine-tuned and scratch reach {few} with one label a class, and {many} with {COUNTS[-1]}."
+
+
+def solve(problem: TransferLabels) -> LabelsTrace:
+    problem.require_solvable()
+    return LabelsTrace(
+        problem, np.stack([_final_accuracies(setting) for setting in problem.settings], axis=1)
+    )
+
+
+PRESETS = (
+    Preset(
+        "Striped paper",
+        "Transfer is worth most when labels are few. With 32 a class, scratch has nearly caught up.",
+        {},
+    ),
+    Preset(
+        "Clean paper",
+        "The three curves stay within a few points: here transfer has little to offer.",
+        {"striped": "neither"},
+    ),
+    Preset(
+        "Features too special",
+        "Negative transfer: dense features frozen after 0 against 1 lose to scratch at every count.",
+        {"network": "dense", "striped": "neither", "old": (0, 1)},
+    ),
+)
+
+KIND = Kind(TransferLabels, solve, PRESETS)
