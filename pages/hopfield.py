@@ -44,18 +44,20 @@ Neurons that fire together wire together. One pattern gives each pair of neurons
 they agree and $-1$ if they differ. All these products form the outer product of the pattern with itself, and
 subtracting $I$ clears its diagonal. The weights are the mean of these matrices:
 
-$$W^\mu = \mathbf{x}^\top\mathbf{x} - I \qquad W = \frac{1}{P}\sum_\mu W^\mu$$
+$$W^\mu = \mathbf{x}\mathbf{x}^\top - I \qquad W = \frac{1}{P}\sum_\mu W^\mu$$
 
 There is no training loop, and no promise that it works. A state is stable only if an update gives it back,
-$\mathbf{s} = F(\mathbf{s}W)$, so each pattern is checked. Click a weight in the table to see where it comes from.
+$\mathbf{s} = F(W\mathbf{s})$, so each pattern is checked. Click a weight in the table to see where it comes from.
 
 ### Symbols
-Vectors are rows here. With columns the same formulas read $\mathbf{x}\mathbf{x}^\top - I$ and $W\mathbf{s}$,
-and give the same numbers. $S^\mu$ is the sum of the first $\mu$ matrices, $P$ the number of patterns and $N$ the
-number of neurons. $\mathbf{h}$ holds the fields, and $F$ turns each into a state by its sign.
+$\mathbf{x}$ is pattern $\mu$, as a column. $S^\mu$ is the sum of the first $\mu$ matrices, $P$ the number of
+patterns and $N$ the number of neurons. $\mathbf{h} = W\mathbf{s}$ holds the fields, and $F$ turns each into a state
+by its sign. To save height the working shows the row $\mathbf{h}^\top$, which is $\mathbf{s}^\top W$ as $W$ is
+symmetric.
 
 ### Common mistakes
 - Leaving the diagonal in.
+- Taking $\mathbf{x}^\top\mathbf{x}$, which is one number, for the matrix $\mathbf{x}\mathbf{x}^\top$.
 - Multiplying 0/1 patterns as they stand. Turn each 0 into $-1$ first.
 - Rounding thirds. A field that is exactly 0 then looks positive or negative.
 """
@@ -67,7 +69,7 @@ weights:
 
 $$h_i = \sum_{j \ne i} w_{ij} s_j \qquad s_i' = F(h_i)$$
 
-$$E = -\sum_{i<j} w_{ij} s_i s_j = -\tfrac12\,\mathbf{s}\cdot\mathbf{h}$$
+$$E = -\sum_{i<j} w_{ij} s_i s_j = -\tfrac12\,\mathbf{s}^\top W\mathbf{s} = -\tfrac12\,\mathbf{s}^\top\mathbf{h}$$
 
 An asynchronous update changes one neuron, and the energy by $-(s_i' - s_i)\,h_i$. That is negative or zero, never
 positive, and recall ends in a stable state. A synchronous update changes all neurons from the same old fields.
@@ -75,8 +77,9 @@ It can raise the energy, and it ends either in a stable state or in a cycle of t
 
 ### Symbols
 $s_i$ is a neuron's state, $w_{ij}$ a weight and $h_i$ a field. $F$ gives on for $h > 0$ and off for $h < 0$; a
-convention settles $h = 0$. A prime marks a value after the update. Vectors are rows, and as $W$ is symmetric,
-$\mathbf{s}W$ holds the same numbers as $W\mathbf{s}$. A sweep updates every neuron once.
+convention settles $h = 0$. A prime marks a value after the update. A sweep updates every neuron once. Vectors are
+columns, so all the fields at once are $\mathbf{h} = W\mathbf{s}$. To save height the working shows the row
+$\mathbf{h}^\top$, which is $\mathbf{s}^\top W$ as $W$ is symmetric.
 
 ### Common mistakes
 - Using the old states in an asynchronous sweep. Each neuron sees the changes made before its turn.

@@ -81,7 +81,9 @@ class TrainingTrace(Trace[BackpropTraining]):
         if step + 1 == self.diverged_at:
             sentence = "The next update leaves the range of usable numbers, so the run stops. Lower the rate."
         elif all(np.array_equal(weights[step], weights[step - 1]) for weights in self.weights):
-            sentence = "The gradients are 0, or too small to change any weight."
+            sentence = "The weights' gradients are 0, or too small to change them."
+            if any((biases[step] != biases[step - 1]).any() for biases in self.biases):
+                sentence += " Only biases move."
         return Working(
             f"Update {step:,}{source}.", sentence, [change, loss], lit=[f"sample{self.sample(step)}"]
         )

@@ -147,11 +147,11 @@ class RecallTrace(Trace[Recall]):
         )
         text = f"A Hopfield network with these weights starts in the state s = {written(self.run.states[0].tolist())}"
         if self.run.order is None:
-            text += ". Find its fields and energy. Then update all neurons at once, and find them again."
+            text += ". Find its fields h and energy E. Then update all neurons at once, and find them again."
             return Exercise(text, [weights], range(2))
         text += (
             f", where E = {show(self.energy(0))}. Update the neurons one at a time in the order "
-            f"{written(self.run.order + 1)}, giving each one's field, its new state and the energy."
+            f"{written(self.run.order + 1)}, giving each one's field h, its new state s′ and the energy E′."
         )
         return Exercise(text, [weights], range(1, len(numbers) + 1))
 
@@ -191,7 +191,7 @@ class RecallTrace(Trace[Recall]):
         ending = {
             "stored": f"Recalls pattern {nearest + 1}",
             "inverted": f"Ends in pattern {nearest + 1} inverted",
-            "spurious": f"Ends in a spurious state, {wrong} away from pattern {nearest + 1}",
+            "spurious": f"Ends {wrong} away from pattern {nearest + 1}, in a spurious state",
         }[verdict]
         state = f": {written(final.tolist())}" if self.by_hand else ""
         return f"{ending}{state}, with E = {show(self.energy(self.steps - 1))}."
@@ -204,7 +204,7 @@ def solve(problem: Recall) -> RecallTrace:
 
 
 def question(rng: np.random.Generator, difficulty: int) -> Hopfield:
-    """A probe that takes at least two changes, all in the first sweep, to reach a stored pattern."""
+    """A probe that takes at least two changes, all in the first sweep, to go down to a stored pattern."""
     neurons, count = ((4, 1), (5, 2), (5, 3))[difficulty - 1]
     while True:
         *patterns, start = rng.choice([-1, 1], (count + 1, neurons)).tolist()
@@ -216,6 +216,7 @@ def question(rng: np.random.Generator, difficulty: int) -> Hopfield:
             distinct
             and trace.verdict[0] == "stored"
             and len(trace.changes) > 1
+            and trace.energies[-1] < trace.energies[0]
             and len(trace.run.fields) == 2
         ):
             return problem

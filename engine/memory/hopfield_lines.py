@@ -1,5 +1,9 @@
-"""Lines of working that storing and recall have in common. Vectors are written as rows."""
+"""Lines of working that storing and recall have in common.
 
+Vectors are columns, as in h = Ws. A line shows their transposes, as a row takes far less height.
+"""
+
+import operator
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -28,6 +32,10 @@ def as_row(values: NDArray[Any]) -> NDArray[Any]:
     return values.astype(object)[np.newaxis]
 
 
+def row_tex(letter: str, prime: str = "") -> str:
+    return rf"\mathbf{{{letter}}}^{{{prime}\top}}"
+
+
 def threshold(network: Network, h: Expression, s: Expression) -> Expression:
     """F(h), which needs the old state too if a tie keeps it."""
 
@@ -42,10 +50,14 @@ def self_loop_slip(network: Network, right: Expression, own: Expression) -> dict
     return {_ZERO_DIAGONAL: right + Fraction(len(network.x), network.divisor) * own}
 
 
-def fields_line(network: Network, name: str, s: Symbol, state: Bits, tex: str = r"\mathbf{h}") -> Line:
-    product = s @ Symbol("W", "W", fractions(network, network.weights()))
+def fields_line(network: Network, name: str, s: Symbol, state: Bits, prime: str = "") -> Line:
+    """hᵀ = (Ws)ᵀ = sᵀW, as W is symmetric. `s` holds the row sᵀ."""
+    transposed = Operator(
+        rf"(W \mathbf{{s}}^{{{prime}}})^\top = #1 \, #2", operator.matmul, filled=r"#1 \, #2", binds=PRODUCT
+    )
+    product = transposed(s, Symbol("W", "W", fractions(network, network.weights())))
     result = as_row(fractions(network, network.fields(state)))
-    return Line(name, tex, product, result, slips=self_loop_slip(network, product, s))
+    return Line(name, row_tex("h", prime), product, result, slips=self_loop_slip(network, product, s))
 
 
 def named(neurons: Sequence[int] | Ints) -> str:

@@ -87,7 +87,7 @@ def _presets() -> list[Preset]:
     shape = (10, 10)
     three = spelt("ALT", shape)
     a, _, t = patterns = three["patterns"]
-    large = spelt("SXLH", (32, 32))
+    large = spelt("SXH", (32, 32))
     swinging = np.where(np.arange(100) % 2, a, inverted(a)).tolist()
     return [
         Preset(

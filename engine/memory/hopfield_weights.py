@@ -10,7 +10,7 @@ import numpy as np
 from engine.kinds import Kind, Preset
 from engine.memory.hebbian import Bits, Network
 from engine.memory.hopfield import THREE_PATTERNS
-from engine.memory.hopfield_lines import as_row, fields_line, fractions, named, threshold
+from engine.memory.hopfield_lines import as_row, fields_line, fractions, named, row_tex, threshold
 from engine.memory.memories import HAND_NEURONS, Memories
 from engine.numbers import Ints, counted, subscript
 from engine.problem import InputError
@@ -74,11 +74,11 @@ class WeightsTrace(Trace[HopfieldWeights]):
         if stage == "check":
             return self._check(mu)
         if stage == "outer":
-            x = Symbol(f"x{mu + 1}", r"\mathbf{x}", as_row(self.network.x[mu]))
-            column = Symbol(f"x{mu + 1}ᵀ", r"\mathbf{x}^\top", x.value.T)
+            x = Symbol(f"x{mu + 1}", r"\mathbf{x}", self.network.x[mu].astype(object))
+            outer = x @ Symbol(f"x{mu + 1}ᵀ", row_tex("x"), as_row(x.value))
             identity = Symbol("I", "I", np.eye(self.problem.neurons, dtype=int).astype(object))
-            slips = {"Left the diagonal in: subtract I, so that no neuron feeds itself.": column @ x}
-            line = Line(f"W{mu + 1}", "W^{#}", column @ x - identity, result, [mu + 1], slips=slips)
+            slips = {"Left the diagonal in: subtract I, so that no neuron feeds itself.": outer}
+            line = Line(f"W{mu + 1}", "W^{#}", outer - identity, result, [mu + 1], slips=slips)
             sentence = "Two neurons that agree in it get +1, two that differ get −1, and none feeds itself."
             return Working(f"Pattern {mu + 1}.", sentence, [line], lit=lit)
         if stage == "add":
@@ -97,10 +97,10 @@ class WeightsTrace(Trace[HopfieldWeights]):
 
     def _check(self, mu: int) -> Working:
         state, wrong = self.checked[mu], self.unstable[mu]
-        s = Symbol(f"s@{mu + 1}", r"\mathbf{s}", as_row(state))
+        s = Symbol(f"s@{mu + 1}", row_tex("s"), as_row(state))
         h = fields_line(self.network, f"h@{mu + 1}", s, state)
         result = as_row(self.network.fire(self.network.fields(state), state))
-        after = Line(f"s'@{mu + 1}", r"\mathbf{s}'", threshold(self.network, h, s), result)
+        after = Line(f"s'@{mu + 1}", row_tex("s", r"\prime"), threshold(self.network, h, s), result)
         title = f"Is {f'pattern {mu + 1}' if mu < len(self.outers) else 'the probe'} stable?"
         sentence = (
             f"No: an update would change {named(wrong)}." if len(wrong) else "Yes: an update changes nothing."
@@ -136,8 +136,8 @@ class WeightsTrace(Trace[HopfieldWeights]):
         patterns = Given("Patterns", columns, [[mu, *x] for mu, x in enumerate(self.problem.patterns, 1)])
         text = (
             f"Store P = {counted(len(self.outers), 'pattern')} in a Hopfield network of N = {self.problem.neurons} "
-            "neurons: find each one's matrix, the running sum S and the weights W. Then take pattern 1 as the "
-            "state s, and check whether it is stable. Write vectors as rows."
+            "neurons: find each one's matrix xxᵀ − I, the running sum S of these, and the weights W. Then take "
+            "pattern 1 as the state s, and check whether it is stable: find its fields h and the next state s′."
         )
         return Exercise(text, [patterns], range(self.stages.index(("check", 0)) + 1))
 

@@ -6,15 +6,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.memory.hebbian import Bits
-from engine.memory.hopfield_lines import as_row, fields_line, minus_half, named, self_loop_slip, threshold
+from engine.memory.hopfield_lines import (
+    as_row,
+    fields_line,
+    minus_half,
+    named,
+    row_tex,
+    self_loop_slip,
+    threshold,
+)
 from engine.numbers import show
-from engine.working import ATOM, PRODUCT, Expression, Line, Operator, Symbol, Working, total
+from engine.working import PRODUCT, Expression, Line, Operator, Symbol, Working, total
 
 if TYPE_CHECKING:
     from engine.memory.hopfield import RecallTrace
 
 _MOST_TERMS = 4
-_row_dot = Operator(r"#1 \cdot #2", lambda a, b: (a * b).sum(), binds=PRODUCT, needs=(ATOM, ATOM))
 
 
 def one_neuron(trace: "RecallTrace", step: int) -> Working:
@@ -53,21 +60,22 @@ def one_neuron(trace: "RecallTrace", step: int) -> Working:
 
 def all_neurons(trace: "RecallTrace", step: int) -> Working:
     network, states = trace.network, trace.run.states
-    s, lines = Symbol("s@0", r"\mathbf{s}", as_row(states[0])), []
+    s, lines = Symbol("s@0", row_tex("s"), as_row(states[0])), []
+    prime = r"\prime" if step else ""
     if not trace.by_hand:
         lines = [_energy_by_pattern(trace, step)]
     else:
         if step:
-            old = Symbol(f"s@{step - 1}", r"\mathbf{s}", as_row(states[step - 1]))
+            old = Symbol(f"s@{step - 1}", row_tex("s"), as_row(states[step - 1]))
             h = fields_line(network, f"h@{step - 1}", old, states[step - 1])
-            s = Line(f"s@{step}", r"\mathbf{s}'", threshold(network, h, old), as_row(states[step]))
+            s = Line(f"s@{step}", row_tex("s", prime), threshold(network, h, old), as_row(states[step]))
             lines = [s]
-        prime = "'" if step else ""
-        h = fields_line(network, f"h@{step}", s, states[step], rf"\mathbf{{h}}{prime}")
-        slips = {"Left out the ½, so that each pair counts twice.": -_row_dot(s, h)}
+        h = fields_line(network, f"h@{step}", s, states[step], prime)
+        agreement = _inner_product(prime)(s, h)
+        slips = {"Left out the ½, so that each pair counts twice.": -agreement}
         lines += [
             h,
-            Line(f"E@{step}", f"E{prime}", minus_half(_row_dot(s, h)), trace.energy(step), slips=slips),
+            Line(f"E@{step}", "E'" if step else "E", minus_half(agreement), trace.energy(step), slips=slips),
         ]
     if not step:
         return Working(
@@ -99,6 +107,12 @@ def field_of(trace: "RecallTrace", i: int, step: int) -> Working:
     )
     sentence = f"Updated now, it would {'stay at' if new == state[i] else 'change to'} {show(new)}."
     return Working(f"Neuron {i + 1}.", sentence, [h, line], lit=[f"neuron{i}", f"into{i}"])
+
+
+def _inner_product(prime: str) -> Operator:
+    """sᵀh, from the rows sᵀ and hᵀ."""
+    tex = rf"#1 \, \mathbf{{h}}^{{{prime}}}"
+    return Operator(tex, lambda s, h: (s * h).sum(), filled=r"#1 \cdot #2", binds=PRODUCT)
 
 
 def _outcome(h: int, old: int, new: int) -> str:

@@ -143,7 +143,8 @@ class AdalineTrace(Trace[Adaline]):
         steps = min(len(problem.points), self.steps, 4)
         text = (
             f"An ADALINE starts from {unit_text(self.w[0].tolist())}, with learning rate η = {show(problem.rate)}. "
-            f"Apply the delta rule to the first {counted(steps, 'sample')}, in order."
+            f"Apply the delta rule to the first {counted(steps, 'sample')}, in order. "
+            "For each, give the sum z, the error e and the new weights."
         )
         return Exercise(text, [problem.samples(bipolar=True)], range(steps))
 
@@ -243,7 +244,7 @@ KIND = Kind(
         ),
         Preset(
             "Rate too high",
-            "Updates overshoot and the error explodes. The perceptron converges at the same rate.",
+            "Updates overshoot and the error explodes. With the same η, the perceptron converges.",
             {**CLOUDS, "weights": [0.3, -0.3], "bias": 0.2, "rate": 0.4},
         ),
     ],

@@ -94,7 +94,7 @@ class RegionTrace(Trace[ConvexRegion]):
         text = (
             "Give each edge from p to q a perceptron with w = (p₂ − q₂, q₁ − p₁) whose line passes through p. "
             f"Join them by an AND unit with weights 1 and bias c = ½ − {len(self.sides)}, and find the output "
-            f"for x = {bracketed(self.problem.point)}."
+            f"for x = {bracketed(self.problem.point)}. Each unit's sum is z, and its output, h or y, is 0 or 1."
         )
         rows = [[k + 1, *side.p, *side.q] for k, side in enumerate(self.sides)]
         return Exercise(text, [Given("Edges", ["unit", "p₁", "p₂", "q₁", "q₂"], rows)], range(self.steps))

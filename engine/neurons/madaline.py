@@ -134,7 +134,9 @@ class MadalineTrace(Trace[Madaline]):
         visits = min(2, len(self.z))
         text = (
             f"These ADALINEs feed a fixed OR unit, y = sign(Σh + {len(problem.units) - 1}). With η = "
-            f"{show(problem.rate)}, apply MADALINE Rule I to the first {counted(visits, 'sample')}, in order."
+            f"{show(problem.rate)}, apply MADALINE Rule I to the first {counted(visits, 'sample')}, in order. "
+            "Unit k has the sum zₖ, the output hₖ = sign(zₖ) and the weights wₖ₁, wₖ₂ and bₖ. "
+            "If it learns, give its error e and its new weights."
         )
         units = Given(
             "Units", ["unit", "w₁", "w₂", "b"], [[k + 1, *unit] for k, unit in enumerate(problem.units)]

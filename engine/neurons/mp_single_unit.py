@@ -192,8 +192,8 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
         if len(self.problem.inputs) > 4:
             return None
         text = (
-            "Can one McCulloch–Pitts unit compute f? For each input in turn, find the largest and the smallest "
-            "change Δ in f when that input alone goes from 0 to 1."
+            "Can one McCulloch–Pitts unit, with at most one wire from each input, compute f? For each input in "
+            "turn, find the largest and the smallest change Δ in f when that input alone goes from 0 to 1."
         )
         if not self.conflict:
             text += " Wire the unit to suit, and find the largest whole threshold θ that every row with f = 1 reaches."
@@ -216,7 +216,10 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
         if self.weighted is None:
             return "No single unit can do it, even with weights: f is not linearly separable."
         w, theta = self.weighted
-        return f"No single unit can do it, but a perceptron can: w = ({', '.join(map(show, w))}), θ = {show(theta)}."
+        return (
+            "No single unit with one wire per input can do it, but a perceptron can: "
+            f"w = ({', '.join(map(show, w))}), θ = {show(theta)}."
+        )
 
 
 @cache
@@ -289,7 +292,7 @@ KIND = Kind(
         ),
         Preset(
             "One input counts double",
-            "(1, 0, 1) must fire and (0, 1, 1) must not, yet their sums are equal. This needs weights.",
+            "(1, 0, 1) must fire and (0, 1, 1) must not, yet their sums are equal. x₁ needs a second wire.",
             {"expression": "x1 and (x2 or x3)"},
         ),
         Preset(

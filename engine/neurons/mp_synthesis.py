@@ -88,7 +88,7 @@ class MpSynthesisTrace(Trace[MpSynthesis]):
         line = as_line(threshold(unit), total(wired), lit=[node_id(unit.name)], slips=slips)
         covered = f"the row {pattern(circuit, rows[0])}" if len(rows) == 1 else f"{len(rows)} rows"
         sentence = (
-            f"It fires on just {covered}. Inputs that must be 1 excite it; those that must be 0 inhibit it."
+            f"It fires on just {covered}. Inputs that must be 1 excite it, and θ counts them; 0s inhibit it."
         )
         title = f"{pretty(unit.name)} = {term_text(circuit.inputs, self.terms[step])}."
         return Working(title, sentence, [line], lit=[row_id(row) for row in rows])
@@ -119,10 +119,12 @@ class MpSynthesisTrace(Trace[MpSynthesis]):
         built = len(self.circuit.units)
         if self.problem.method != "rows" or not 1 < built <= _MOST_HAND_UNITS:
             return None
-        row = self.row(1)
+        # Any row may come up: were it always one with f = 1, the outputs could be guessed.
+        row = sum(map(self.row, range(len(self.terms)))) % self.circuit.rows
         text = (
             "Build f from McCulloch–Pitts units: a hidden unit for each row with f = 1, from the top down, and an "
-            f"output unit. Find each threshold θ, then each unit's output for the inputs {pattern(self.circuit, row)}."
+            "output unit y. Find each hidden unit's threshold θ, then every unit's output for the inputs "
+            f"{pattern(self.circuit, row)}."
         )
         return Exercise(text, [self.problem.given()], [*range(built), built + row])
 

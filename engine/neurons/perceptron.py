@@ -123,9 +123,10 @@ class PerceptronTrace(Trace[Perceptron]):
             return "The output is wrong, but x is zero and the offset is frozen, so nothing can change."
         if row.t != row.y:
             did, verb = ("stayed silent", "added to") if row.t == 1 else ("fired", "subtracted from")
-            return (
-                f"The unit {did}, but the target is {show(row.t)}, so a multiple of x is {verb} the weights."
-            )
+            cause = f"The unit {did}, but the target is {show(row.t)}"
+            if not any(row.x):
+                return f"{cause}. As x is zero, only {self.problem.offset} changes."
+            return f"{cause}, so a multiple of x is {verb} the weights."
         if step == self.steps - 1 and self.run.converged:
             return "Correct again: a whole epoch has passed with no mistake, so learning stops."
         return f"The output matches the target {show(row.t)}, so the weights stay as they are."
@@ -137,7 +138,8 @@ class PerceptronTrace(Trace[Perceptron]):
         frozen = f" Keep {problem.offset} fixed." if problem.bias_frozen else ""
         text = (
             f"A perceptron starts from {unit_text(self.row(0).old, problem.offset)}, with learning rate "
-            f"η = {show(exact(problem.rate))}. Train it for one epoch, taking the samples in order.{frozen}"
+            f"η = {show(exact(problem.rate))}. Train it for one epoch, taking the samples in order.{frozen} "
+            "For each, give the sum z, the output y, the error e = t − y and the new weights."
         )
         return Exercise(text, [problem.samples(problem.coding == "bipolar")], range(len(problem.points)))
 

@@ -125,12 +125,13 @@ class XorTrace(Trace[XorNetwork]):
         units = Given(
             "Units", ["unit", "first weight", "second weight", "bias"], [*rows, ["output", *problem.output]]
         )
-        text = "Work out the output for each sample."
+        text = "For each input, work out every threshold unit's sum z and its output, 0 or 1."
         if problem.hidden:
-            text += " The hidden units read x, and the output unit reads their outputs h."
+            text += " The hidden units read x and give h, and the output unit reads h and gives y."
         if problem.band:
-            text += f" The output is 1 when ℓ ≤ z ≤ u, with (ℓ, u) = {bracketed(problem.band)}."
-        return Exercise(text, [units, problem.samples()], range(self.steps))
+            text += f" The output y is 1 when ℓ ≤ z ≤ u, with (ℓ, u) = {bracketed(problem.band)}."
+        inputs = Given("Inputs", ["x₁", "x₂"], problem.points)  # the targets would give the outputs away
+        return Exercise(text, [units, inputs], range(self.steps))
 
     def results(self) -> Mapping[str, Any]:
         outputs = [done.y for done in self.passes]
@@ -140,9 +141,7 @@ class XorTrace(Trace[XorNetwork]):
     def summary(self) -> str:
         wrong = self.answer["misclassified"]
         table = "".join(str(_forward(self.problem, x).y) for x in CORNERS)
-        verdict = (
-            f"{wrong} of {self.steps} outputs miss their targets." if wrong else "Every output is right."
-        )
+        verdict = f"Wrong outputs: {wrong} of {self.steps}." if wrong else "Every output is right."
         return f"{verdict} On 00, 01, 10, 11 it gives {', '.join(table)}" + (
             f": {_GATES[table]}." if table in _GATES else "."
         )

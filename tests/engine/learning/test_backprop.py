@@ -292,3 +292,8 @@ def assert_true_and_drawn(fields):
 @given(networks([-40, -1, 0, 0.5, 1, 30], list(ACTIVATION_NAMES)[:-1], list(ACTIVATION_NAMES)))
 def test_any_network_has_true_lines_and_draws_in_every_view(problem):
     assert_true_and_drawn(problem)
+
+
+def test_an_input_of_zero_still_moves_the_bias():
+    problem = one_layer([[1]], [0], "linear", inputs=[0], targets=[1], kind="backprop_training", updates=1)
+    assert engine.solve(problem).working(1).sentence.endswith("Only biases move.")

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 import engine
 from engine.kinds import find_kind, validate
 from engine.memory.hopfield_states import state_graph
-from engine.working import rework
+from engine.typeset import typeset
+from engine.working import leaves, rework
 from tests.test_every_kind import assert_true_working
 
 
@@ -193,3 +194,22 @@ def test_a_wrong_state_is_carried_into_later_fields():
 def test_bad_input_is_named(fields, message):
     with pytest.raises(engine.InputError, match=message):
         engine.solve(validate({"kind": "hopfield", "patterns": [[1, -1]], **fields}))
+
+
+def test_the_outer_product_is_a_column_times_a_row():
+    line = example("One pattern", "hopfield_weights").working(0).lines[0]
+    column, row, _ = leaves(line.expression)
+    assert (column.tex, column.value.shape) == (r"\mathbf{x}", (4,))
+    assert (row.tex, row.value.shape) == (r"\mathbf{x}^{\top}", (1, 4))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_energy_falls_in_a_hard_question(seed):
+    energies = engine.solve(find_kind("hopfield").question(np.random.default_rng(seed), 3)).answer["energies"]
+    assert energies[-1] < energies[0]
+
+
+def test_rows_are_written_as_transposes_and_every_line_shows_its_numbers():
+    lines = example("Energy rises").working(1).lines
+    assert [line.tex.endswith(r"\top}") for line in lines] == [True, True, False]
+    assert all(all(typeset(line).parts) for line in lines)

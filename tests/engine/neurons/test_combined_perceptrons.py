@@ -53,3 +53,8 @@ def test_the_region_examples_do_what_they_say():
 def test_a_flat_region_is_refused(corners):
     with pytest.raises(engine.InputError, match="corners: a region needs three"):
         engine.solve({"kind": "convex_region", "corners": corners})
+
+
+def test_an_xor_question_does_not_list_the_outputs_that_it_asks_for():
+    _, inputs = engine.solve(NETWORKS["OR, NAND and AND"]).exercise().givens
+    assert [list(row) for row in inputs.rows] == [[0, 0], [0, 1], [1, 0], [1, 1]]

@@ -194,3 +194,15 @@ def test_synthesis_presets_make_their_points():
         "excite": [],
         "inhibit": ["p", "q"],
     }
+
+
+def test_the_verdict_allows_for_a_doubled_wire():
+    unit = {"name": "y", "threshold": 3, "excite": ["a", "a", "b", "c"]}
+    network = engine.solve({"kind": "mp_network", "inputs": ["a", "b", "c"], "units": [unit]})
+    verdict = engine.solve({"kind": "mp_single_unit", "outputs": network.answer["truth"]["y"]}).summary()
+    assert verdict.startswith("No single unit with one wire per input")
+
+
+def test_a_synthesis_question_may_check_a_row_of_either_output():
+    traces = [engine.solve(mp_synthesis.question(np.random.default_rng(seed), 2)) for seed in range(20)]
+    assert {trace.working(trace.exercise().steps[-1]).lines[-1].value for trace in traces} == {0, 1}

@@ -146,7 +146,7 @@ def test_bad_input_names_its_field(fields, message):
 def test_slips_give_what_a_student_would_get():
     lines = solve([[2, 3], [0, 0]], [1, 0], weights=[1, -2], bias=1, rate=0.5).working(0).lines
     slips = [[evaluate(slip) for slip in line.slips.values()] for line in lines]
-    assert slips == [[0], [], [4], [3, 1.5], [1, -1.5], [2]]
+    assert slips == [[-4, 0], [], [4], [3, 1.5], [1, -1.5], [2]]
 
 
 def test_the_examples_do_what_they_say():
@@ -154,3 +154,7 @@ def test_the_examples_do_what_they_say():
     assert traces["AND"].answer["bias"] < 0 and traces["OR"].row(0).z == 0
     assert "weights repeat" in traces["XOR"].summary()
     assert traces["Narrow margin"].answer["converged"] and traces["Narrow margin"].answer["epochs"] > 10
+
+
+def test_a_mistake_at_the_origin_is_said_to_move_only_the_bias():
+    assert solve(CORNERS, [0, 1, 1, 1]).working(0).sentence.endswith("only b changes.")
