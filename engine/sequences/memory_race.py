@@ -163,8 +163,8 @@ def solve(problem: MemoryRace) -> RaceTrace:
 PRESETS = (
     Preset(
         "A growing delay",
-        "Elman’s network beats guessing on the shortest rows but not at 30 letters, where almost no gradient reaches the "
-        "capital. The gated cells learn both.",
+        "Elman’s network beats guessing on the shortest rows, but not on 30 letters, where almost no "
+        "gradient reaches the capital. The gated cells learn both.",
         {},
     ),
     Preset(
