@@ -72,7 +72,7 @@ def outcome(fit: Fit) -> str:
     if fit.diverged_at:
         return (
             f"Diverged in epoch {fit.diverged_at}. At rate {rate} each step overshot to a steeper place, so the"
-            f" next was longer, until the numbers passed 10¹⁵. Epoch {fit.last} is kept. Lower the rate,"
+            f" next was longer, until a weight passed 10¹⁵. Epoch {fit.last} is kept. Lower the rate,"
             " or standardise large inputs."
         )
     text = f"After {counted(fit.last, 'epoch')}: {scores(fit)}."
