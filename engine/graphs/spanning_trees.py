@@ -1,0 +1,285 @@
+"""Kirchhoff's theorem: strike a node's row and column from L, and the determinant counts the spanning trees."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from itertools import combinations
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from engine.graphs import matrix_examples as graphs
+from engine.graphs.graph import Graph, GraphProblem, edge_id, node_id
+from engine.graphs.graph_working import listed, short
+from engine.graphs.sparse_rows import (
+    SparseRows,
+    adjacency_rows,
+    degree_line,
+    edge_table,
+    end_names,
+    laplacian,
+    laplacian_id,
+)
+from engine.graphs.tree_counting import Pair, RowOperation, leading_minors, row_operations, trees_of
+from engine.kinds import Kind, Preset
+from engine.numbers import Ints, counted
+from engine.problem import InputError
+from engine.trace import Exercise, Trace
+from engine.working import Expression, Line, Symbol, Working, times, total
+
+MOST_COUNTED_NODES = 120
+MOST_BY_HAND = 8
+MOST_SHOWN = 10
+MOST_TREES = 130
+_MOST_LISTED_NODES = 40
+
+
+class SpanningTrees(GraphProblem):
+    """If `removed` names no node, the last is struck out. The count is the same."""
+
+    kind: Literal["spanning_trees"] = "spanning_trees"
+    removed: Annotated[str, Field(max_length=200)] = ""
+
+    def after_rename(self, old: str, new: str) -> Mapping[str, Any]:
+        return {"removed": new} if self.removed == old else {}
+
+
+def _fitting(count: int) -> float:
+    """A line has no room for hundreds of digits; the summary gives them all."""
+    return count if count < 10**15 else float(count)
+
+
+@dataclass(frozen=True, eq=False)
+class TreesTrace(Trace[SpanningTrees]):
+    S: SparseRows
+    removed: int
+    kept: list[int]
+    L: Ints
+    """Of a graph too large to count, only the corner that is shown."""
+    minors: list[int]
+    """Empty if the graph is too large to count but is in separate parts."""
+    operations: list[RowOperation]
+    trees: list[tuple[Pair, ...]]
+
+    @property
+    def count(self) -> int:
+        return self.minors[-1] if self.minors else 0
+
+    @cached_property
+    def plan(self) -> list[tuple[str, int]]:
+        """Each step's stage, and its place in that stage."""
+        by_hand = self.S.n <= MOST_BY_HAND
+        stages = {
+            "degree": min(self.S.n, MOST_SHOWN),
+            "strike": 1,
+            "operation": len(self.operations),
+            "pivot": 0 if by_hand else len(self.minors) - 1,
+            "count": 1,
+            "tree": len(self.trees),
+        }
+        return [(stage, place) for stage, steps in stages.items() for place in range(steps)]
+
+    @property
+    def steps(self) -> int:
+        return len(self.plan)
+
+    def opening_step(self) -> int:
+        return self.plan.index(("operation", 0)) if self.operations else self.plan.index(("count", 0))
+
+    def strides(self) -> Mapping[str, Ints]:
+        return {"stage": np.flatnonzero([place == 0 for _, place in self.plan])}
+
+    def matrix(self, done: int) -> NDArray[Any]:
+        """After so many row operations."""
+        return self.operations[done - 1].after if done else self.L.astype(object) * Fraction(1)
+
+    def working(self, step: int) -> Working:
+        stage, place = self.plan[step]
+        stages = {
+            "degree": self._degree,
+            "operation": self._operate,
+            "pivot": self._pivot,
+            "tree": self._tree,
+        }
+        if stage in stages:
+            return stages[stage](place)
+        return self._strike() if stage == "strike" else self._count()
+
+    def _degree(self, i: int) -> Working:
+        graph, joined = self.problem.graph, self.S.neighbours(i).tolist()
+        sentence = f"It has −1 for {listed(graph, joined)}, and their number on the diagonal."
+        lit = [node_id(i), *(edge_id(*ends) for j in joined[:40] for ends in ((i, j), (j, i)))]
+        lines = [degree_line(graph, self.S, i)]
+        title = f"Row {short(graph.nodes[i])} of L."
+        return Working(title, sentence if joined else "No other node is joined to it.", lines, lit=lit)
+
+    def _strike(self) -> Working:
+        title = f"Strike out {short(self.problem.graph.nodes[self.removed])}'s row and column."
+        sentence = (
+            "Every row of L adds up to 0, so det L = 0. What is left is M, and any node gives the same det M."
+        )
+        return Working(title, sentence, lit=[node_id(self.removed)])
+
+    def _entry(self, i: int, j: int, done: int) -> Symbol:
+        """Named after the last row operation that changed it, or else as an entry of L."""
+        changes = [
+            number
+            for number, operation in enumerate(self.operations[:done], 1)
+            if operation.row == i and operation.after[operation.pivot, j]
+        ]
+        name = f"M[{i},{j}]@{changes[-1]}" if changes else f"L[{i},{j}]"
+        value = self.operations[changes[-1] - 1].after[i, j] if changes else Fraction(int(self.L[i, j]))
+        return Symbol(name, "M(#, #)", value, end_names(self.problem.graph, i, j))
+
+    def _operate(self, done: int) -> Working:
+        operation = self.operations[done]
+        i, k = operation.row, operation.pivot
+        below, pivot = self._entry(i, k, done), self._entry(k, k, done)
+        slips = {"The pivot goes underneath.": pivot / below}
+        f = Line(f"f@{done + 1}", "f", below / pivot, operation.factor, lit=[laplacian_id(k, k)], slips=slips)
+        lines = [f]
+        for j in (j for j in self.kept if j > k and operation.after[k, j]):
+            old, above, new = self._entry(i, j, done), self._entry(k, j, done), self._entry(i, j, done + 1)
+            slips = {"Subtract f times the pivot's row; you added it.": old + f * above}
+            lit = [laplacian_id(i, j)]
+            lines.append(
+                Line(new.name, "M'(#, #)", old - f * above, new.value, new.labels, lit=lit, slips=slips)
+            )
+        row, column = end_names(self.problem.graph, i, k)
+        sentence = f"Take f times row {column} from row {row}. This leaves the determinant as it is."
+        return Working(f"Clear M({row}, {column}).", sentence, lines, lit=[laplacian_id(i, k)])
+
+    def _minor(self, size: int) -> Symbol:
+        return Symbol(f"product@{size}", "P_{#}", _fitting(self.minors[size]), [size])
+
+    def _pivot(self, place: int) -> Working:
+        node, product = self.kept[place], self._minor(place + 1)
+        ratio = Fraction(self.minors[place + 1], self.minors[place])
+        pivot = Symbol(f"pivot@{place + 1}", "p_{#}", ratio, [place + 1])
+        line = Line(
+            product.name, product.tex, times(self._minor(place), pivot), product.value, product.labels
+        )
+        title = f"Pivot {place + 1} of {len(self.kept)}, at {short(self.problem.graph.nodes[node])}."
+        sentence = "Elimination leaves p on the diagonal, and P is the product of the pivots so far."
+        return Working(title, sentence, [line], lit=[node_id(node), laplacian_id(node, node)])
+
+    def _count(self) -> Working:
+        product: Expression | int
+        slips: dict[str, Expression] = {}
+        if not self.kept:
+            product, sentence = 1, "M is empty, and its determinant is 1: a lone node is a tree."
+        elif self.S.n <= MOST_BY_HAND:
+            diagonal: list[Expression] = [self._entry(i, i, len(self.operations)) for i in self.kept]
+            product, sentence = reduce(times, diagonal), "M is triangular, so multiply its diagonal."
+            slips = {"You added the diagonal. A determinant multiplies it.": total(diagonal)}
+        else:
+            product = self._minor(len(self.minors) - 1) if self.minors else 0
+            sentence = "The determinant is the product of the pivots."
+        if not self.count:
+            sentence = "The graph is in separate parts, so a pivot is 0 and no tree reaches every node."
+        line = Line("spanning trees", r"\tau = \det M", product, _fitting(self.count), slips=slips)
+        return Working(
+            "The count.", sentence, [line], lit=[laplacian_id(i, i) for i in self.kept[:MOST_SHOWN]]
+        )
+
+    def _tree(self, number: int) -> Working:
+        graph, tree = self.problem.graph, self.trees[number]
+        edges = ", ".join("–".join(end_names(graph, a, b)) for a, b in tree[:8]) + (
+            ", …" if len(tree) > 8 else ""
+        )
+        n = Symbol("n", "n", self.S.n)
+        line = Line(f"edges@{number + 1}", r"\text{edges}", n - 1, len(tree))
+        sentence = f"It joins every node and has no cycle: {edges or 'no edge is needed'}."
+        return Working(f"Tree {number + 1} of {self.count}.", sentence, [line], lit=[f"tree{number}"])
+
+    def exercise(self) -> Exercise | None:
+        graph = self.problem.graph
+        if not 3 <= self.S.n <= 6:
+            return None
+        text = (
+            f"Count the spanning trees of this graph on {', '.join(graph.nodes)}, taken as undirected and simple. "
+            "Find the diagonal of the Laplacian L = D − S, where S is 1 for joined nodes. Strike out the row and "
+            f"column of {graph.nodes[self.removed]} to get M. Clear the entries below its diagonal, column by "
+            "column, by subtracting f times the pivot's row, and find det M."
+        )
+        worked = [
+            step for step, (stage, _) in enumerate(self.plan) if stage in ("degree", "operation", "count")
+        ]
+        return Exercise(text, [edge_table(graph)], worked)
+
+    def results(self) -> Mapping[str, Any]:
+        nodes = self.problem.graph.nodes
+        trees = [[[nodes[a], nodes[b]] for a, b in tree] for tree in self.trees]
+        return {
+            "count": self.count,
+            "removed": nodes[self.removed],
+            "laplacian": self.L if self.minors else None,
+            "trees": trees if len(trees) == self.count else None,
+        }
+
+    def summary(self) -> str:
+        return f"Taken as undirected and simple, the graph has {counted(self.count, 'spanning tree')}."
+
+
+def _is_connected(S: SparseRows) -> bool:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    return connected_components(csr_array((S.values, S.columns, S.offsets), shape=(S.n, S.n)))[0] == 1
+
+
+def solve(problem: SpanningTrees) -> TreesTrace:
+    S = adjacency_rows(problem.graph).simple()
+    n = S.n
+    removed = problem.graph.index.get(problem.removed, n - 1)
+    kept = [node for node in range(n) if node != removed]
+    if n > MOST_COUNTED_NODES:
+        if _is_connected(S):
+            limit = f"spanning trees are counted exactly for up to {MOST_COUNTED_NODES}"
+            raise InputError("graph", f"has {n:,} nodes; {limit}. Load a smaller graph or choose an example")
+        return TreesTrace(problem, S, removed, kept, laplacian(S, MOST_SHOWN), [], [], [])
+    L = laplacian(S, n)
+    minors = leading_minors(L[kept][:, kept])
+    operations = list(row_operations(L, kept)) if n <= MOST_BY_HAND else []
+    edges = [(a, b) for a, b in zip(S.rows.tolist(), S.columns.tolist(), strict=True) if a < b]
+    few = 0 < minors[-1] <= MOST_TREES and n <= _MOST_LISTED_NODES
+    return TreesTrace(
+        problem, S, removed, kept, L, minors, operations, list(trees_of(n, edges)) if few else []
+    )
+
+
+def question(rng: np.random.Generator, difficulty: int) -> SpanningTrees:
+    """These many edges leave no room for a graph that is a tree."""
+    n, m = [(4, 4), (5, 5), (5, 7)][difficulty - 1]
+    pairs = list(combinations("ABCDE"[:n], 2))
+    while True:
+        edges = tuple(pairs[k] for k in sorted(rng.choice(len(pairs), m + rng.integers(2), replace=False)))
+        problem = SpanningTrees(graph=Graph(nodes=tuple("ABCDE"[:n]), edges=edges, directed=False))
+        if solve(problem).count:
+            return problem
+
+
+KIND = Kind(
+    SpanningTrees,
+    solve,
+    [
+        Preset(
+            "Five nodes", "The determinant is 11, whichever node you strike out.", {"graph": graphs.HOUSE}
+        ),
+        Preset(
+            "Square", "Leave out any one of the four edges, and a tree remains.", {"graph": graphs.SQUARE}
+        ),
+        Preset("A bridge", "C–D is the only way to D, so all three trees use it.", {"graph": graphs.KITE}),
+        Preset("Complete, 4 nodes", "Cayley's formula nⁿ⁻² gives 16.", {"graph": graphs.complete("ABCD")}),
+        Preset("Complete, 5 nodes", "Cayley's formula nⁿ⁻² gives 125.", {"graph": graphs.complete("ABCDE")}),
+        Preset(
+            "Two parts",
+            "No tree can join the two parts, and a pivot comes out as 0.",
+            {"graph": graphs.SPLIT},
+        ),
+    ],
+    question,
+)
