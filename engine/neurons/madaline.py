@@ -160,7 +160,7 @@ class MadalineTrace(Trace[Madaline]):
         if self.verdict == "diverged":
             return f"Diverges in epoch {epochs:,}: a sum passed a million. Lower the learning rate."
         wrong = f"{self.answer['misclassified']:,} of {len(self.problem.points):,}"
-        return f"No clean epoch in {counted(epochs, 'epoch')}; {wrong} points are wrong at the end."
+        return f"No clean epoch in {counted(epochs, 'epoch')}; it ends with {wrong} wrong."
 
 
 def solve(problem: Madaline) -> MadalineTrace:

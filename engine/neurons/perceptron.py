@@ -20,6 +20,7 @@ from engine.trace import Exercise, Trace
 from engine.working import Line, Symbol, Working
 
 _HOPELESS_STEPS = 100_000
+_MANY_WRONG = 10
 
 
 class Perceptron(OneUnit):
@@ -198,7 +199,13 @@ class PerceptronTrace(Trace[Perceptron]):
             verdict = "Separable, but with the offset frozen the weights repeat for ever"
         else:
             verdict = f"Separable, but no clean epoch in {epochs}"
-        return f"{verdict}. Best found: {weights}, with {wrong:,} of {len(self.problem.points):,} wrong."
+        t = self.problem.t
+        # In a table sorted by class, the line can swing from one class to the other and never cut the data.
+        swings = np.count_nonzero(t[1:] != t[:-1]) == 1 and wrong >= max(
+            _MANY_WRONG, min(t.sum(), len(t) - t.sum())
+        )
+        advice = " The rows are sorted by class: try shuffling them." if swings else ""
+        return f"{verdict}. Best found: {weights}, with {wrong:,} of {len(t):,} wrong.{advice}"
 
 
 @dataclass(frozen=True)

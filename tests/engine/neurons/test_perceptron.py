@@ -158,3 +158,9 @@ def test_the_examples_do_what_they_say():
 
 def test_a_mistake_at_the_origin_is_said_to_move_only_the_bias():
     assert solve(CORNERS, [0, 1, 1, 1]).working(0).sentence.endswith("only b changes.")
+
+
+def test_shuffling_is_suggested_when_sorted_rows_give_no_useful_line():
+    points = [[5 + i / 10, 3] for i in range(12)]
+    assert solve(points * 2, [0] * 12 + [1] * 12).summary().endswith("try shuffling them.")
+    assert solve(np.repeat(points, 2, axis=0).tolist(), [0, 1] * 12).summary().endswith("12 of 24 wrong.")
