@@ -71,15 +71,14 @@ class Desk:
         return self.address.controls in ("locked", "hidden")
 
     def sheet(self, view: View) -> Sheet:
-        """The view's sheet, brought up to date with the fields that it shares."""
-        is_new = view.kind not in self.sheets
-        if is_new:
+        """The view's sheet, brought up to date with the fields that it shares. An untouched example shares none."""
+        if view.kind not in self.sheets:
             self.sheets[view.kind] = Sheet(view.engine.examples[view.presets[0].name])
         sheet = self.sheets[view.kind]
         sheet.shares = view.shares
         peers = [other for other in self.sheets.values() if view.shares and other.shares == view.shares]
         newest = max(peers, key=lambda other: other.edited, default=sheet)
-        if newest is not sheet and (is_new or newest.edited > sheet.edited):
+        if newest.edited > sheet.edited:
             shared = {name: getattr(newest.problem, name) for name in view.shares}
             self.attempt("player", lambda: self.change(sheet, sheet.problem.replace(**shared)))
             sheet.edited = newest.edited

@@ -10,6 +10,7 @@ from latex2mathml.converter import convert
 
 _PARTS = ("symbol", "formula", "filled", "result")
 _BREAK_BEFORE = {"+", "−", "×", "⊙"}
+_FUNCTIONS = {"ln", "log", "sin", "cos"}
 _LONG_BRACKET = 9
 
 
@@ -51,6 +52,8 @@ def _polish(row: Element) -> None:
     for element in row.iter():
         if element.text in ("′", "″"):
             element.set("class", "ns-prime")
+        elif element.tag == "mi" and element.text in _FUNCTIONS:
+            element.set("style", "padding-right: 0.1em")
         elif element.tag == "mrow" and len(element) and element[0].text == "(":
             is_tall = any(inner.tag in ("mfrac", "mtable") for inner in element.iter())
             for bracket in element.findall("mo[@fence]"):

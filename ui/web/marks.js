@@ -29,7 +29,7 @@ class MarkView {
     if (mark.tip) this.tip = this.group.appendChild(svg("title"));
     // Text outside a shape gets a rim of the page's colour, so that lines do not cross it out.
     const rimmed = !["Dot", "Box", "Drawing"].includes(mark.type);
-    if (mark.label ?? mark.text) this.label = this.texts.appendChild(svg("text", { class: rimmed && `ns-rimmed${mark.flow ? " ns-over-beads" : ""}` }));
+    if (mark.label ?? mark.text) this.label = this.texts.appendChild(svg("text", { class: rimmed && `ns-rimmed${mark.flow ? " ns-over-beads" : mark.text ? "" : " ns-over-line"}` }));
     if (mark.caption) this.caption = this.texts.appendChild(svg("text", { class: "ns-rimmed" }));
     this.focusable = active && (this.body ? this.group : this.texts);
   }
