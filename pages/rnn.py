@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from engine.numbers import parse, typed
-from engine.sequences import rnn_cell, rnn_shapes, vanishing_gradient
+from engine.sequences import gradient_through_time, rnn_cell, rnn_shapes
 from engine.sequences.bptt import Bptt
 from engine.sequences.lstm_lines import numbered
 from engine.sequences.lstm_wires import MOST_UNITS
@@ -130,18 +130,18 @@ def _activations_and_rate(form: Form[Bptt]) -> None:
     form.number("rate", "Learning rate η", 0.01)
 
 
-def _resized(problem: vanishing_gradient.VanishingGradient, units: int) -> Changes:
+def _resized(problem: gradient_through_time.VanishingGradient, units: int) -> Changes:
     weights, kept = 0.5 * np.eye(units), min(units, len(problem.weights))
     weights[:kept, :kept] = np.array(problem.weights)[:kept, :kept]
     return {"weights": weights.tolist()}
 
 
-def vanishing_controls(form: Form[vanishing_gradient.VanishingGradient]) -> None:
-    sizes = {units: str(units) for units in range(1, vanishing_gradient.MOST_UNITS + 1)}
+def vanishing_controls(form: Form[gradient_through_time.VanishingGradient]) -> None:
+    sizes = {units: str(units) for units in range(1, gradient_through_time.MOST_UNITS + 1)}
     form.control("units", len(form.problem.weights), chooser("Units", sizes), _resized)
     matrix(form, "weights", "Recurrent weights")
     form.slider("slope", "Activation’s slope f′", 0.05, 1, 0.05)
-    form.slider("steps", "Time steps", 1, vanishing_gradient.MOST_STEPS)
+    form.slider("steps", "Time steps", 1, gradient_through_time.MOST_STEPS)
     label, clip = "Clip at (empty for no clipping)", form.problem.clip
     form.text(
         "clip",
@@ -228,7 +228,7 @@ VIEWS = [
         name="vanishing",
         title="Vanishing",
         question="When does a gradient vanish or explode?",
-        kind="vanishing_gradient",
+        kind="gradient_through_time",
         scene=rnn_gradients.powers,
         controls=vanishing_controls,
         explanation=explanations.VANISHING,

@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.networks.recurrent_layers import CellName
 from engine.numbers import Floats, Ints, show
+from engine.sequences.gradient_through_time import VanishingTrace
 from engine.sequences.memory_race import RACERS, RaceTrace
-from engine.sequences.vanishing_gradient import VanishingTrace
 from ui.scene import (
     Axis,
     Box,

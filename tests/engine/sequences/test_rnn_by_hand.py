@@ -75,18 +75,20 @@ def test_a_gru_of_two_units():
 
 
 def test_published_powers_and_the_misprint():
-    assert example("vanishing_gradient", "w = 1.1")["lengths"][100] == pytest.approx(13780.61, abs=0.005)
-    assert example("vanishing_gradient", "w = 0.9")["lengths"][100] == pytest.approx(0.0000266, abs=5e-8)
+    assert example("gradient_through_time", "w = 1.1")["lengths"][100] == pytest.approx(13780.61, abs=0.005)
+    assert example("gradient_through_time", "w = 0.9")["lengths"][100] == pytest.approx(0.0000266, abs=5e-8)
 
 
 def test_vanishing_examples():
     def lengths(name):
-        return example("vanishing_gradient", name)["lengths"]
+        return example("gradient_through_time", name)["lengths"]
 
-    assert example("vanishing_gradient", "Clipped")["clipped"] == pytest.approx(
+    assert example("gradient_through_time", "Clipped")["clipped"] == pytest.approx(
         np.minimum(1.1 ** np.arange(101), 5)
     )
-    assert example("vanishing_gradient", "Clipped", weights=[[0.9]])["clipped"][-1] == pytest.approx(0.9**100)
+    assert example("gradient_through_time", "Clipped", weights=[[0.9]])["clipped"][-1] == pytest.approx(
+        0.9**100
+    )
     assert np.divide(*lengths("Small weights, large eigenvalue")[:-3:-1]) == pytest.approx(1.2)
     assert lengths("A rotation") == pytest.approx(2**0.5)
     assert lengths("Grows, then vanishes").max() > 4 * 2**0.5 and lengths("Grows, then vanishes")[-1] < 0.01
@@ -159,7 +161,7 @@ EXTREMES = [
     {"kind": "rnn_cell", "inputs": [100], "rows": [[-100] * 4] * 6},
     {"kind": "rnn_cell", "cell": "leaky", "inputs": [1, 2], "rows": [[1] * 4] * 2},
     {"kind": "rnn_cell", "cell": "deep", "inputs": [1, 2], "rows": [[1] * 3, [1] * 2]},
-    *({"kind": "vanishing_gradient", "weights": [[w] * n] * n, "steps": steps, "clip": 1}
+    *({"kind": "gradient_through_time", "weights": [[w] * n] * n, "steps": steps, "clip": 1}
       for w, n, steps in ((10, 3, 200), (0, 1, 1), (1e-9, 2, 200), (-10, 1, 200))),
 ]  # fmt: skip
 
@@ -177,7 +179,7 @@ def test_extremes_are_drawn_and_true(fields):
     [
         ({"kind": "bptt", "inputs": [1, 2], "targets": [1]}, "targets: needs 2"),
         ({"kind": "rnn_cell", "inputs": [1], "rows": [[1, 2, 3]]}, "rows: needs 3"),
-        ({"kind": "vanishing_gradient", "weights": [[1, 2]]}, r"weights\[0\]: needs 1"),
+        ({"kind": "gradient_through_time", "weights": [[1, 2]]}, r"weights\[0\]: needs 1"),
         ({"kind": "name_tagger", "sentences": ["?!"]}, r"sentences\[0\]: needs 1 to 10 words"),
         ({"kind": "memory_race", "lengths": [58, 59, 60], "units": 16, "epochs": 100}, "epochs: would take"),
     ],

@@ -26,7 +26,7 @@ Row = tuple[Annotated[float, Field(ge=-10, le=10)], ...]
 
 
 class VanishingGradient(Problem):
-    kind: Literal["vanishing_gradient"] = "vanishing_gradient"
+    kind: Literal["gradient_through_time"] = "gradient_through_time"
     weights: Annotated[tuple[Row, ...], Field(min_length=1, max_length=MOST_UNITS)]
     steps: Annotated[int, Field(ge=1, le=MOST_STEPS)] = 100
     slope: Annotated[float, Field(gt=0, le=1)] = 1.0
