@@ -43,7 +43,7 @@ EXPERIMENT = rf"""
 The features are 8 filters of 3 × 3 with ReLU and max pooling, or 32 dense ReLU units. Pre-training is 15 epochs of
 Adam. On the new classes all three methods get the same labelled digits, the same rate and a readout of zeros,
 and each Adam update uses every label. Each run has its own seed, which draws the held-out digits, the labelled
-ones, the stripes and the weights. $a$ is a run’s held-out accuracy and $\bar a$ the mean. A band spans
+ones, the stripes and the weights. $a_1$ is run 1’s held-out accuracy and $\bar a$ the mean. A band spans
 the worst run to the best.
 
 ### Common mistakes

@@ -164,10 +164,10 @@ def mean_accuracy_lines(accuracies: Floats, when: int) -> list[Line]:
     """`accuracies` is (runs, methods), in per cent."""
     count = len(accuracies)
     added = " + ".join(f"#{k + 1}" for k in range(count))
-    mean = Operator(r"\operatorname{mean}(a)", lambda *runs: sum(runs) / count, filled=f"({added})/{count}")
+    mean = Operator(f"({added})/{count}", lambda *runs: sum(runs) / count)
     found = []
     for method, values in zip(METHODS, accuracies.T, strict=True):
-        runs = [Symbol(f"{method} run {k}@{when}", "a", a) for k, a in enumerate(values, start=1)]
+        runs = [Symbol(f"{method} run {k}@{when}", f"a_{k}", a) for k, a in enumerate(values, start=1)]
         tex = rf"\bar{{a}}_\text{{{method}}}"
         found.append(Line(f"{method}@{when}", tex, mean(*runs), values.mean(), lit=[method], unit="%"))
     return found

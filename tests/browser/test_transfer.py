@@ -8,7 +8,7 @@ def test_a_digit_moves_to_the_old_classes_and_the_setting_follows_to_the_next_vi
         visitor.scope.locator(".st-key-transfer-old").get_by_text("5", exact=True).click()
     expect(visitor.player).to_contain_text("The 8 labelled digits")
     with visitor.new_scene():
-        visitor.page.mouse.click(*visitor.centre("image"))
+        visitor.mark("image").locator("image").click(position={"x": 8, "y": 8}, force=True)
     visitor.view("Against labels")
     expect(visitor.said).to_contain_text("1 label for each new class")
     problem = visitor.problem()

@@ -31,6 +31,8 @@ def _error_chart(
     marks: list[Mark] = []
     for name, _, colour, shape, values in series:
         upto = Each(steps + 1) if grows else None
+        if grows:
+            marks.append(Curve(xs, values, colour=colour, opacity=0.2))
         marks.append(Curve(xs, values, upto=upto, colour=colour, width=2.5))
         marks.append(
             Dot(Each(xs[steps]), Each(values[steps]), 6, id=name, shape=shape, fill=colour, tween=True)
@@ -42,7 +44,7 @@ def _error_chart(
 def _log_error_axis(errors: Floats) -> Axis:
     low, high = 0.7 * errors.min(), 1.4 * errors.max()
     options = {"dtick": "D2", "tickformat": "~g"} if high < 1e3 * low else {}
-    return Axis("Mean squared error of an image", (low, high), log=True, options=options)
+    return Axis("Mean error E", (low, high), log=True, options=options)
 
 
 def _funnel(wide: float, narrow: float, label: str) -> list[Mark]:
@@ -128,7 +130,7 @@ def denoising(trace: NoiseTrace, steps: Ints) -> Scene:
         _Series("denoising", "denoising", colours.BLUE, "circle", taught),
     ]
     top = float(trace.errors.max())
-    y = Axis("Held-out error from the clean digit", (-0.04 * top, 1.05 * top))
+    y = Axis("Mean held-out error E", (-0.04 * top, 1.05 * top))
     chart = _error_chart(Axis("Test noise σ", (-0.02, LEVELS[-1] + 0.02)), LEVELS, series, steps, y)
     return Scene(
         [_comparison("Noise in, digit out", trace.clean, trace.versions[steps], series), chart], share=_SHARE

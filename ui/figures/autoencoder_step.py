@@ -14,7 +14,7 @@ _TYPE = Tool("Type", "Click a weight to type its starting value.", on_type=type_
 def _wiring(trace: StepTrace, steps: Ints) -> Diagram:
     problem, (times, stages) = trace.problem, np.divmod(steps, len(STAGES))
     inputs, passes = len(problem.inputs), [trace.passes[t] for t in times]
-    sheet = NetworkSheet((inputs, len(problem.encoder), inputs), 660, 330)
+    sheet = NetworkSheet((inputs, len(problem.encoder), inputs), 600, 310)
     marks = sheet.headings(["Input x̃" if problem.erased else "Input x", "Code c", "Rebuilt x̂"])
     for j, (seen, clean) in enumerate(zip(problem.seen, problem.inputs, strict=True)):
         marks += sheet.unit(0, j, show(seen), dashed=j + 1 == problem.erased)
