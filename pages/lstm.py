@@ -33,8 +33,8 @@ line, a gradient is multiplied by $f$ at each time step and by nothing else, whi
 
 ### Symbols
 $f$, $i$ and $o$ are the forget, input and output gates, $a$ is the candidate (often written $\tilde c$ or $g$),
-and $h$ is the hidden state, which is also the output. Both states start at 0. The first subscript is the time,
-and a second one numbers the input or the unit. A weight is named by its row and column in the table. With
+and $h$ is the hidden state, which is also the output. Both states start at 0. In a subscript the first number is
+the time, and a second is the input or the unit. A weight is named by its row and column in the table. With
 several units the products are taken entry by entry.
 
 In the diagram a wire thickens with its value, up to 1. Signals are blue when positive and orange when negative,

@@ -140,7 +140,7 @@ KIND = Kind(
         ),
         Preset(
             "Damaged myelin",
-            "A has lost most of its sheath, as in multiple sclerosis. At 10% the spike gets through, slowly.",
+            "A has lost most of its sheath, as in multiple sclerosis, and fails. Give it 10% and it conducts, slowly.",
             _race((6, 2), (6, 100)),
         ),
     ],

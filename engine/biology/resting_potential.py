@@ -114,6 +114,10 @@ class RestingTrace(Trace[RestingPotential]):
             label, ion = LABELS[step - 1], self.problem.ions[step - 1]
             way = "out" if ion.inside > ion.outside else "in"
             sentence = f"{label} diffuses {way}, until this voltage pulls it back equally hard."
+            if not ion.permeability:
+                sentence = (
+                    f"{label} cannot cross. If it could, it would diffuse {way} until V reached this value."
+                )
             if ion.inside == ion.outside:
                 sentence = (
                     f"{label} is equally concentrated on both sides, so no voltage is needed to hold it."
@@ -139,8 +143,9 @@ class RestingTrace(Trace[RestingPotential]):
 
     def exercise(self) -> Exercise:
         text = (
-            f"A membrane is at {show(self.problem.celsius)} °C. With R = {R} J/(mol K) and F = {F} kC/mol, find RT/F "
-            "in mV, each ion's Nernst potential, and the resting potential V = (RT/F) ln(a/b) by Goldman's equation."
+            f"A membrane is at {show(self.problem.celsius)} °C. With R = {R} J/(mol K) and F = {F} kC/mol, find the "
+            "temperature T in kelvin, RT/F in mV, and each ion's Nernst potential E. Then find the top a and the "
+            "bottom b of Goldman's fraction, and the resting potential V = (RT/F) ln(a/b)."
         )
         rows = [
             [label, charge, ion.inside, ion.outside, ion.permeability]

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from engine.biology.channels import CELLS, CellName
 from engine.biology.patch import CURRENT, Clock, Recording, record
+from engine.biology.phases import spike_spans
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, counted, show
 from engine.problem import Model, Problem
@@ -65,6 +66,10 @@ class SummationTrace(Trace[Summation]):
         """V if each input were the only one."""
         return [response([one], self.problem.cell).v for one in self.problem.inputs]
 
+    @cached_property
+    def spikes(self) -> list[tuple[int, int, int]]:
+        return spike_spans(self.run)
+
     def opening_step(self) -> int:
         return int(self.g.sum(axis=0).argmax())
 
@@ -85,17 +90,22 @@ class SummationTrace(Trace[Summation]):
 
     def _sentence(self, step: int) -> str:
         run, (excited, inhibited) = self.run, self.g[:, step] > 0.01
-        if run.v[step] > run.cell.threshold and np.any(abs(run.spike_times - run.t[step]) < 3):
-            return "V has passed the threshold, and the gated channels take over."
+        for rise, peak, down in self.spikes:
+            if rise <= step <= peak:
+                return "V has passed the threshold, and the gated channels take over."
+            if peak < step and (step < down or np.all(np.diff(run.v[peak : step + 2]) < 0)):
+                return "The spike is ending: Na⁺ channels inactivate, and K⁺ leaving brings V down."
         if excited and inhibited:
             return "Excitation pulls V towards 0 mV, and inhibition pulls it towards −80 mV."
         if excited:
             return "Excitatory channels are open, and add their charge to whatever is left from before."
         if inhibited:
             return "Inhibitory channels are open, and pull V towards −80 mV."
-        if abs(run.v[step] - run.v[0]) > 0.5:
-            return "The synapses are as good as shut, so the cell's own channels bring V back to rest."
-        return "The synapses are as good as shut, and V is near rest."
+        offset = run.v[step] - run.v[0]
+        if abs(offset) <= 0.5:
+            return "The synapses are as good as shut, and V is near rest."
+        way = "back towards" if offset * run.ionic[step] > 0 else "farther from"
+        return f"The synapses are as good as shut, and the cell's own channels move V {way} rest."
 
     def results(self) -> Mapping[str, Any]:
         return self.run.results()

@@ -103,8 +103,8 @@ class CollapseTrace(Trace[LinearCollapse]):
             for k, layer in enumerate(self.problem.layers, 1)
         ]
         text = (
-            f"Pass x = ({', '.join(map(show, self.problem.x))}) through these linear layers. "
-            "Merge them, one at a time, into a single layer y = Mx + c, and check that it agrees."
+            f"Pass x = ({', '.join(map(show, self.problem.x))}) through these linear layers to find each one's "
+            "output h. Merge them, one at a time, into a single layer y = Mx + c, and check that it agrees."
         )
         return Exercise(text, givens, range(1, self.steps))
 

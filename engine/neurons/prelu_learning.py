@@ -84,8 +84,9 @@ class PreluTrace(Trace[PreluLearning]):
         if not 0 < np.sum(self.z < 0) <= _MOST_BY_HAND or self.steps < 3:
             return None
         text = (
-            f"A PReLU starts with α = {show(problem.alpha)}. The loss is the mean of e² over these n = {len(self.z)} "
-            f"samples, with e = a − t. Make two updates of α at the rate η = {show(problem.rate)}."
+            f"A PReLU starts with α = {show(problem.alpha)}. The loss L is the mean of e² over these n = {len(self.z)} "
+            f"samples, with e = a − t. Make two updates of α at the rate η = {show(problem.rate)}. For each, find "
+            "the errors of the samples below 0, the gradient g = ∂L/∂α and the new slope α′."
         )
         rows = [[i, *point] for i, point in enumerate(problem.points, 1)]
         return Exercise(text, [Given("Samples", ["sample", "z", "t"], rows)], range(2))

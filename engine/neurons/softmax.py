@@ -143,7 +143,10 @@ class SoftmaxTrace(Trace[Softmax]):
         problem = self.problem
         if len(self.p) > 6:
             return None
-        text = f"The target is class {problem.target + 1}. Find the softmax, the log loss and its gradient."
+        text = (
+            f"The target is class {problem.target + 1}. Find each exponential E, their sum S, the softmax "
+            "probabilities p, the log loss L and its gradient with respect to the logits z."
+        )
         if problem.temperature != 1:
             text += f" The temperature is T = {show(problem.temperature)}."
         if self.shifted:

@@ -143,7 +143,7 @@ class LstmTrace(Trace[Lstm]):
         )
         text = (
             f"An LSTM cell with {counted(run.units, 'unit')} starts from h = c = 0. Its gates f, i and o use the "
-            "sigmoid and its candidate a uses tanh. Find the weighted sums, f, i, a, c, o and h for "
+            "sigmoid and its candidate a uses tanh. Find each weighted sum z, and f, i, a, c, o and h, for "
             f"{counted(times, 'time step')}.{forced}"
         )
         weights = [[name, *row] for name, row in zip(problem.row_names, problem.table.tolist(), strict=True)]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from engine.kinds import Kind, Preset
-from engine.numbers import Ints, counted
+from engine.numbers import Ints
 from engine.problem import Convention
 from engine.series.best_cuts import best_cuts, require_searchable
 from engine.series.pieces import Lines, equal_cuts
@@ -93,10 +93,12 @@ class PlaTrace(SegmentTrace[Pla]):
     def exercise(self) -> Exercise | None:
         if self.pieces.lengths.max() > _MOST_WRITTEN_OUT:
             return None
+        where = f"each of {len(self.pieces)} segments of this series. {self.chosen_ends()} For each find"
+        if len(self.pieces) == 1:
+            where = "this series. Find"
         return self.stated(
-            f"Fit a least-squares line x̂ = at + b to each of {counted(len(self.pieces), 'segment')} of this "
-            f"series. {self.chosen_ends()} For each find its centre (c, m), the sums Σ(t − c)(x − m) and "
-            "Σ(t − c)², its slope a and intercept b,"
+            f"Fit a least-squares line x̂ = at + b to {where} its centre (c, m), which is the mean t and the "
+            "mean x, the sums Σ(t − c)(x − m) and Σ(t − c)², its slope a and intercept b,"
         )
 
     def results(self) -> Mapping[str, Any]:

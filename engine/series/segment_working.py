@@ -179,6 +179,8 @@ class SegmentTrace(Trace[S], Generic[S]):
             return None
         given = Given("Series", ["t", *map(str, range(1, len(x) + 1))], [["x", *x.tolist()]])
         errors = "its sum of squared residuals e, and the running total E of those."
+        if len(self.pieces) == 1:
+            errors = "and its sum of squared residuals e."
         return Exercise(f"{task} {errors}", [given], range(self.steps))
 
     def chosen_ends(self) -> str:

@@ -130,7 +130,8 @@ def _preview(problem: SeriesProblem, source: Source) -> Changes:
         values, notes, name = (_column if along == "A column" else _row)(source, table)
     span = f"from {show(values[0], 8)} to {show(values[-1], 8)}"
     spread = f"least {show(values.min(), 8)}, greatest {show(values.max(), 8)}, mean {show(values.mean(), 7)}"
-    show_notes([*notes, f"The series has {counted(len(values), 'value')}, {span}: {spread}."])
+    found = f"The series has {counted(len(values), 'value')}, {span}: {spread}."
+    show_notes([*notes, found, "The time axis counts them from t = 1, and does not show dates."])
     return problem.changes_for(values, name)
 
 

@@ -2,7 +2,7 @@
 
 from engine.biology.neuron_anatomy import PARTS, AnatomyTrace
 from engine.numbers import Ints
-from ui.figures.membrane_section import POTASSIUM, SODIUM, circle_path
+from ui.figures.membrane_section import circle_path
 from ui.scene import Box, Diagram, Dot, Drawing, Each, Mark, Scene, Segment, Text, colours, either
 
 _BODY = colours.TEAL
@@ -40,7 +40,7 @@ def _label(part: str, x: float, y: float, to: tuple[float, float], steps: Ints) 
 
 def _neuron(trace: AnatomyTrace, steps: Ints) -> Diagram:
     problem = trace.problem
-    signal = SODIUM if problem.excites else POTASSIUM
+    signal = colours.BLUE if problem.excites else colours.ORANGE
     passes = {"dendrite": "dendritic" in problem.connection, "axon": trace.fires, "terminals": trace.fires}
 
     def tint(part: str) -> Each:
@@ -107,7 +107,7 @@ def _neuron(trace: AnatomyTrace, steps: Ints) -> Diagram:
 
 def _synapse(trace: AnatomyTrace, steps: Ints) -> Diagram:
     excites = trace.problem.excites
-    colour, rows = SODIUM if excites else POTASSIUM, range(32, 100, 22)
+    colour, rows = colours.BLUE if excites else colours.ORANGE, range(32, 100, 22)
     vesicles = ((112, 50), (120, 82), (148, 38), (156, 68), (150, 96))
     marks: list[Mark] = [
         Drawing(

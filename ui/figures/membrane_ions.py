@@ -140,7 +140,7 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
         "zeroline": False,
         "tickfont": {"size": 17},
     }
-    up = Axis("potential (mV)", span(trace.nernst, (-80, 60), margin=0.16))
+    up = Axis("potential (mV)", span(trace.nernst, (-80, 60), margin=0.32))
     return Chart("Where each ion would hold the voltage", Axis("", (-0.5, 3.4), options=names), up, [], marks)
 
 

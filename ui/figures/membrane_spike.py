@@ -193,7 +193,7 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
     marks = [cursor(t[steps], strength)]
     for index, one in enumerate(inputs):
         excites = one.strength >= 0
-        colour = SODIUM if excites else POTASSIUM
+        colour = colours.BLUE if excites else colours.ORANGE
         marks += [
             Segment(one.time, 0, one.time, one.strength, colour=colour, width=2.5),
             Dot(
@@ -211,9 +211,13 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
     areas = [
         line(t, sign * g, colour, 1, fill="tozeroy", fillcolor=wash, hoverinfo="skip")
         for sign, g, colour, wash in zip(
-            (1, -1), trace.g, (SODIUM, POTASSIUM), (colours.ORANGE_WASH, colours.BLUE_WASH), strict=True
+            (1, -1),
+            trace.g,
+            (colours.BLUE, colours.ORANGE),
+            (colours.BLUE_WASH, colours.ORANGE_WASH),
+            strict=True,
         )
     ]
-    keys = [Key("excitatory", SODIUM, "circle"), Key("inhibitory", POTASSIUM, "square")]
+    keys = [Key("excitatory", colours.BLUE, "circle"), Key("inhibitory", colours.ORANGE, "square")]
     timeline = Chart("Inputs", across, strength, areas, marks, legend=keys, tools=[_EDIT], layout=fixed)
     return Scene([timeline, voltage], share=0.48, pace=20)

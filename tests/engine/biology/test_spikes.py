@@ -111,3 +111,16 @@ def test_damaged_myelin_blocks_or_slows():
         "axon", "Damaged myelin", fibres=[{"diameter": 6, "myelin": m} for m in (10, 100)]
     ).answer["speeds"]
     assert slow < healthy / 3
+
+
+def test_summation_sentences_follow_the_voltage():
+    trace = example("summation", "Close together")
+    v, said = trace.run.v, [trace.working(step).sentence for step in range(trace.steps)]
+    falling = range(v.argmax() + 1, v.argmin())
+    assert len(falling) > 5 and all("spike is ending" in said[step] for step in falling)
+
+    # V overshoots rest on its way down from a weak input.
+    trace = engine.solve({"kind": "summation", "inputs": [{"time": 0, "strength": 0.08}]})
+    v = trace.run.v
+    away = next(step for step in range(trace.steps) if v[step] < v[0] - 0.5)
+    assert v[away + 1] < v[away] and "farther from rest" in trace.working(away).sentence
