@@ -10,9 +10,12 @@ from ui.editors.bumps import CURVE_TOOLS
 from ui.editors.points import MOST_DRAWN, MOST_PLOTTED
 from ui.scene import Axis, Chart, Curve, Dot, Each, Handle, Key, Mark, colours
 
+CENTRE_LEVEL = 0.0
+"""The axes stay put while points are edited, so a height that followed the data could leave the picture."""
+
 
 def padded(values: Floats, margin: float) -> tuple[float, float]:
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 10.0)
+    low, high = float(values.min()), float(values.max())
     room = margin * (high - low if high - low > 1e-9 * max(abs(high), 1e-9) else 10 * max(1, abs(high)))
     return low - room, high + room
 
@@ -24,7 +27,7 @@ class CurvePlot:
         self.points = problem.points
         self.x, self.t, start = problem.data()
         self.across = padded(np.r_[self.x[:, 0], start[:, 0], xs], 0.06)
-        self.up = padded(np.r_[self.t, heights], 0.25)
+        self.up = padded(np.r_[self.t, heights, CENTRE_LEVEL], 0.15)
 
     def grid(self, count: int, peaks: Sequence[float] | Floats = ()) -> Floats:
         """Inputs to draw at, as a column. It holds the `peaks`, so that no narrow bump is missed."""

@@ -10,7 +10,7 @@ from engine.learning.rbf_growth import GrowthTrace
 from engine.learning.rbf_locality import LocalityTrace
 from engine.learning.rbf_race import RaceTrace
 from engine.numbers import Floats, Ints
-from ui.figures.rbf_curve import CurvePlot, padded
+from ui.figures.rbf_curve import CENTRE_LEVEL, CurvePlot, padded
 from ui.figures.rbf_two_step import centre_dot, lesson_dot
 from ui.scene import Axis, Chart, Curve, Diagram, Dot, Drawing, Each, Key, Mark, Scene, Segment, Text, colours
 
@@ -48,7 +48,7 @@ def _costs(runs: Sequence[tuple[Floats, str]], best: float, epochs: Ints) -> Cha
 
 def descent(trace: DescentTrace, steps: Ints) -> Scene:
     run, fit, j, epochs = trace.history, trace.fit, trace.watched, steps + 1
-    plot = CurvePlot(trace.problem, heights=[0])
+    plot = CurvePlot(trace.problem)
     grid = plot.grid(_SAMPLES, run.centres[-1].clip(*plot.across))
     terms = np.array([run.features(epoch, grid) * run.w[epoch] for epoch in epochs])
     under = [
@@ -58,12 +58,12 @@ def descent(trace: DescentTrace, steps: Ints) -> Scene:
     ]
     centres = [
         centre_dot(
-            k, Each(path), plot.height(0.06), colours.GREEN if k == j else RBF, id="bump" if k == j else None
+            k, Each(path), CENTRE_LEVEL, colours.GREEN if k == j else RBF, id="bump" if k == j else None
         )
         for k, path in enumerate(run.centres[epochs].T)
     ]
     legend = [Key("descent", RBF), Key(f"weighted bump {j + 1}", colours.GREEN, "dashed"), _PSEUDO_INVERSE]
-    chart = plot.chart("The fit", under, centres, legend)
+    chart = plot.chart("The fit", [*under, *centres], legend=legend)
     return Scene([chart, _costs([(run.costs, RBF)], fit.cost, epochs)], share=0.6, pace=6)
 
 
@@ -98,8 +98,8 @@ def locality(trace: LocalityTrace, steps: Ints) -> Scene:
             plot.curve(grid, after[:, k], **style),
         ]
         changes.append(plot.curve(grid, after[:, k] - before[k], **style))
-    centres = [centre_dot(j, c, plot.height(0.06), RBF) for j, c in enumerate(trace.fit.centres[:, 0])]
-    fits = plot.chart("Before (thin) and now", under, [*centres, lesson_dot((x, t))], _BOTH)
+    centres = [centre_dot(j, c, CENTRE_LEVEL, RBF) for j, c in enumerate(trace.fit.centres[:, 0])]
+    fits = plot.chart("Before (thin) and now", [*under, *centres], [lesson_dot((x, t))], _BOTH)
     change = Chart(
         "Change in the output", Axis("input x", plot.across), Axis("now − before", up), marks=changes
     )

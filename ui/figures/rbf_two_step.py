@@ -11,7 +11,7 @@ from engine.numbers import Floats, Ints
 from ui.editors.bumps import LESSON, PLANE_TOOLS, SETTLED, START
 from ui.editors.points import CLASS_STYLES, MOST_DRAWN, plane_ranges, point_chart
 from ui.figures.boundary import cell, fixed_line
-from ui.figures.rbf_curve import CurvePlot
+from ui.figures.rbf_curve import CENTRE_LEVEL, CurvePlot
 from ui.figures.rbf_table import phi_table, unit_colour
 from ui.scene import Axis, Chart, Curve, Dot, Each, Handle, Key, Mark, Raster, Scene, Segment, colours, either
 
@@ -64,10 +64,10 @@ def _spokes(trace: TwoStepTrace[Any], steps: Ints, points: Floats, level: float 
 def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
     fit, bumps = trace.fit, len(trace.fit.centres)
     reach = max(abs(fit.t).max(), 1e-9)
-    plot = CurvePlot(trace.problem, heights=[0, 1, *np.clip(fit.w[:bumps], -3 * reach, 3 * reach)])
+    plot = CurvePlot(trace.problem, heights=[1, *np.clip(fit.w[:bumps], -3 * reach, 3 * reach)])
     grid, solved = plot.grid(120, fit.centres[:, 0]), steps >= trace.step_of("weights")
-    features, level = fit.features(grid), plot.height(0.06)
-    under = _spokes(trace, steps, np.c_[fit.x, fit.t], level)
+    features = fit.features(grid)
+    under = _spokes(trace, steps, np.c_[fit.x, fit.t], CENTRE_LEVEL)
     for j in range(bumps):
         sized, style = steps >= trace.step_of("widths", j), {"colour": unit_colour(j), "id": f"bump{j}"}
         under += [
@@ -92,7 +92,8 @@ def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
         Key("bumps", colours.BLUE),
         Key("final output", colours.INK),
     ]
-    chart = plot.chart("Points and bumps", under, _centres(trace, steps, level), legend, fills)
+    under += _centres(trace, steps, CENTRE_LEVEL)
+    chart = plot.chart("Points and bumps", under, legend=legend, fills=fills)
     return Scene([chart, phi_table(trace, steps)], share=0.56, pace=1.2)
 
 
@@ -100,12 +101,10 @@ def curve_sketch(problem: Any) -> Scene:
     lesson = getattr(problem, LESSON, None)
     plot = CurvePlot(problem, *([value] for value in lesson or ()))
     marks = [
-        centre_dot(
-            j, x, plot.height(0.06), unit_colour(j), handle=Handle([START, j], "x"), tip=f"Centre {j + 1}"
-        )
+        centre_dot(j, x, CENTRE_LEVEL, unit_colour(j), handle=Handle([START, j], "x"), tip=f"Centre {j + 1}")
         for j, x in enumerate(problem.centres)
     ]
-    return Scene([plot.chart("Points", over=[*marks, *([lesson_dot(lesson)] if lesson else [])])])
+    return Scene([plot.chart("Points", marks, [lesson_dot(lesson)] if lesson else [])])
 
 
 def lesson_dot(lesson: tuple[float, float]) -> Mark:
