@@ -206,7 +206,7 @@ KIND = Kind(
         ),
         Preset(
             "Rate too large",
-            "Each update overshoots by more than the last.",
+            "E falls at first, but an overshoot grows with each update and soon takes over.",
             {**WAVE, "rate": 2, "epochs": 30},
         ),
     ],

@@ -22,6 +22,7 @@ MOST_CENTRES = 30
 NARROWEST = 1e-12
 _FAINTEST = 1e-30
 _RANK_CUTOFF = 1e-10
+_ROUNDING = 1e-13
 
 
 class Data(NamedTuple):
@@ -122,7 +123,9 @@ class Fit:
 
     @cached_property
     def y(self) -> Floats:
-        return self.phi @ self.w
+        """An exact fit gives the targets themselves, and not their rounding errors."""
+        y = self.phi @ self.w
+        return np.where(abs(y - self.t) <= _ROUNDING * abs(self.t).max(), self.t, y)
 
     @property
     def cost(self) -> float:

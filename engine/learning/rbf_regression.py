@@ -36,7 +36,7 @@ KIND = Kind(
         Preset("A wave", "k-means spreads the centres out. Then each bump makes one crest or trough.", WAVE),
         Preset(
             "Twice the distance",
-            "At the usual λ = 2 the bumps overlap so much that large weights of both signs nearly cancel.",
+            "At the usual λ = 2 the bumps overlap so much that huge weights, off the chart, nearly cancel.",
             {**WAVE, "spread": 2},
         ),
         Preset(
@@ -52,7 +52,7 @@ KIND = Kind(
         Preset("Too few bumps", "Two bumps cannot follow four turns.", {**WAVE, "centres": [2, 7]}),
         Preset(
             "A bump on every point",
-            "Φ is square, so the curve passes through every point, noise and all.",
+            "Φ is square and has an inverse, so the curve passes through every point, noise and all.",
             {
                 "points": _NOISY,
                 "centres": [x for x, _ in _NOISY],

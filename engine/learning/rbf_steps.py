@@ -38,7 +38,9 @@ class TwoStepTrace(Trace[D]):
         plan += [("row", i) for i in range(min(len(fit.x), _MOST_ROW_STEPS))]
         if len(fit.w) <= lines.MOST_UNKNOWNS:
             plan += [("gram", 0), ("moments", 0)]
-        return [*plan, ("weights", 0), ("output", int(abs(fit.y - fit.t).argmax()))]
+        # When no point is off, a large target shows the sum better than one that cancels to 0.
+        worst = abs(fit.y - fit.t if fit.cost else fit.t).argmax()
+        return [*plan, ("weights", 0), ("output", int(worst))]
 
     @property
     def steps(self) -> int:
@@ -91,7 +93,8 @@ class TwoStepTrace(Trace[D]):
             shown = lines.weight_lines(fit)
             last = " The last entry is the bias." if fit.has_bias and np.ndim(shown[0].value) else ""
             return Working("Weights.", said + last, shown, lit=["weights"])
-        said = f"The output is the sum of the weighted bumps. No point is further off than point {index + 1}."
+        off = f"No point is further off than point {index + 1}." if fit.cost else "It meets every target."
+        said = f"The output is the sum of the weighted bumps{' and the bias' * fit.has_bias}. {off}"
         total = lines.cost_line("E", "E", fit.y - fit.t, fit.cost)
         return Working("Outputs.", said, [*lines.output_lines(fit, index), total])
 
@@ -147,7 +150,7 @@ class TwoStepTrace(Trace[D]):
             task = f"Every width is σ = {show(problem.sigma)}. Find"
         text = (
             f"An RBF network has Gaussian bumps exp(−r²/2σ²), where r is the distance to the centre. {task} "
-            "each bump's entry in the design matrix Φ, which has a row for each point."
+            "the entries of the design matrix Φ, which has a row for each point and a column for each bump."
         )
         givens = [_listed("Centres", "centre", "c", fit.centres), _listed("Points", "point", "x", fit.x)]
         return Exercise(text, givens, range(self.step_of("widths"), self.step_of("row", len(fit.x)) + 1))

@@ -86,7 +86,7 @@ slower, but it is not tied to the bumps that k-means happened to give.
 
 LOCALITY = r"""
 ### The idea
-Both networks have learnt the black points, the RBF network by the pseudo-inverse and the MLP by Adam. Now each
+Both networks have learnt the old points, the RBF network by the pseudo-inverse and the MLP by Adam. Now each
 is taught the new point alone. A narrow bump far from it answers with almost 0, so its weight hardly changes,
 and what was learnt there is kept. A tanh unit is a step that stays high or low over a whole half of the axis,
 so changing its weights moves distant outputs too.

@@ -32,6 +32,11 @@ def test_xor_has_the_textbook_weights_and_needs_its_bias():
     np.testing.assert_allclose(without, [0.456384495601, 0.295761922808, 0.295761922808, 0.456384495601])
 
 
+def test_an_exact_fit_shows_no_rounding_error():
+    trace = engine.solve(XOR)
+    assert [line.value for line in trace.working(trace.steps - 1).lines] == [1, 0, 0]
+
+
 @pytest.mark.parametrize("bias", [True, False])
 def test_both_steps_match_scikit_learn(bias):
     data = moons(5, 6)

@@ -7,7 +7,7 @@ import engine
 from engine.kinds import find_kind
 from engine.learning.rbf_examples import moons, ring, true_wave, wave
 
-pytestmark = pytest.mark.parametrize("seed", [None, *range(200, 208)])
+pytestmark = pytest.mark.parametrize("seed", [None, *range(7100, 7110)])
 
 
 def solved(kind, name, seed, data=lambda seed: {"points": wave(seed)}):
@@ -74,6 +74,7 @@ def test_descent(seed):
     assert everything["costs"][-1] < everything["two_step_cost"] / 2
     halfway = (wide["costs"][0] + wide["two_step_cost"]) / 2
     assert wide["costs"][0] > wide["costs"][-1] > halfway
+    assert fast["costs"][1] < fast["costs"][0]
     assert (np.diff(fast["costs"][-10:]) > 0).all() and fast["costs"][-1] > fast["costs"][0]
 
 
