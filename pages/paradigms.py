@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.paradigms.association_rules import AssociationRules
 from engine.paradigms.field_map import AREAS, FieldMap, MapTrace
-from engine.paradigms.grid_world import FLOOR, LONGEST_SIDE
+from engine.paradigms.grid_world import LONGEST_SIDE
 from engine.paradigms.kmeans_clustering import MOST_CLUSTERS, KMeans
 from engine.paradigms.q_learning import QLearning
 from ui.catalogue import CATALOGUE
@@ -86,8 +86,7 @@ def supervised_controls(form: Form[Any]) -> None:
 
 def grid_controls(form: Form[QLearning]) -> None:
     def resized(problem: QLearning, rows: int, columns: int) -> Changes:
-        kept = [*problem.grid, *[()] * rows][:rows]
-        return {"grid": [[*row, *[FLOOR] * columns][:columns] for row in kept]}
+        return {"grid": problem.resized(rows, columns)}
 
     def size_slider(label: str, value: int, writer: Callable[[QLearning, int], Changes]) -> None:
         form.control(label, value, partial(st.slider, label, 1, LONGEST_SIDE), writer)

@@ -91,7 +91,10 @@ class DescentTrace(Trace[Any]):
             "newton": "Newton's method, where H holds the second derivatives",
         }[problem.method]
         start = ", ".join(f"{x} = {show(at)}" for x, at in zip(problem.f.names, problem.start, strict=True))
-        text = f"Let {problem.f.text}. Starting from {start}, make {counted(updates, 'update')} of {rule}."
+        text = (
+            f"Let {problem.f.text}. Starting from {start}, make {counted(updates, 'update')} of {rule}. "
+            "Before each move, find f and its derivatives at the current point. A prime marks a new value."
+        )
         return Exercise(text, [], range(updates * self.phases)) if updates else None
 
     def table(self, steps: Sequence[int]) -> list[dict[str, Any]]:

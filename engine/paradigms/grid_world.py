@@ -85,6 +85,13 @@ class GridWorld(Problem):
             found += [s for s in set(self.successors[state].tolist()) if s not in found and not self.ends[s]]
         return sorted(found)
 
+    def resized(self, rows: int, columns: int) -> list[list[int]]:
+        """Cut, or padded with floor. A start that would be cut off moves to the nearest cell that is left."""
+        grid = [[*row, *[FLOOR] * columns][:columns] for row in [*self.grid, *[()] * rows][:rows]]
+        for row, column in np.argwhere(np.array(self.grid) == START).tolist():
+            grid[min(row, rows - 1)][min(column, columns - 1)] = START
+        return grid
+
     def cell_name(self, state: int) -> str:
         """As in a spreadsheet: B3 is the second column of the third row."""
         row, column = divmod(state, len(self.grid[0]))

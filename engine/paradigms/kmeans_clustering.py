@@ -115,8 +115,9 @@ class KMeansTrace(Trace[KMeans]):
             )
         ]
         text = (
-            "Do one round of k-means. Find each point's squared distance to each centre and the number of the centre "
-            "that it joins, the first if they tie. Then find the new centres."
+            "Do one round of k-means. Find d²(i, j), the squared distance from point i to centre j, and the number k "
+            "of the centre that the point joins, the first if they tie. Then find c′(j, 1) and c′(j, 2), the "
+            "coordinates of each new centre j."
         )
         return Exercise(text, givens, range(self.round_length))
 

@@ -125,7 +125,7 @@ class QTrace(Trace[QLearning]):
             best = Line(f"best next@{step}", "m", _MAX(*ahead), max(entry.value for entry in ahead))
             slips: dict[str, Expression] = {"The next cell's value is discounted by γ.": r + best}
             lines = [best, Line(f"y@{step}", "y", r + gamma * best, target, slips=slips)]
-            outcome = "bumps, and stays where it is." if onward == s else f"arrives in {there}."
+            outcome = "is blocked, so it stays where it is." if onward == s else f"arrives in {there}."
         y = lines[-1]
         slips = {"Q moves by α times the gap y − Q, not α times y.": old + alpha * y}
         name = f"Q({here},{ARROWS[a]})@{step + 1}"

@@ -25,3 +25,14 @@ def test_a_painted_wall_changes_the_world_and_milestones_link_to_pages(visitor):
     visitor.view("Map")
     visitor.page.get_by_role("link", name="1960 ADALINE").click()
     expect(visitor.player).to_contain_text("measured before the threshold")
+
+
+def test_a_loaded_table_replaces_the_drawing_in_every_paradigm(visitor):
+    visitor.open("paradigms")
+    rows = b"mass,span,bird\n10,15,wren\n900,100,hawk\n11,16,wren\n950,110,hawk\n9,14,wren\n880,95,hawk\n"
+    visitor.upload("Load a table", "birds.csv", rows)
+    with visitor.new_scene():
+        visitor.button("Use this data").click()
+    expect(visitor.summary).to_contain_text("Points in each cluster: 3, 3")
+    visitor.view("Self-training")
+    expect(visitor.summary).to_contain_text("4 of 4 hidden labels right")

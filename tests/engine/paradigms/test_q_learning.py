@@ -57,3 +57,8 @@ def test_random_moves_still_fall_off_the_cliff():
 def test_a_bad_grid_is_refused(rows, cause):
     with pytest.raises(engine.InputError, match=cause):
         engine.solve({"kind": "q_learning", "grid": drawn(*rows)})
+
+
+def test_a_smaller_grid_keeps_its_start():
+    world = engine.solve({"kind": "q_learning", "grid": [[0, 3], [1, 0], [2, 0]]}).problem
+    assert world.resized(2, 3) == [[0, 3, 0], [2, 0, 0]]
