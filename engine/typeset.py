@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.numbers import DIGITS, rounded
-from engine.working import ATOM, FREE, SUM, Applied, Constant, Expression, Line, Symbol, fold
+from engine.working import ATOM, FREE, SUM, Applied, Constant, Expression, Line, Symbol, evaluate, fold, terms
 
 _MOST_DIGITS = 16
 
@@ -34,9 +34,11 @@ class Typeset:
 
 def typeset(line: Line, digits: int = DIGITS) -> Typeset:
     expression = line.expression
-    head, formula, filled, result = _Writer(digits), _Writer(digits), _fill(line, digits), _Writer(digits)
+    cancels = _cancels(line)
+    head, formula, filled = _Writer(digits), _Writer(digits), _fill(line, digits, cancels)
+    result = _Writer(digits, exact=not cancels or line.value == 0)
     symbol_tex = head.write(line)
-    result_tex = result.number(line.value, FREE)
+    result_tex = result.number(0 if cancels else line.value, FREE)
     formula_tex = "" if isinstance(expression, Constant) else formula.write(expression)
     filled_tex = filled.tex if isinstance(expression, Applied) and formula.has_symbols else ""
     slots = head.slots
@@ -54,7 +56,18 @@ def typeset(line: Line, digits: int = DIGITS) -> Typeset:
     return Typeset((symbol_tex, formula_tex, filled_tex, result_tex), slots)
 
 
-def _fill(line: Line, digits: int) -> "_Writer":
+def _cancels(line: Line) -> bool:
+    """Whether a sum is zero but for the last bits of its terms, which no number of digits would explain."""
+    if (
+        not isinstance(line.value, float)
+        or abs(line.value) > 1e-10
+        or len(added := terms(line.expression)) < 2
+    ):
+        return False
+    return bool(abs(line.value) <= 1e-15 * sum(abs(evaluate(term)) for term in added))
+
+
+def _fill(line: Line, digits: int, cancels: bool) -> "_Writer":
     """Fill in the numbers with enough digits that a calculator gets the result from them.
 
     Without this, a(1 − a) at a = 0.99999 would read 1 × (1 − 1) ≈ 0.00001.
@@ -62,7 +75,7 @@ def _fill(line: Line, digits: int) -> "_Writer":
     for shown_digits in range(digits, _MOST_DIGITS + 2, 2):
         writer = _Writer(min(shown_digits, _MOST_DIGITS), fills=True)
         writer.tex = writer.write(line.expression)
-        if writer.exact or _reproduces(line, writer.shown, digits):
+        if writer.exact or cancels or _reproduces(line, writer.shown, digits):
             break
     return writer
 

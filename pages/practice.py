@@ -95,10 +95,10 @@ def show() -> None:
     hear_events(desk)
     _choose(paper)
     with st.container():
-        if (link := st.query_params.get("p", "")) != paper.link:
+        if (link := st.query_params.get("p", "")) and link != paper.link:
             paper.link = link
             try:
-                paper.attempt = Attempt(set_question(from_token(link))) if link else paper.attempt
+                paper.attempt = Attempt(set_question(from_token(link)))
             except InputError as error:
                 show_error(f"This link could not be opened. {error}")
     attempt = paper.current()

@@ -30,12 +30,19 @@ def _saved_problems() -> list[Problem]:
     """They are held apart from the uploader, which empties when the visitor leaves the page."""
     saved: dict[str, Problem] = st.session_state.setdefault("worksheet-saved", {})
     uploader = f"worksheet-files-{st.session_state.get('worksheet-round', 0)}"
-    for file in st.file_uploader("Add saved problems", accept_multiple_files=True, key=uploader)[
-        :MOST_QUESTIONS
-    ]:
+
+    def drop_removed() -> None:
+        listed = {file.file_id for file in st.session_state[uploader]}
+        for removed in st.session_state.get("worksheet-listed", set()) - listed:
+            saved.pop(removed, None)
+
+    files = st.file_uploader(
+        "Add saved problems", accept_multiple_files=True, key=uploader, on_change=drop_removed
+    )
+    st.session_state["worksheet-listed"] = {file.file_id for file in files}
+    for file in files[: MOST_QUESTIONS + 1]:
         try:
-            if file.file_id not in saved:
-                saved[file.file_id] = set_question(from_json(file.getvalue())).problem
+            saved[file.file_id] = set_question(from_json(file.getvalue())).problem
         except InputError as error:
             show_error(f"{file.name} is left out. {error}")
 
@@ -45,7 +52,7 @@ def _saved_problems() -> list[Problem]:
 
     if saved:
         st.button(f"Remove the saved problems ({len(saved)})", on_click=remove)
-    return list(saved.values())
+    return list({problem.digest: problem for problem in saved.values()}.values())
 
 
 def _choose() -> tuple[str, Paper]:

@@ -72,16 +72,23 @@ class Desk:
 
     def sheet(self, view: View) -> Sheet:
         """The view's sheet, brought up to date with the fields that it shares. An untouched example shares none."""
-        if view.kind not in self.sheets:
+        if is_new := view.kind not in self.sheets:
             self.sheets[view.kind] = Sheet(view.engine.examples[view.presets[0].name])
         sheet = self.sheets[view.kind]
         sheet.shares = view.shares
         peers = [other for other in self.sheets.values() if view.shares and other.shares == view.shares]
         newest = max(peers, key=lambda other: other.edited, default=sheet)
         if newest.edited > sheet.edited:
-            shared = {name: getattr(newest.problem, name) for name in view.shares}
+            both = [
+                name
+                for name in view.also_shares
+                if hasattr(newest.problem, name) and hasattr(sheet.problem, name)
+            ]
+            shared = {name: getattr(newest.problem, name) for name in (*view.shares, *both)}
             self.attempt("player", lambda: self.change(sheet, sheet.problem.replace(**shared)))
             sheet.edited = newest.edited
+            if is_new:  # Undo must not swap the user's work for an example that they never saw
+                sheet.past.clear()
         return sheet
 
     def attempt(self, control: str, action: Callable[[], None]) -> None:

@@ -46,5 +46,6 @@ def follow_link(desk: Desk, page: str, views: Sequence[View]) -> None:
         desk.link, desk.linked_kind = address.p, problem.kind
 
     desk.errors.clear()
-    if address.p:
+    # The browser's Back button returns to a link that was opened before, and must not undo the edits since.
+    if address.p and (address.p != desk.link or desk.locked):
         desk.attempt("link", open_link)

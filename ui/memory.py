@@ -12,14 +12,21 @@ _MOST_CHARACTERS = 400_000
 
 def to_remember(desk: Desk, sheet: Sheet) -> dict[str, Any]:
     """An untouched example or a very large problem has no token."""
-    if sheet.edited and sheet.remembered[0] != sheet.problem.digest:
+    if (sheet.edited or sheet.answers) and sheet.remembered[0] != sheet.problem.digest:
         sheet.remembered = (sheet.problem.digest, token_within(sheet.problem, _MOST_CHARACTERS))
     token = sheet.remembered[1]
     return {
         "link": desk.link,
         "views": desk.views,
         "kind": sheet.problem.kind,
-        "sheet": {"token": token, "shares": sheet.shares} if token else None,
+        "sheet": {
+            "token": token,
+            "shares": sheet.shares,
+            "answers": sheet.answers,
+            "rounds": sheet.checked_rounds,
+        }
+        if token
+        else None,
     }
 
 
@@ -32,10 +39,9 @@ def restore(desk: Desk, remembered: dict[str, Any], page: str) -> None:
             sheet = desk.sheets.setdefault(problem.kind, Sheet(problem, tuple(saved["shares"])))
             if new_link and problem.kind == desk.linked_kind:
                 sheet.past.append(problem)
-            elif problem.kind == desk.linked_kind:
-                desk.open(sheet, problem, sheet.start)
-            else:
-                desk.open(sheet, problem)
+                continue
+            desk.open(sheet, problem, sheet.start if problem.kind == desk.linked_kind else None)
+            sheet.answers, sheet.checked_rounds = saved["answers"], saved["rounds"]
     if new_link:
         linked = desk.sheets[desk.linked_kind]
         desk.open(linked, linked.problem, linked.start)

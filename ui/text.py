@@ -11,7 +11,9 @@ _WORD_JOINER = "\u2060"
 
 def plain(text: object) -> str:
     """Markdown that shows `text` as it is."""
-    joined = _REWRITTEN.sub(rf"\1{_WORD_JOINER}", " ".join(str(text).split()))
+    joined = _REWRITTEN.sub(
+        rf"\1{_WORD_JOINER}", " ".join(str(text).encode(errors="replace").decode().split())
+    )
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 

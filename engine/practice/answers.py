@@ -13,6 +13,7 @@ from engine.numbers import exact, parse
 from engine.problem import InputError
 
 _NOISE = 1e-9
+_LARGEST_ANSWER = 1e30
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class Typed:
 
     @property
     def is_precise(self) -> bool:
-        """Two significant digits after rounding to decimals, three in a whole number, or four decimal places."""
-        return self.digits >= (2 if self.unit < 1 else 3) or self.unit <= 1e-4
+        """Two significant digits, or four decimal places."""
+        return self.digits >= 2 or self.unit <= 1e-4
 
     def equals(self, value: float) -> bool:
         return abs(self.value - value) <= _NOISE * abs(value) + 1e-13
@@ -84,6 +85,8 @@ def read_entry(text: str, shape: tuple[int, ...] = ()) -> Entry:
 
 def _read_number(text: str) -> Typed:
     value = exact(parse(text, "answer"))
+    if abs(value) > _LARGEST_ANSWER:
+        raise InputError("answer", "is larger than any answer here")
     if "/" in text:
         return Typed(value, 0, 0)
     _, digits, exponent = Decimal(text.replace("−", "-").replace(",", ".")).as_tuple()

@@ -18,34 +18,35 @@ def value_given(expression: Expression, known: Mapping[str, Any]) -> Any:
     try:
         with np.errstate(all="ignore"):
             value = evaluate(expression, known)
+            np.asarray(value, float)  # refuses what is complex or has outgrown a float
     except (ArithmeticError, ValueError, TypeError, LookupError):
         return np.nan
-    return np.nan if isinstance(value, complex) else value
+    return value
 
 
 def diagnose(script: Script, place: int, entry: Entry, given: Sequence[Mapping[str, Any]]) -> list[str]:
     """Every cause that reproduces `entry` for the line at `place`, going on from the values `given` before it."""
     lines = lines_of(script.every_line[: place + 1])
     target = lines[-1]
-    open_lines = _open_lines(lines, given[0])
+    unwritten = open_lines(lines, given[0])
     causes = []
 
     def reproduces(lines: Sequence[Line], slipped: Mapping[str, Expression]) -> bool:
         return any(entry.matches(_last_value(lines, known, slipped)) for known in given)
 
-    for cause in dict.fromkeys(cause for line in open_lines for cause in line.slips):
-        habit = {line.name: line.slips[cause] for line in open_lines if cause in line.slips}
+    for cause in dict.fromkeys(cause for line in unwritten for cause in line.slips):
+        habit = {line.name: line.slips[cause] for line in unwritten if cause in line.slips}
         once = [{name: expression} for name, expression in habit.items()] if len(habit) > 1 else []
-        if any(reproduces(open_lines, slipped) for slipped in (habit, *once)):
+        if any(reproduces(unwritten, slipped) for slipped in (habit, *once)):
             causes.append(cause)
     for name, rival in script.rivals.items():
         end = next((index for index, line in enumerate(rival) if line.name == target.name), None)
-        if end is not None and reproduces(_open_lines(rival[: end + 1], given[0]), {}):
+        if end is not None and reproduces(open_lines(rival[: end + 1], given[0]), {}):
             causes.append(f"It follows another convention: {name}.")
     is_explained = bool(causes)
     for cause, expression in general_slips(target):
         is_news = cause not in causes and not (is_explained and cause == DROPPED_TERM)
-        if is_news and reproduces(open_lines, {target.name: expression}):
+        if is_news and reproduces(unwritten, {target.name: expression}):
             causes.append(cause)
     return causes
 
@@ -60,7 +61,7 @@ def general_slips(line: Line) -> Iterator[tuple[str, Expression]]:
         yield DROPPED_TERM, total(others)
 
 
-def _open_lines(lines: Sequence[Line], given: Mapping[str, Any]) -> list[Line]:
+def open_lines(lines: Sequence[Line], given: Mapping[str, Any]) -> list[Line]:
     """The last line, and those that it rests on for which the student gave no value."""
     needed, found = {lines[-1].name}, []
     for line in reversed(lines):

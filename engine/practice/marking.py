@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 
 from engine.practice.answers import Entry, read_entry
 from engine.practice.diagnosis import diagnose, value_given
-from engine.practice.questions import Script
+from engine.practice.questions import Script, lines_of
+from engine.practice.routes import partly_corrected, rounded_on_the_way
 from engine.problem import InputError
 from engine.working import Line, leaves
 
@@ -53,7 +55,14 @@ def mark(script: Script, answers: Mapping[str, str]) -> dict[str, Marked]:
                 {name: known[name] for name in marks if marks[name].verdict != "unclear"}
                 for known in (unrounded, written)
             ]
-            if causes := diagnose(script, place, entry, given):
+            lines = lines_of(script.every_line[: place + 1])
+            routes = chain(
+                *(rounded_on_the_way(lines, known, expected[0]) for known in given),
+                partly_corrected(line, written, spoilt),
+            )
+            if any(map(entry.matches, routes)):
+                marked = Marked("carried" if follows_error else "right")
+            elif causes := diagnose(script, place, entry, given):
                 marked = Marked("wrong", causes)
         marks[line.name] = marked
         if marked.verdict == "unclear":

@@ -112,3 +112,9 @@ def test_vectors_are_columns():
         shown_parts(Line("e", "e", 2 * d, np.array([2.0, 4.0])))[3]
         == r"= \left[\begin{matrix}2 \\ 4\end{matrix}\right]"
     )
+
+
+def test_a_sum_that_cancels_is_about_zero():
+    a, b = Symbol("a", "a", 0.1 + 0.2 + 1 / 3), Symbol("b", "b", 0.3 + 1 / 3 - 1e-16)
+    assert a.value != b.value
+    assert shown_parts(Line("d", "d", a - b, a.value - b.value))[2:] == ["≈ 0.6333 - 0.6333", "≈ 0"]

@@ -7,7 +7,7 @@ KIND = find_kind("perceptron")
 
 
 def view(kind, shares=("points", "labels")):
-    return SimpleNamespace(kind=kind, shares=shares, engine=KIND, presets=KIND.presets)
+    return SimpleNamespace(kind=kind, shares=shares, also_shares=(), engine=KIND, presets=KIND.presets)
 
 
 def test_undo_and_redo_walk_the_history_and_an_edit_ends_it():
@@ -49,3 +49,11 @@ def test_history_is_bounded_but_a_large_problem_can_still_be_brought_back():
     for rate in range(1, 6):
         desk.change(sheet, sheet.problem.replace(rate=rate))
     assert [problem.rate for problem in sheet.past] == [4]
+
+
+def test_undo_in_a_view_just_opened_keeps_the_shared_drawing():
+    desk = Desk()
+    first = desk.sheet(view("a"))
+    desk.change(first, first.problem.replace(points=[[5, 5]], labels=[1]))
+    desk.undo(desk.sheet(view("b")))
+    assert desk.sheet(view("a")).problem.points == ((5, 5),)

@@ -22,7 +22,7 @@ AWKWARD = validate(
         "graph": {"edges": [[a, b] for a, b in zip(NAMES, NAMES[1:] + NAMES[:1], strict=True)]},
     }
 )
-TITLE = r"<script>1</script> & \end{document} 50% 中"
+TITLE = r"<script>1</script> & \end{document} 50% 中Ж"
 # By hand: z = −0.5, y = 0, e = 1, w = (2, 0.5), b = 1.
 SAVED = validate(
     {
@@ -102,7 +102,9 @@ def test_every_topic_prints(tmp_path):
     for start in range(0, len(kinds), 20):
         files = files_of(Paper(dict.fromkeys(kinds[start : start + 20], 1), 3, 1, [AWKWARD]), TITLE)
         assert files["key.html"].count("<h2>") == len(kinds[start : start + 20]) + 1
-        assert "U+" not in files["key.tex"].replace("U+4E2D", ""), "a symbol of ours has no LaTeX form"
+        assert "U+" not in files["key.tex"].replace("U+4E2D", "").replace("U+0416", ""), (
+            "a symbol of ours has no LaTeX form"
+        )
         for name in ("questions.tex", "key.tex") if shutil.which("pdflatex") else ():
             (tmp_path / name).write_text(files[name], "utf-8")
             run = subprocess.run(

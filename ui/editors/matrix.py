@@ -89,7 +89,7 @@ def _edited(
         if height < 1 or width < 1:
             raise InputError(label, "needs at least one row and one column")
         return _resized(values, height, width)
-    block, top, left = event["texts"], event["row"], event["column"]
+    block, top, left = _split_at_commas(event["texts"], label, width), event["row"], event["column"]
     bottom, right = top + len(block), left + max(map(len, block))
     if (bottom > height and not grow_rows) or (right > width and not grow_columns):
         raise InputError(label, f"the pasted numbers do not fit here: the grid is {height} by {width}")
@@ -100,6 +100,21 @@ def _edited(
         for column, text in enumerate(texts, left):
             values[row][column] = parse(text, f"{label}, row {row + 1}, column {column + 1}")
     return values
+
+
+def _split_at_commas(block: list[list[str]], label: str, width: int) -> list[list[str]]:
+    """Lines with no other separator. A lone comma may be a decimal mark, and in one typed number it is."""
+    lines = [texts[0] for texts in block]
+    if any(len(texts) > 1 for texts in block) or not any("," in line for line in lines):
+        return block
+    if any("." in line or line.count(",") > 1 or ",-" in line for line in lines):
+        return [line.split(",") for line in lines]
+    if len(lines) > 1 and width > 1:
+        example = next(line for line in lines if "," in line)[:30]
+        raise InputError(
+            label, f"“{example}” could be one number or two; put a space after a comma between numbers"
+        )
+    return block
 
 
 def _resized(values: Rows, height: int, width: int) -> Rows:

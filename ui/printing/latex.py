@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pylatexenc.latexencode import RULE_DICT, RULE_REGEX, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+from pylatexenc.latexencode import (
+    RULE_DICT,
+    RULE_REGEX,
+    UnicodeToLatexConversionRule,
+    UnicodeToLatexEncoder,
+    get_builtin_uni2latex_dict,
+)
 
 from engine.trace import Given
 from engine.typeset import Typeset
@@ -36,11 +42,21 @@ _ACCENTS = [
     (re.compile(f"([A-Za-z]){mark}"), rf"\\{tex}{{\1}}")
     for mark, tex in (("\u0302", "^"), ("\u0304", "="), ("\u0303", "~"))
 ]
+# pylatexenc knows more, such as Cyrillic, but those commands need packages and would stop the compilation.
+_PRINTABLE = [
+    *range(0x149),
+    *range(0x14A, 0x180),
+    *range(0x391, 0x3CA),
+    *range(0x2010, 0x20AD),
+    *range(0x2190, 0x2196),
+]
+_PRINTABLE += [*range(0x2200, 0x221F), *range(0x2220, 0x222F), *map(ord, "ϵϕℓ⇒⇔∼≈≠≡≤≥⊂⊆⊕⊗⊙⊤⊥⋅⌈⌉⌊⌋")]
+_STANDARD = {code: tex for code in _PRINTABLE if (tex := get_builtin_uni2latex_dict().get(code))}
 _ENCODER = UnicodeToLatexEncoder(
     conversion_rules=[
         UnicodeToLatexConversionRule(RULE_DICT, {ord(char): tex for char, tex in _EXTRA.items()}),
         UnicodeToLatexConversionRule(RULE_REGEX, _ACCENTS),
-        "defaults",
+        UnicodeToLatexConversionRule(RULE_DICT, _STANDARD),
     ],
     unknown_char_policy="unihex",
     unknown_char_warning=False,

@@ -1,7 +1,9 @@
 // Keeps this tab's edits, for Python to take back after a reload or a server restart.
 import { Store } from "./store.js";
 
-const store = new Store("sessionStorage", "neurostep");
+// Frames on one course page share their storage, so each keeps its work under its own address.
+const isEmbedded = new URLSearchParams(location.search).has("embed");
+const store = new Store("sessionStorage", `neurostep${isEmbedded ? location.pathname + location.search : ""}`);
 let restoredFor = null;
 
 // True if it has just asked Python to restore an earlier visit's work.

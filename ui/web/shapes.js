@@ -22,7 +22,7 @@ function towards([x, y], [toX, toY], distance) {
 function headAt(mark, from, tip) {
   if (!mark.head) return { end: tip };
   if (mark.head === "circle") return { end: towards(tip, from, 11), head: DOTS.circle(...towards(tip, from, 6), 5.5) };
-  const length = Math.min(8 + 1.6 * (mark.width ?? 2), Math.hypot(tip[0] - from[0], tip[1] - from[1]));
+  const length = Math.min(8 + Math.max(1.6 * (mark.width ?? 2), 1.3 * Math.abs(mark.flow ?? 0)), Math.hypot(tip[0] - from[0], tip[1] - from[1]));
   const [x, y] = towards(tip, from, length);
   const [sideX, sideY] = [(tip[1] - y) * 0.45, (x - tip[0]) * 0.45];
   return { end: [x, y], head: `M${point(...tip)}L${point(x + sideX, y + sideY)} ${point(x - sideX, y - sideY)}Z` };

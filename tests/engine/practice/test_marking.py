@@ -44,7 +44,8 @@ def verdicts(answers):
         ("−2", -2, True),
         ("2", -2, False),
         ("33/100", 1 / 3, False),
-        ("11", 10.5, False),
+        ("27", 26.73, True),
+        ("26", 26.73, False),
         ("0", 1e-17, True),
     ],
 )
@@ -90,3 +91,23 @@ def test_a_cause_is_named_only_when_it_gives_the_number():
 
 def test_text_that_is_no_number_costs_nothing():
     assert verdicts({"z@0": "abc", "y@0": "0"}) == ["unclear", "right"]
+
+
+def test_a_corrected_value_may_be_mixed_with_ones_own():
+    # Both weights are wrong; the next sum takes the corrected w₁ = 2 and the student's w₂ = 1.5: −2 + 3 + 1.
+    assert verdicts({"w1@1": "0", "w2@1": "1.5", "z@1": "2"}) == ["wrong", "wrong", "carried"]
+
+
+def test_rounding_in_lines_that_were_left_out_is_honest():
+    # e³ = 20.09 and the sum 21.69, to four digits, give 0.9262; unrounded it is 0.92600.
+    script = set_question(validate({"kind": "softmax", "logits": [0, 3, -0.5], "target": 1})).script
+    name = next(part.line.name for part in script.parts if abs(part.line.value - 0.926) < 1e-3)
+    assert [mark(script, {name: text})[name].verdict for text in ("0.9262", "20.09/21.69", "0.9362")] == [
+        "right",
+        "right",
+        "wrong",
+    ]
+
+
+def test_an_absurd_answer_is_asked_for_again():
+    assert verdicts({"z@0": "1e200"}) == ["unclear"]

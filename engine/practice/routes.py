@@ -1,0 +1,50 @@
+"""Other honest ways to a line's value: rounding on the way, or mixing corrected values with one's own."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from engine.practice.diagnosis import open_lines, value_given
+from engine.working import Line, leaves
+
+_MOST_MIXED = 5
+_MOST_DRIFT = 0.02  # rounding that moves a result further than this has destroyed it
+
+
+def _to_digits(value: Any, digits: int) -> Any:
+    return np.vectorize(lambda item: float(f"{item:.{digits}g}"))(value)[()]
+
+
+_ROUNDINGS: list[Callable[[Any], Any]] = [
+    *(partial(_to_digits, digits=digits) for digits in (3, 4)),
+    *(partial(np.round, decimals=places) for places in (2, 3, 4)),
+]
+
+
+def rounded_on_the_way(lines: Sequence[Line], given: Mapping[str, Any], unrounded: Any) -> Iterator[Any]:
+    """The last line's value if each earlier one is rounded alike, whether or not the student typed it in."""
+    *skipped, last = open_lines(lines, given)
+    for rounding in _ROUNDINGS:
+        known = {name: rounding(np.asarray(value, float)[()]) for name, value in given.items()}
+        for line in skipped:
+            known[line.name] = rounding(np.asarray(value_given(line.expression, known), float)[()])
+        as_shown = {
+            leaf.name: rounding(np.asarray(leaf.value, float)[()]) for leaf in leaves(last.expression)
+        }
+        for operands in (known, as_shown):
+            value = np.asarray(value_given(last.expression, operands), float)
+            if value.shape == np.shape(unrounded) and np.allclose(
+                value, np.asarray(unrounded, float), _MOST_DRIFT, 0
+            ):
+                yield value
+
+
+def partly_corrected(line: Line, own: Mapping[str, Any], spoilt: set[str]) -> Iterator[Any]:
+    """The line's value for each choice between the student's wrong operands and the right ones shown since."""
+    right = {leaf.name: leaf.value for leaf in leaves(line.expression) if leaf.name in spoilt}
+    if 1 < len(right) <= _MOST_MIXED:
+        for values in product(*((own[name], value) for name, value in right.items())):
+            yield value_given(line.expression, {**own, **dict(zip(right, values, strict=True))})
