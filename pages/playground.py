@@ -16,7 +16,15 @@ from engine.numbers import parse, typed
 from pages import backprop
 from ui.editors.labelled_table import load_points
 from ui.editors.points import MOST_DRAWN, type_points
-from ui.editors.training_run import RATES, at_one_epoch, picked_weight, time_forward_pass
+from ui.editors.training_run import (
+    FURTHER,
+    RATES,
+    at_one_epoch,
+    forget_changes,
+    later_rate,
+    picked_weight,
+    time_forward_pass,
+)
 from ui.figures import playground as figures
 from ui.figures.playground_explanations import APPROXIMATION, GENERALISATION, NETWORK
 from ui.form import Form
@@ -29,7 +37,6 @@ ACTIVATIONS = {
 }
 OPTIMISERS = {"sgd": "Plain", "momentum": "Momentum", "adam": "Adam"}
 STRENGTHS = (0.0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
-FURTHER = 100
 
 
 def choose_data(_: Training, name: str) -> Changes:
@@ -85,17 +92,20 @@ def train_further(form: Form[Any]) -> None:
 
 
 def run_controls(form: Form[Training]) -> None:
+    later_rate(form)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         train_further(form)
         if form.problem.pinned:
             form.button("Unpin", lambda _: {"pinned": None})
         else:
             form.button("Pin this run", lambda problem: {"pinned": problem.setup()})
+    with st.container():
+        forget_changes(form)
     form.fold("Data", data_controls)
 
 
 def epoch_fold(form: Form[Training]) -> None:
-    form.fold("Change or export an epoch", partial(at_one_epoch, backprop.VIEWS[0]))
+    form.fold("Export an epoch", partial(at_one_epoch, backprop.VIEWS[0]))
 
 
 def network_controls(form: Form[Training]) -> None:

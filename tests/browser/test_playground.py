@@ -18,7 +18,7 @@ def test_reshape_set_a_weight_and_open_that_epoch_in_backprop(visitor):
     expect(visitor.said).to_contain_text("you set 1 weight")
     with visitor.new_scene():
         mouse.click(*visitor.centre("losses"))
-    visitor.unfold("Change or export an epoch")
+    visitor.unfold("Export an epoch")
     with visitor.new_scene():
         visitor.type("Marked epoch", "74")
     with visitor.new_scene():
@@ -49,6 +49,26 @@ def test_draw_three_classes_then_pin_and_train_further(visitor):
     expect(visitor.summary).to_contain_text("Pinned")
     visitor.unfold("Time a forward pass")
     expect(visitor.page.get_by_text("Speed-up")).to_be_visible()
+
+
+def test_load_a_table_then_change_the_rate_with_no_reset(visitor):
+    rows = [f"{k % 3 + k / 100},{k % 5},{('ash', 'elm', 'oak')[k % 3]}" for k in range(30)]
+    visitor.open("playground").unfold("Data")
+    visitor.upload("Load a table", "trees.csv", "\n".join(["girth,height,tree", *rows]).encode())
+    with visitor.new_scene():
+        visitor.button("Use this data").click()
+    expect(visitor.mark("a3[3]")).to_be_visible()
+    with visitor.new_scene():
+        visitor.page.get_by_role("slider", name="Rate after epoch 150").press("ArrowLeft")
+    expect(visitor.summary).to_contain_text("After 250 epochs")
+    visitor.unfold("Export an epoch")
+    with visitor.new_scene():
+        visitor.type("Marked epoch", "200")
+    with visitor.new_scene():
+        visitor.page.get_by_role("slider", name="Rate after epoch 200").press("ArrowLeft")
+    problem = visitor.problem()
+    assert problem["rate_changes"] == [{"epoch": 150, "rate": 0.03}, {"epoch": 200, "rate": 0.01}]
+    assert (problem["rate"], problem["epochs"], problem["classes"]) == (0.1, 250, ["ash", "elm", "oak"])
 
 
 def test_a_drawn_curve_is_fitted(visitor):

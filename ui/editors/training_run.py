@@ -21,6 +21,7 @@ from ui.staging import outcome
 from ui.views import View
 
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+FURTHER = 100
 _TIMED_POINTS, _TIMINGS = 250, 3
 
 
@@ -46,13 +47,26 @@ def picked_weight(form: Form[Training]) -> None:
     form.control("picked", parameter(trace.fit, epoch, layer, unit, source), box, write)
 
 
+def later_rate(form: Form[Training]) -> None:
+    """A new rate from the marked epoch on. At the end of the run it trains further, or nothing would show."""
+    if (trace := _trace(form)) is None:
+        return
+    epoch, rate = trace.marked, form.problem.rate_after(trace.marked)
+
+    def write(problem: Training, new: float) -> Changes:
+        further = FURTHER if epoch == problem.epochs else 0
+        return {"rate_changes": problem.with_rate(epoch, new), "epochs": problem.epochs + further}
+
+    label = f"Rate after epoch {epoch}, with no reset"
+    note = f"At the end of the run this trains {FURTHER} more epochs. Click the loss curve to choose another epoch."
+    rates = partial(st.select_slider, label, sorted({rate, *RATES}), format_func=show, help=note)
+    form.control("later rate", rate, rates, write)
+
+
 def at_one_epoch(backprop: View, form: Form[Training]) -> None:
-    problem, trace = form.problem, _trace(form)
-    if trace:
-        epoch, rate = trace.marked, problem.rate_after(trace.marked)
+    if trace := _trace(form):
+        epoch = trace.marked
         form.control("marked", epoch, partial(st.number_input, "Marked epoch", step=1), mark_epoch)
-        rates = partial(st.select_slider, "Rate from there on", sorted({rate, *RATES}), format_func=show)
-        form.control("later rate", rate, rates, lambda p, new: {"rate_changes": p.with_rate(epoch, new)})
         st.download_button(
             "Save its weights",
             lambda: json.dumps(trace.exported(epoch), indent=1),
@@ -68,6 +82,10 @@ def at_one_epoch(backprop: View, form: Form[Training]) -> None:
         else:
             note = "With the first 16 training points, one at a time, by plain descent with no penalty or dropout."
             st.link_button("Open it in backprop", link, help=note, width="stretch", disabled=form.desk.locked)
+
+
+def forget_changes(form: Form[Training]) -> None:
+    problem = form.problem
     if problem.edits or problem.rate_changes:
         made = counted(len(problem.edits) + len(problem.rate_changes), "change")
         form.button(f"Forget {made}", lambda _: {"edits": (), "rate_changes": ()})

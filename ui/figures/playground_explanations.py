@@ -15,9 +15,9 @@ gradient of the batch's losses plus the penalty's gradient, and then every weigh
 | Momentum | $m' = \mu m + g$, then $w' = w - \eta\,m'$ |
 | Adam | $w' = w - \eta\,\hat m / (\sqrt{\hat v} + 10^{-8})$, from running means of $g$ and $g^2$ |
 
-A run is repeatable, so more epochs carry on from where it ended. You can also step in partway: click a link or a
-unit to overwrite its weight or bias at the epoch on show, or click the loss curve to mark an epoch and change the
-rate from there on.
+A run is repeatable, so more epochs carry on from where it ended. *Learning rate* trains again from the start, while
+*Rate after epoch…* keeps what has been learnt so far; click the loss curve to choose its epoch. Click a link or a
+unit to overwrite its weight or bias at the epoch on show.
 
 ### Symbols
 $L$ is one point's loss: log loss for classes, and squared loss for a surface. $E$ is its mean over $n$ points,
