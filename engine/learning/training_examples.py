@@ -10,9 +10,9 @@ _SPIRAL: dict[str, Any] = {
 }  # fmt: skip
 _OVERFIT: dict[str, Any] = {
     "data": "circle", "count": 200, "noise": 1.0, "test_share": 0.6, "hidden": (8, 8),
-    "optimiser": "adam", "rate": 0.005, "epochs": 1000,
+    "optimiser": "adam", "rate": 0.005, "epochs": 1500,
 }  # fmt: skip
-_SLOW: dict[str, Any] = {"data": "circle", "activation": "sigmoid", "hidden": (6, 4), "rate": 0.01}
+_SLOW: dict[str, Any] = {"data": "circle", "activation": "sigmoid", "hidden": (8, 6), "rate": 0.01}
 
 EXAMPLES = [
     Preset(
@@ -73,7 +73,7 @@ EXAMPLES = [
     ),
     Preset(
         "Divergence",
-        "At this rate each step overshoots further than the last, and the run stops. Try 0.01.",
+        "At this rate each step overshoots further than the last, and the run stops. Try η = 0.01.",
         {"data": "plane", "hidden": (), "rate": 0.15, "batch": 300},
     ),
 ]

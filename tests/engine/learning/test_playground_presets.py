@@ -8,7 +8,7 @@ from engine.learning import curve_fitting, training
 from pages.playground import VIEWS
 from ui.staging import staged
 
-pytestmark = pytest.mark.parametrize("seed", [0, 201, 202, 203, 204])
+pytestmark = pytest.mark.parametrize("seed", [0, 9601, 9602, 9603, 9604])
 
 
 def run(name, seed, **changes):

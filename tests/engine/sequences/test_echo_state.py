@@ -17,7 +17,7 @@ from pages.echo_state import VIEWS
 from ui.staging import staged
 
 # The presets were chosen on seeds 0 to 9. Seed 0 is the one that the page shows.
-SEEDS = (0, *range(100, 110))
+SEEDS = (0, *range(7400, 7410))
 HAND = {
     "kind": "echo_by_hand",
     "series": [1, 2, -1],
