@@ -14,7 +14,7 @@ from engine.networks.costs import MOST_SECONDS, seconds
 from engine.networks.loss_functions import Loss
 from engine.networks.recurrent_layers import Cell, CellName, recurrent_network
 from engine.networks.tracing import Network
-from engine.networks.trainer import Schedule, evaluate, train
+from engine.networks.trainer import evaluate, train
 from engine.numbers import Floats, show
 from engine.problem import InputError, Problem
 from engine.sequences.lstm_probe import LstmProbe
@@ -91,8 +91,7 @@ def race(recipe: Recipe) -> dict[str, Result]:
             start = net.initial_weights(recipe.seed)
             if cell == "gru":
                 start["1.u.b"][:] = recipe.forget_bias
-            schedule = Schedule(recipe.rate, recipe.epochs, BATCH, recipe.seed, "adam", clip=1.0)
-            run = train(net, start, x[:TRAINING_ROWS], y[:TRAINING_ROWS], schedule)
+            run = train(net, start, x[:TRAINING_ROWS], y[:TRAINING_ROWS], recipe.schedule)
         reach = {}
         for when, snapshot in (("before", 0), ("after", -1)):
             weights = {name.replace("lstm.", "1."): value for name, value in run.weights(snapshot).items()}

@@ -44,6 +44,10 @@ class Recipe(NamedTuple):
     epochs: int
     seed: int
 
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.rate, self.epochs, BATCH, self.seed, "adam", clip=1.0)
+
 
 class RecallProblem(Problem):
     length: Annotated[int, Field(ge=6, le=60)] = 15
@@ -115,8 +119,7 @@ def trained(recipe: Recipe) -> Training:
     weights = net.initial_weights(recipe.seed)
     weights["lstm.b"][: recipe.units] = recipe.forget_bias
     x, answers = draw_rows(recipe.length, recipe.seed)
-    schedule = Schedule(recipe.rate, recipe.epochs, BATCH, recipe.seed, "adam", clip=1.0)
-    run = train(net, weights, x[:TRAINING_ROWS], np.eye(count)[answers[:TRAINING_ROWS]], schedule)
+    run = train(net, weights, x[:TRAINING_ROWS], np.eye(count)[answers[:TRAINING_ROWS]], recipe.schedule)
 
     x, answers = x[TRAINING_ROWS:], answers[TRAINING_ROWS:]
     logits = np.array([evaluate(net, run.weights(k), x).values["readout.z"] for k in range(len(run.epochs))])
