@@ -167,11 +167,14 @@ def activation_slips(name: str, z: Expression) -> dict[str, Expression]:
 
 
 def is_clear_cut(trace: Trace[Any]) -> bool:
-    """Fit for a question: no line is nearly 0, and no common mistake would pass for rounding."""
+    """Fit for a question: no state is 0, which would hide the feedback, no other line is nearly 0, and no
+    common mistake would pass for rounding."""
     exercise = trace.exercise()
     assert exercise
     for step in exercise.steps:
         for line in trace.working(step).lines:
+            if line.tex.startswith("h") and line.value == 0:
+                return False
             gaps = [abs(evaluate(slip) - line.value) for slip in line.slips.values()]
             margin = 0.02 * max(np.max(np.abs(line.value)), 0.5)
             if any(1e-12 < np.max(gap) < margin for gap in [2 * abs(line.value), *gaps]):

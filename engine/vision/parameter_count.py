@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.kinds import Kind, Preset
+from engine.numbers import counted
 from engine.problem import InputError, Problem
 from engine.trace import Exercise, Trace
 from engine.vision.sliding import halved, require_fit
@@ -118,13 +119,20 @@ class ParameterCountTrace(Trace[ParameterCount]):
 
     def exercise(self) -> Exercise:
         problem = self.problem
+        layers = [
+            *(f"a convolution with F = {counted(count, 'kernel')}" for count in problem.filters),
+            *(
+                f"a dense layer of U = {counted(units, 'unit')}"
+                for units in (*problem.hidden, problem.classes)
+            ),
+        ]
         return Exercise(
-            f"A network takes an n × n image with n = {problem.side} and C = {problem.channels} channel(s). Its "
-            f"convolutions have, in order, F = {', '.join(map(str, problem.filters))} kernels of side "
-            f"k = {problem.size}, with stride 1 and padding p = {problem.padding}. Each is followed by 2 × 2 pooling "
-            f"at stride 2. Then come dense layers of U = {', '.join(map(str, (*problem.hidden, problem.classes)))} "
-            "units. Every kernel and unit has a bias. Find the side m of each feature map, its side after pooling, "
-            "each layer’s parameters P, and the number D that a dense layer would need in place of each convolution. "
+            f"An n × n image with n = {problem.side} and C = {counted(problem.channels, 'channel')} goes through "
+            f"{', then '.join(layers)}. A convolution has kernels of side k = {problem.size}, stride 1 and padding "
+            f"p = {problem.padding}, and is followed by 2 × 2 pooling at stride 2. Every kernel and unit has a bias. "
+            "Find the side m of each feature map, its side after pooling, each layer’s parameters P, and the number "
+            "D that a dense layer would need to make the same maps before pooling. Then total P, and D for the "
+            "whole network with every convolution so replaced. "
             "In each layer, C and n describe its own input, and I counts a dense layer’s inputs.",
             [],
             range(self.steps),

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import engine
 from engine.kinds import find_kind
+from engine.practice.questions import random_question
 from engine.working import evaluate
 from pages.rnn import VIEWS
 from ui.staging import staged
@@ -187,3 +188,13 @@ def test_extremes_are_drawn_and_true(fields):
 def test_bad_input_is_named(fields, message):
     with pytest.raises(engine.InputError, match=message):
         engine.solve(fields)
+
+
+@pytest.mark.parametrize("difficulty", [1, 2, 3])
+def test_no_question_has_a_state_of_zero_that_hides_the_feedback(difficulty):
+    for seed in range(8):
+        cell, pair, bptt = (
+            random_question(kind, difficulty, seed).script.trace
+            for kind in ("rnn_cell", "elman_jordan", "bptt")
+        )
+        assert all(run.wires["h"].all() for run in (cell.run, pair.elman, pair.jordan, bptt.run))
