@@ -130,9 +130,7 @@ def race(trace: RaceTrace, steps: Ints) -> Scene:
         Segment(Each(now), 0, Each(now), 106, colour=colours.GOLD, width=3, tween=True),
     ]
     reaches = {cell: [_drawable(trace.reach(cell, step)) for step in steps.tolist()] for cell in RACERS}
-    y = _log_axis(
-        "mean length of ∂L/∂x (log scale)", np.concatenate([r for each in reaches.values() for r in each])
-    )
+    y = _log_axis("mean ‖∂L/∂x‖ (log scale)", np.concatenate([r for each in reaches.values() for r in each]))
     assert y.range
     low, high = y.range
     gradients: list[Mark] = [

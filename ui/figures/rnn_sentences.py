@@ -26,8 +26,13 @@ from ui.scene import (
     either,
 )
 
-_WIDTH, _STRIP, _LEFT, _LONGEST_WORD = 700, 180, 112, 11
+_STRIP, _LEFT, _LONGEST_WORD = 180, 112, 11
 _UNKNOWN = Key("unknown word", colours.RED, "dashed")
+
+
+def _width(trace: SentenceTrace[Any]) -> int:
+    """Short sentences fit a phone, so that the verdict at the last word is in sight."""
+    return 600 if max(map(len, trace.words)) <= 6 else 700
 
 
 class _Strip:
@@ -35,7 +40,7 @@ class _Strip:
 
     def __init__(self, trace: SentenceTrace[Any], row: int, steps: Ints) -> None:
         self.trace, self.row, self.steps, self.top = trace, row, steps, row * (_STRIP + 10)
-        self.column = min(110, (_WIDTH - _LEFT) / max(map(len, trace.words)))
+        self.column = min(110, (_width(trace) - _LEFT) / max(map(len, trace.words)))
         self.words, self.first = trace.words[row], trace.places.index((row, 0))
 
     def x(self, time: float) -> float:
@@ -103,7 +108,7 @@ def _samples(trace: SentenceTrace[Any]) -> Table:
 
 
 def _scene(trace: SentenceTrace[Any], models: Mapping[str, str], title: str, marks: list[Mark]) -> Scene:
-    diagram = Diagram(title, _WIDTH, 2 * _STRIP + 10, marks, legend=[_UNKNOWN])
+    diagram = Diagram(title, _width(trace), 2 * _STRIP + 10, marks, legend=[_UNKNOWN])
     return Scene([diagram, _scores(trace, models), _samples(trace)], share=0.7, pace=1)
 
 

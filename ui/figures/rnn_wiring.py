@@ -171,8 +171,8 @@ def shapes(trace: ShapesTrace, steps: Ints) -> Scene:
     problem = trace.problem
     times, height = problem.output_times[-1], 380
     rows = ["x", *dict.fromkeys(unit.place.row for unit in trace.units if unit.place.row != "y"), "y"]
-    gap, column = (height - 84) / (len(rows) - 1), min(190, 840 / times)
-    left, r = 170 + (840 - column * times) / 2, min(27, 0.55 * gap if problem.two_way else 0.36 * gap)
+    gap, column = (height - 84) / (len(rows) - 1), min(170 if problem.two_way else 120, 840 / times)
+    left, r = 110, min(27, 0.55 * gap if problem.two_way else 0.36 * gap)
 
     def position(place: Place) -> tuple[float, float]:
         aside = {"forward": -0.2, "backward": 0.2}.get(place.row[2:], 0)
@@ -198,11 +198,11 @@ def shapes(trace: ShapesTrace, steps: Ints) -> Scene:
             row, f"layer {row}".replace(".forward", " →").replace(".backward", " ←")
         )
         marks.append(
-            Text(left - 30, position(Place(row, 1))[1], name, anchor="end", size=17, colour=colours.MUTED)
+            Text(left - 16, position(Place(row, 1))[1], name, anchor="end", size=17, colour=colours.MUTED)
         )
     marks += [
         Text(position(Place("x", t))[0], height - 10, f"t = {t}", size=15, colour=colours.MUTED)
         for t in range(1, times + 1)
     ]
     legend = [Key("what the current unit depends on", colours.PURPLE)]
-    return Scene([Diagram(SHAPES[problem.shape], 1020, height, marks, legend=legend)])
+    return Scene([Diagram(SHAPES[problem.shape], left + column * times + 10, height, marks, legend=legend)])
