@@ -25,6 +25,10 @@ Each pattern votes for its own value of the pixel, as strongly as it matches the
 takes out the neuron's vote for itself. When one pattern outvotes the rest, the state moves towards it, and its
 vote grows stronger still.
 
+The network is recurrent, as every neuron's output feeds all the others. It is an auto-associative, or
+content-addressable, memory: part of a pattern retrieves the whole. Recall is a fixed-point iteration, and a
+stable state is a fixed point.
+
 ### Symbols
 $\mathbf{x}^\mu$ is pattern number $\mu$ of $P$, and $\mathbf{s}$ is the state of the $N$ neurons. $F$ turns a
 neuron on for a positive field and off for a negative one. The overlap $m$ is the share of pixels that agree with
@@ -48,6 +52,8 @@ $$W^\mu = \mathbf{x}\mathbf{x}^\top - I \qquad W = \frac{1}{P}\sum_\mu W^\mu$$
 
 There is no training loop, and no promise that it works. A state is stable only if an update gives it back,
 $\mathbf{s} = F(W\mathbf{s})$, so each pattern is checked. Click a weight in the table to see where it comes from.
+
+Each outer product is a rank-one matrix: all its rows are multiples of the pattern.
 
 ### Symbols
 $\mathbf{x}$ is pattern $\mu$, as a column. $S^\mu$ is the sum of the first $\mu$ matrices, $P$ the number of

@@ -30,6 +30,10 @@ lowers. Learning feels a loss only through its derivative.
 | L2 | $(\hat y - y)^2$ | $2(\hat y - y)$ | mean squared error |
 | Binary log | $-y\ln\hat y - (1 - y)\ln(1 - \hat y)$ | $\frac{1 - y}{1 - \hat y} - \frac{y}{\hat y}$ | mean log loss |
 
+A good loss is least where the prediction equals the target and grows as they part. It helps if it is also
+continuous, differentiable and convex; L1 has no derivative at zero error. L1 and L2 suit regression, which
+predicts a number, and log loss suits classification, which predicts a category.
+
 ### Symbols
 $\hat y$ is the prediction, $y$ the target and $n$ the number of samples. For log loss, $\hat y$ is the
 probability of class 1, and $0 \ln 0$ counts as 0.
@@ -95,6 +99,8 @@ With more unknowns than equations, $A\mathbf{x} = \mathbf{b}$ usually has endles
 among them. L0 picks the sparsest. Here it is found by freeing no unknown, then each one, then each pair, and so
 on. There are $2^n$ such sets, and the problem is NP-hard. The least L1 is a linear programme, which is quick and often
 finds the same solution. The least L2 is quick too, but is seldom sparse.
+
+In learning, a small L0 means that few features are used, which guards against overfitting.
 
 ### Symbols
 $\mathbf{a}_j$ is column $j$ of $A$. The free unknowns take their least-squares values and the rest are 0. The

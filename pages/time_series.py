@@ -31,6 +31,8 @@ need no storage, and one pass over the series does all the work.
 If $N$ does not divide $n$, think of each point as one unit wide. A boundary then cuts through a point, and each
 side takes its share. That point is approximated by the same shares of the two means.
 
+A shorter description takes less space, averages out noise, and leaves a later model less to overfit.
+
 ### Symbols
 $x_t$ is the value at time $t$, counted from 1, and $\hat{x}_t$ its approximation. The residual is
 $x_t - \hat{x}_t$, drawn in orange. $e_k$ sums the squared residuals of segment $k$, and $E_k$ those of the first

@@ -28,6 +28,9 @@ replaced, and it learns the *new* classes from a handful:
 Transfer helps when the old task taught something that the new task needs and that a few labels cannot teach.
 Clean, centred 8 × 8 digits leave little of that kind. So by default each image is laid on generated stripes, with
 a random shade for each row, and seeing past them is a lesson worth passing on.
+
+In practice the first task is a very large one in image or speech recognition, and others download the trained
+network. They inherit a proven architecture as well as its weights.
 """
 
 TIME = r"""

@@ -56,7 +56,10 @@ class PerceptronTrace(Trace[Perceptron]):
         return self.run.epochs * len(self.problem.points)
 
     def opening_step(self) -> int:
-        early = self.run.mistakes[self.run.mistakes < len(self.problem.points)]
+        """The first update of the first epoch that leaves a line to look at."""
+        n = len(self.problem.points)
+        early = self.run.mistakes[:n][self.run.w[1 : n + 1, :-1].astype(bool).any(axis=1)]
+        early = early[early < n]
         return int(early[0]) if len(early) else 0
 
     def strides(self) -> Mapping[str, Ints]:

@@ -17,6 +17,10 @@ the unit is multiplied by $f'(z)$, so where the curve is flat the unit hardly le
 | maxout | $\max_k (w_k z + b_k)$ | the highest line's $w_k$ |
 | softmax, one output | $e^z / (e^z + e^{z_2} + \dots)$ | $a (1 - a)$ |
 
+ReLU and its leaky forms cost only a comparison, while sigmoid, tanh, ELU and softmax need exponentials, and
+maxout needs several weighted sums. Zero-centring matters because inputs that are all positive give all of a
+unit's weights gradients of one sign, so learning zigzags.
+
 ### Symbols
 $\beta$ sets the steepness. A bracket such as $[z > 0]$ is 1 when it holds and 0 otherwise. *Zero-centred* means
 $f(-z) = -f(z)$ away from 0. A function *saturates* where its slope is 0 or tends to 0, and is *smooth* if its

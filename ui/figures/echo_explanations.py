@@ -62,6 +62,9 @@ The end of the series is held out. Scaling and weights come from the training pa
 out as a **washout**, since they still show the start. Each forecast uses the true values up to the time it is made.
 The example series are all generated; Mackey–Glass is a chaotic delay equation.
 
+The time-delay network applies the same weights to each window of recent values, which is a convolution along
+time.
+
 ### Symbols
 $m$ and $s$ are the mean and standard deviation of the $n$ training values. The readout is
 $y = \mathbf{v} \cdot \mathbf{h} + c$, and the forecast $\hat{x} = m + s\,y$. There are $p$ training pairs, with scaled

@@ -31,6 +31,9 @@ carries the spike to synapses on other cells. An artificial neuron keeps this ou
 threshold and one output. A synapse is named after the two parts that it joins. Here the whole cell has one
 voltage, so the place of a synapse changes the picture but not the outcome; in a real cell it matters too.
 
+The brain and spinal cord form the central nervous system. Each neuron's membrane is a double layer of lipids,
+which ions cross only through the proteins set in it: channels and pumps.
+
 ### Symbols
 One synapse opens a conductance $g_1$, which pulls V towards $E$: 0 mV if it excites and −80 mV if it inhibits.
 $N$ synapses are active at once, and $\theta$ is the threshold.

@@ -89,7 +89,8 @@ $|a_i|K$ over the positive $a_i$, and $S_-$ over the negative. The kernel $K$ is
 
 CLASSIFY = rf"""
 ### The idea
-**Supervised** learning is shown the right answer for every example. In **classification** the answer is a class.
+**Supervised** learning is shown the right answer for every example. In **classification** the answer is a class,
+such as whether an email is spam.
 The network lowers its log loss by small steps, and says class 1 when $p \ge 0.5$. The support vector machine (SVM) is
 machine learning but not neural computing: it solves one convex problem, which trades a wide margin between
 $f = -1$ and $f = +1$ against the points that intrude on it. It says class 1 when $f \ge 0$.

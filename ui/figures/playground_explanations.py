@@ -19,6 +19,10 @@ A run is repeatable, so more epochs carry on from where it ended. *Learning rate
 *Rate after epoch…* keeps what has been learnt so far; click the loss curve to choose its epoch. Click a link or a
 unit to overwrite its weight or bias at the epoch on show.
 
+This is a feedforward network: signals only move towards the output. The input layer is not counted, so a
+network with no hidden layer is a single-layer one. With one or two hidden layers it is called shallow, and with
+three or more, deep.
+
 ### Symbols
 $L$ is one point's loss: log loss for classes, and squared loss for a surface. $E$ is its mean over $n$ points,
 $\eta$ the learning rate and $R$ the penalty. A unit has the weighted sum $z$, the output $a$ and

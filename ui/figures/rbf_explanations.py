@@ -108,6 +108,9 @@ $M = n^d$ of them, and at least as many points to fix their weights. This is the
 it is why RBF networks suit few inputs. An MLP's unit cuts across the whole space, and another input costs it
 just one more weight.
 
+Each bump is a kernel: it scores how like its centre an input is. The scores are new features, in which a linear
+model can fit what it could not fit in the inputs.
+
 ### Symbols
 An MLP with $h$ hidden units and one output has $W = h(d + 2) + 1$ weights and biases: for each unit, $d$ weights
 in, a bias and a weight out, and then the output's bias.
