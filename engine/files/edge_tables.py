@@ -18,7 +18,7 @@ Columns = tuple[str, str, str | None]
 
 _WEIGHT = r"(?i)(?:edge[ _]?)?(?:weights?|w|wt|value|count|strength|cost|capacity|distance)"
 _NOT_WEIGHT = r"(?i).*(?:time|date|year|type|label|index|(?:^|[ _])id).*"
-_LONG = 20  # rows, from which a short last line is more likely cut than typed
+LONG_LIST = 20  # rows, from which a short last line is more likely cut than typed
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _weights(body: Grid, cells: Cells, blank: str, notes: list[str]) -> Floats:
 def as_edge_list(table: EdgeTable, columns: Columns | None, ended: bool, notes: list[str]) -> Records:
     body = table.body
     if len(table.names) < 2:
-        if len(body) > _LONG or is_number(body.cells).all():
+        if len(body) > LONG_LIST or is_number(body.cells).all():
             raise fault("has one column; an edge needs two names on a line, as in “A B” or “A -> B”")
         body = replace(body, cells=np.c_[body.cells, np.full(len(body), "", object)])
         table = replace(table, names=[*table.names, ""], body=body)
@@ -171,7 +171,7 @@ def as_edge_list(table: EdgeTable, columns: Columns | None, ended: bool, notes: 
 
 def _check_rows(table: EdgeTable, ended: bool) -> None:
     body = table.body
-    if not ended and len(body) > _LONG:
+    if not ended and len(body) > LONG_LIST:
         filled = (body.cells != "").sum(axis=1)
         if filled[-1] < filled[:-1].min():
             raise fault(

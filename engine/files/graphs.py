@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.files.arrow_lists import arrow_records, has_arrows
-from engine.files.decoding import check_upload, decode, fault
+from engine.files.decoding import check_upload, decode, fault, quoted
 from engine.files.edge_records import Records, assemble
-from engine.files.edge_tables import EdgeTable, as_edge_list, as_matrix, edge_table
+from engine.files.edge_tables import LONG_LIST, EdgeTable, as_edge_list, as_matrix, edge_table
 from engine.files.graph_formats import gml_records, graphml_records, market_records, pajek_records
 from engine.files.grids import split, uncommented_lines
 from engine.files.table_layout import find_separator
@@ -45,7 +45,10 @@ def read_graph(
     notes: list[str] = []
     text = _text(data, notes)
     if reader := _reader(text, name):
-        return assemble(reader(text, notes), directed, notes), notes
+        records = reader(text, notes)
+        if reader is pajek_records:
+            notes += _open_end_notes(records, text)
+        return assemble(records, directed, notes), notes
     lines = uncommented_lines(text, notes)
     table = _table(data, lines, header, notes)
     if table is None:
@@ -54,6 +57,7 @@ def read_graph(
         records = matrix
     else:
         records = _as_announced(as_edge_list(table, columns, text.endswith("\n"), notes), text)
+        notes += _open_end_notes(records, text)
         if directed is None and not records.two_way.any() and table.header != list(EDGE_HEADER):
             notes.append(f"Took the edges as {'directed' if records.directed else 'undirected'}.")
     return assemble(records, directed, notes), notes
@@ -97,6 +101,14 @@ def _table(data: bytes, lines: list[str], header: bool | None, notes: list[str])
     if any(line.endswith("}") for line in lines[:100]):  # networkx's "a b {'weight': 2}"
         lines = [re.sub(r" \{(?:.*?'weight': ([^,}]+))?.*\}$", r" \1", line[:2000]) for line in lines]
     return edge_table(split(lines, find_separator(lines, edges=True)), header, notes)
+
+
+def _open_end_notes(records: Records, text: str) -> list[str]:
+    """A list with no stated length may be cut inside its last number, and still be valid."""
+    last = text.rpartition("\n")[2].strip()
+    if last and len(records.source) > LONG_LIST:
+        return [f"The last line, {quoted(last)}, has no line break; check that the file is not cut short."]
+    return []
 
 
 def _as_announced(records: Records, text: str) -> Records:

@@ -56,12 +56,17 @@ def _tidy_or_save(form: Form[Any]) -> None:
 
 
 def _preview(source: Source) -> Changes:
-    with st.container(horizontal=True, gap="large"):
+    options = st.container(horizontal=True, gap="large")
+    with options:
         header, directed = header_choice(source), detect_or_choose(source, "Edges are", _DIRECTIONS)
         choose = st.toggle("Choose the columns", key=source.key("choose"))
     columns = _columns(source, header) if choose else None
     graph, notes = read_once(source, engine.read_graph, header=header, directed=directed, columns=columns)
     _release_freed_memory()
+    weighted = any(edge[2:] not in ((), (1,)) for edge in graph.edges)
+    if weighted and options.toggle("Ignore the weights", key=source.key("unweighted")):
+        graph = graph.replace(edges=[edge[:2] for edge in graph.edges])
+        notes = [*notes, "Then gave every edge the weight 1."]
     rows = [{"From": a, "To": b, "Weight": w[0] if w else 1.0} for a, b, *w in graph.edges[:PREVIEW_ROWS]]
     if rows:
         st.dataframe(rows, hide_index=True, row_height=26)

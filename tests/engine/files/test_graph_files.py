@@ -155,3 +155,10 @@ def test_a_damaged_file_is_read_or_refused(text, start, length, patch):
     with suppress(InputError):
         graph = read(text[:start] + patch + text[start + length :])
         assert graph.replace().edges == graph.edges  # valid by the model's own checks
+
+
+@pytest.mark.parametrize("head", ["", "*Vertices 40\n*Edges\n"])
+def test_a_list_cut_inside_its_last_number_gets_a_warning(head):
+    whole = (head + "".join(f"{node} {node + 1}\n" for node in range(1, 40))).encode()
+    assert "“39 4”, has no line break" in " ".join(read_graph(whole[:-2], "graph.txt")[1])
+    assert "cut short" not in " ".join(read_graph(whole, "graph.txt")[1])
