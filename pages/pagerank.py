@@ -42,6 +42,7 @@ folds the jumps into one matrix $G$ and solves $G\mathbf{p} = \mathbf{p}$. Click
 $p_k(i)$ is the rank of node $i$ after $k$ iterations, also written $PR(i)$. $n$ is the number of nodes, $c$ the
 damping and $d(j)$ the out-degree. With weights, $d(j)$ is the total weight leaving $j$, and a link carries the
 part $A(j, i)/d(j)$. $s$ is the rank on dangling nodes, which have no links out; each node gets $s/n$ of it.
+$\mathrm{in}(i)$ is all the rank that reaches $i$ before damping: the sum above, plus $s/n$.
 The teleport vector $\mathbf{v}$ says where jumps land, and is $1/n$ everywhere unless you set it.
 
 ### Common mistakes
@@ -118,7 +119,8 @@ true PageRank.
 SURFER = r"""
 ### The idea
 A surfer draws a random number between 0 and 1. If it is below $c$, the surfer follows one of the node's links,
-chosen in proportion to their weights; if not, the surfer jumps to a random node. With $c < 1$, the share of time
+chosen in proportion to their weights; if not, the surfer jumps to a random node. From a node with no links out,
+the surfer always lands at random. With $c < 1$, the share of time
 spent at each node tends to its PageRank, wherever the walk began. The gap shrinks roughly as one over the square
 root of the number of moves, so one more correct digit takes a hundred times as many.
 

@@ -163,7 +163,9 @@ def _below(form: Form[Any], trace: PairTrace) -> None:
         explore(graph, scores, describe)
 
 
-_view = partial(View, sketch=graph_sketch, controls=_controls, shares=("graph",))
+_view = partial(
+    View, sketch=graph_sketch, controls=_controls, shares=("graph",), also_shares=("pair", "decay")
+)
 
 VIEWS = [
     _view(

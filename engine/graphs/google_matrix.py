@@ -91,7 +91,8 @@ class GoogleMatrixTrace(Trace[GoogleMatrix]):
             return None
         text = (
             f"These {walk.n} nodes have the adjacency matrix A, with a row for each source. Find each out-degree d, "
-            f"and the entries asked for of the transition matrix W and of the Google matrix G, with c = {show(walk.c)}."
+            f"and the entries asked for of the transition matrix W and of the Google matrix G, "
+            f"with c = {show(walk.c)}. In W and G the column is the source."
         )
         givens = [
             Given(

@@ -173,7 +173,7 @@ class WalksTrace(Trace[GraphWalks]):
             sentence = f"Take {counted(p - 1, 'edge')} to a node that links to {end}, and then that link."
         else:
             sentence = f"No walk of {counted(p - 1, 'edge')} reaches a node that links to {end}."
-        title = f"From {start} to {end} in {counted(p, 'edge')}: {_several(self.counts[p, j])}."
+        title = f"Walks of {counted(p, 'edge')} from {start} to {end}."
         lit = [cell_id(i, j), f"row{i}", f"column{j}", node_id(i), node_id(j), *self._edges_used(p, j)]
         return Working(title, sentence, [line], lit=lit)
 

@@ -1,6 +1,6 @@
 """The graphs that the HITS examples share."""
 
-from engine.graphs.rank_examples import _drawn as drawn
+from engine.graphs.drawn_graphs import drawn
 
 GUIDES = drawn("AC AD AE BD BE CD", A=(12, 14), B=(12, 90), C=(62, 2), D=(92, 50), E=(62, 98))
 SIX_PAGES = drawn(

@@ -1,29 +1,18 @@
 """The graphs that the PageRank examples share."""
 
-from typing import Any
-
 import numpy as np
 
+from engine.graphs.drawn_graphs import drawn
 from engine.graphs.graph import Graph
 
-
-def _drawn(links: str, **places: tuple[int, int]) -> dict[str, Any]:
-    """Links are pairs of one-letter names."""
-    return {
-        "nodes": list(places),
-        "edges": [list(link) for link in links.split()],
-        "positions": list(places.values()),
-    }
-
-
-WEB = _drawn(
+WEB = drawn(
     "AB AC BC CA DC DE EB EF FE FB", A=(2, 10), B=(46, 2), C=(22, 84), D=(58, 98), E=(76, 48), F=(98, 4)
 )
-DANGLING = _drawn("AB AC BC CA CD", A=(8, 10), B=(8, 90), C=(50, 50), D=(92, 50))
-TRAP = _drawn("AB BA AC BC CD DE ED", A=(5, 10), B=(5, 90), C=(38, 50), D=(68, 50), E=(98, 50))
-PERIODIC = _drawn("AB BA BC CB", A=(10, 50), B=(50, 50), C=(90, 50))
-SELF_LOOPS = _drawn("yy ya ay am mm", y=(12, 60), a=(50, 60), m=(88, 60))
-ELEVEN = _drawn(
+DANGLING = drawn("AB AC BC CA CD", A=(8, 10), B=(8, 90), C=(50, 50), D=(92, 50))
+TRAP = drawn("AB BA AC BC CD DE ED", A=(5, 10), B=(5, 90), C=(38, 50), D=(68, 50), E=(98, 50))
+PERIODIC = drawn("AB BA BC CB", A=(10, 50), B=(50, 50), C=(90, 50))
+SELF_LOOPS = drawn("yy ya ay am mm", y=(12, 60), a=(50, 60), m=(88, 60))
+ELEVEN = drawn(
     "BC CB DA DB EB ED EF FB FE GB GE HB HE IB IE JE KE",
     A=(2, 4), B=(44, 6), C=(88, 4), D=(4, 44), E=(62, 62), F=(90, 40),
     G=(8, 84), H=(26, 100), I=(44, 100), J=(80, 100), K=(98, 82),

@@ -205,6 +205,8 @@ class IterationTrace(RankTrace):
         )
         if len(graph.dangling):
             text += f" The rank of a node with no links out is {'spread evenly' if walk.spreads else 'lost'}."
+        spread = ", plus its share of the spread rank s" if len(walk.spreaders) else ""
+        text += f" For each node, first find in(i): the rank that its links bring in{spread}, before damping."
         columns = ["node", "links to", "d", *([] if walk.even else ["v"])]
         rows = []
         for node, name in enumerate(graph.nodes):

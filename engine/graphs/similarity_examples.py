@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from engine.graphs.drawn_graphs import drawn
 from engine.graphs.graph import Graph
-from engine.graphs.rank_examples import _drawn as drawn
 
 # The SimRank examples have no node called C, which is the decay.
 SITE = drawn("VW VX WY XY XZ VZ ZV", V=(4, 52), W=(42, 4), X=(48, 40), Y=(94, 18), Z=(74, 98))

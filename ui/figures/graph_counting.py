@@ -125,7 +125,7 @@ def walks(trace: WalksTrace, steps: Ints) -> Scene:
             + [f"walk{number}" for number, used in enumerate(turns) if used],
             "colour": either([bool(used) for used in now], colours.ORANGE, colours.MUTED),
             "flow": Each(
-                [(9 if forth else -9) if used else 0 for used, forth in zip(now, onward, strict=True)]
+                [(7 if forth else -7) if used else 0 for used, forth in zip(now, onward, strict=True)]
             ),
             "label": Each([", ".join(f"#{turn}" for turn in used) or weight for used in now]),
         }

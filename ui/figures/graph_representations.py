@@ -215,10 +215,13 @@ def storage(trace: StorageTrace, steps: Ints) -> Scene:
         marks.append(
             Dot(Each(density[steps]), Each(size[steps]), 7, fill=colour, shape=shape, id=form, tween=True)
         )
+    ticks = {"dtick": 1} if log else {}
     chart = Chart(
         f"Storage for {counted(n, 'node')}",
-        Axis("density e/n² (%)", (float(density[0]) / 1.5, 150) if log else (-2, 102), log=log),
-        Axis("numbers stored", (int(log), top), log=log, options={"dtick": 1} if log else {}),
+        Axis(
+            "density e/n² (%)", (float(density[0]) / 1.5, 150) if log else (-2, 102), log=log, options=ticks
+        ),
+        Axis("numbers stored", (int(log), top), log=log, options=ticks),
         marks=marks,
         legend=[Key(name, *look) for name, look in zip(FORMS.values(), looks, strict=True)],
     )

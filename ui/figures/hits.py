@@ -142,7 +142,7 @@ def _flow(trace: SumsTrace, places: list[tuple[int, int]]) -> Diagram:
             (colours.ORANGE, colours.BLUE)[task.side] if flow else colours.MUTED
             for task, flow in zip(tasks, flows, strict=True)
         ]
-        return {"flow": Each([8 * flow for flow in flows]), "colour": Each(looks)}
+        return {"flow": Each([7 * flow for flow in flows]), "colour": Each(looks)}
 
     def heading(k: int, task: Task) -> str:
         if task.action in _SUMMING:

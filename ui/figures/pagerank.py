@@ -80,7 +80,8 @@ def _flow(trace: IterationTrace, places: list[tuple[int, int]]) -> Diagram:
         forth, back = sent[:, a] * (weight / out[a]), sent[:, b] * (weight / out[b] * (not graph.directed))
         into = np.where(summing == b, forth, np.where(summing == a, -back, 0))
         carried = np.where((summing == n) & started, forth if graph.directed else forth - back, into)
-        beads = np.sign(carried) * (4 + 8 * np.sqrt(abs(carried) / (sent.max() or 1)))
+        # A bead any larger would hide the arrowhead.
+        beads = np.sign(carried) * (4 + 3.5 * np.sqrt(abs(carried) / (sent.max() or 1)))
         plain, roomy = weight_label(weight), is_roomy(graph)
         return {
             "flow": Each((beads * (1 if roomy else 0.7)).round(1).tolist()),

@@ -9,7 +9,7 @@ from engine.numbers import Floats, Ints
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, graph_diagram, is_roomy, node_places, radii
 from ui.figures.graph_scores import MOST_BARS, score_bars
-from ui.scene import Axis, Chart, Curve, Diagram, Dot, Each, Key, Mark, Panel, Scene, Segment, colours
+from ui.scene import Axis, Chart, Curve, Diagram, Dot, Each, Key, Mark, Panel, Scene, Segment, Text, colours
 
 
 def _captions(values: Floats, roomy: bool) -> Each | str:
@@ -50,7 +50,8 @@ def _errors(trace: DampingTrace, steps: Ints) -> Chart:
     errors = trace.errors.clip(floor / 100)
     marks: list[Mark] = [
         Segment(0, tolerance, end, tolerance, colour=colours.MUTED, width=1, label="ε", label_at=0.04),
-        Segment(bound, floor, bound, 4, colour=colours.PURPLE, label=f"K = {bound:,}", label_at=0.8),
+        Segment(bound, floor, bound, 4, colour=colours.PURPLE),
+        Text(bound, 4, f"K = {bound:,}", colour=colours.PURPLE, anchor="end", dx=-6, dy=12),
         Curve(ks, trace.guarantees[ks].clip(1e-300), colour=colours.PURPLE, dashed=True),
         Curve(ks, errors[ks], colour=colours.BLUE, width=3),
         Dot(Each(steps), Each(errors[steps].clip(floor)), 6, id="error", fill=colours.BLUE, tween=True),

@@ -168,3 +168,8 @@ def test_every_view_copes_with_any_small_graph(graph, length):
 )
 def test_every_view_copes_with_extremes(graph):
     assert_every_view_copes(graph, 12)
+
+
+def test_a_title_does_not_give_the_count_of_walks_away():
+    trace = engine.solve({"kind": "graph_walks", "graph": {"edges": [["A", "B"], ["B", "C"]]}, "length": 2})
+    assert trace.working(trace.exercise().steps[-1]).title == "Walks of 2 edges from A to C."
