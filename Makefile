@@ -19,6 +19,8 @@ lint: .venv/dev-installed
 
 bench: browser
 	$(BIN)/python -m benchmarks.browser
+	$(BIN)/python -m benchmarks.hall
+	$(BIN)/python -m benchmarks.engine
 
 browser: .venv/dev-installed
 	$(BIN)/python -m tests.browser.chromium

@@ -35,7 +35,10 @@ class Source:
 def load_button(form: Form[Any], label: str, example: str, preview: Callable[[Source], Changes]) -> None:
     """`preview` shows what it read with any choices, and returns the changes or raises InputError."""
 
-    @st.dialog(label, width="large")
+    def forget() -> None:
+        st.session_state.pop("upload-read", None)
+
+    @st.dialog(label, width="large", on_dismiss=forget)
     def dialog() -> None:
         source = _source(example)
         if source is None:
@@ -49,7 +52,7 @@ def load_button(form: Form[Any], label: str, example: str, preview: Callable[[So
             return
         if verdict.button("Use this data", type="primary"):
             form.open(label, lambda: problem)
-            st.session_state.pop("upload-read", None)
+            forget()
             st.rerun()
 
     with form.slot(label) as key:
@@ -59,7 +62,7 @@ def load_button(form: Form[Any], label: str, example: str, preview: Callable[[So
 
 def _source(example: str) -> Source | None:
     left, right = st.columns(2)
-    file = left.file_uploader("Upload a file", key="upload-file")
+    file = left.file_uploader("Upload a file. One over 20 MB is refused, and shows in red", key="upload-file")
     pasted = right.text_area(
         "Or paste here, then click outside the box",
         placeholder=example,
