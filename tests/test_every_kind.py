@@ -21,11 +21,7 @@ from ui.frames import Focus, choose_frames
 from ui.staging import solved, staged
 
 PAGES = sorted(file.stem for file in (Path(__file__).parents[1] / "pages").glob("*.py"))
-KINDS = sorted(
-    file.stem
-    for file in Path(engine.__file__).parent.glob("*/*.py")
-    if "\nKIND = " in file.read_text("utf-8")
-)
+KINDS = kind_names()
 
 
 def views_of(page):
@@ -171,7 +167,7 @@ def assert_valid_scenes(view):
 
 def test_every_page_is_listed_and_every_kind_has_a_view():
     assert sorted(entry.stem for entry in CATALOGUE) == PAGES
-    assert {view.kind for page in PAGES for view in views_of(page)} == set(KINDS) == set(kind_names())
+    assert {view.kind for page in PAGES for view in views_of(page)} == set(KINDS)
 
 
 def test_module_names_are_unique_so_that_none_hides_a_kind():

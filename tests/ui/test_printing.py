@@ -97,10 +97,11 @@ def test_an_impossible_paper_is_refused(paper, count, cause):
         next(paper.variants(count))
 
 
-def test_every_topic_prints(tmp_path):
+@pytest.mark.parametrize("difficulty", [1, 3])
+def test_every_topic_prints(tmp_path, difficulty):
     kinds = list(question_topics())
     for start in range(0, len(kinds), 20):
-        files = files_of(Paper(dict.fromkeys(kinds[start : start + 20], 1), 3, 1, [AWKWARD]), TITLE)
+        files = files_of(Paper(dict.fromkeys(kinds[start : start + 20], 1), difficulty, 1, [AWKWARD]), TITLE)
         assert files["key.html"].count("<h2>") == len(kinds[start : start + 20]) + 1
         assert "U+" not in files["key.tex"].replace("U+4E2D", "").replace("U+0416", ""), (
             "a symbol of ours has no LaTeX form"

@@ -1,6 +1,7 @@
 """A worksheet as one LaTeX file for pdflatex, with its diagrams in TikZ."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -37,7 +38,7 @@ _POINTS_PER_PIXEL = 0.6
 _LONG_PART = 10  # slots
 _ANCHORS = {"start": "west", "middle": "center", "end": "east"}
 _EXTRA = {"[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}", "ᵀ": r"\ensuremath{^\top}", "′": r"\ensuremath{'}"}
-_EXTRA |= {letter: rf"\ensuremath{{_{plain}}}" for letter, plain in zip("ₜᵢⱼₖₙ₋₊", "tijkn-+", strict=True)}
+_SCRIPTS = [*range(0x2B0, 0x2E4), *range(0x1D2C, 0x1DC0), *range(0x2070, 0x20A0), 0x2C7C]
 _ACCENTS = [
     (re.compile(f"([A-Za-z]){mark}"), rf"\\{tex}{{\1}}")
     for mark, tex in (("\u0302", "^"), ("\u0304", "="), ("\u0303", "~"))
@@ -52,11 +53,22 @@ _PRINTABLE = [
 ]
 _PRINTABLE += [*range(0x2200, 0x221F), *range(0x2220, 0x222F), *map(ord, "ϵϕℓ⇒⇔∼≈≠≡≤≥⊂⊆⊕⊗⊙⊤⊥⋅⌈⌉⌊⌋")]
 _STANDARD = {code: tex for code in _PRINTABLE if (tex := get_builtin_uni2latex_dict().get(code))}
+
+
+def _scripts() -> Iterator[tuple[int, str]]:
+    """Unicode's raised and lowered letters and digits."""
+    for code in _SCRIPTS:
+        level = {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(chr(code)).partition(" ")[0])
+        plain = unicodedata.normalize("NFKC", chr(code)).replace("−", "-")
+        if level and plain.isascii():
+            yield code, rf"\ensuremath{{{level}{{{plain}}}}}"
+
+
 _ENCODER = UnicodeToLatexEncoder(
     conversion_rules=[
         UnicodeToLatexConversionRule(RULE_DICT, {ord(char): tex for char, tex in _EXTRA.items()}),
         UnicodeToLatexConversionRule(RULE_REGEX, _ACCENTS),
-        UnicodeToLatexConversionRule(RULE_DICT, _STANDARD),
+        UnicodeToLatexConversionRule(RULE_DICT, _STANDARD | dict(_scripts())),
     ],
     unknown_char_policy="unihex",
     unknown_char_warning=False,
@@ -119,6 +131,7 @@ def _table(given: Given) -> str:
 def _maths(line: Typeset) -> str:
     slots, parts = iter(line.slots), []
     for part in filter(None, line.parts):
+        part = re.sub(r"[^\x00-\x7f]", lambda symbol: rf"\text{{{escaped(symbol[0])}}}", part)
         has_matrix = r"\begin{matrix}" in part
         if part.count("#") > _LONG_PART and not has_matrix:  # TeX breaks no line between \left and \right
             size = r"\Big" if r"\frac" in part else ""
