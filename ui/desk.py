@@ -79,11 +79,8 @@ class Desk:
         peers = [other for other in self.sheets.values() if view.shares and other.shares == view.shares]
         newest = max(peers, key=lambda other: other.edited, default=sheet)
         if newest.edited > sheet.edited:
-            both = [
-                name
-                for name in view.also_shares
-                if hasattr(newest.problem, name) and hasattr(sheet.problem, name)
-            ]
+            chosen = [name for name in view.also_shares if getattr(newest.problem, name, None) is not None]
+            both = [name for name in chosen if hasattr(sheet.problem, name)]
             shared = {name: getattr(newest.problem, name) for name in (*view.shares, *both)}
             self.attempt("player", lambda: self.change(sheet, sheet.problem.replace(**shared)))
             sheet.edited = newest.edited

@@ -33,7 +33,7 @@ class View:
     shares: tuple[str, ...] = ()
     """Fields that follow the user to every other view with the same `shares`."""
     also_shares: tuple[str, ...] = ()
-    """Further fields that follow too, between those of these views whose problems have them."""
+    """Further fields that follow too, between those of these views whose problems have them set."""
     even_frames: bool = False
     """Sample a long run evenly, as suits continuous time, and not densely at its start."""
 

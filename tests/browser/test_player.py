@@ -22,7 +22,7 @@ OR = {
 def test_steps_by_button_key_and_slider_with_no_server_call(visitor):
     traffic = []
     visitor.page.on("websocket", lambda socket: socket.on("framesent", traffic.append))
-    visitor.open("perceptron", OR)
+    visitor.open("perceptron", OR, step=0)
     assert visitor.results() == ["=0", "=1", "=−1", "=0", "=0", "=−0.5"]
     sent = len(traffic)
     visitor.button("Step forward").click()

@@ -189,11 +189,12 @@ export class Player {
 
   // An edit can change the working's height, but the picture must not move under a hand that is drawing.
   steady() {
-    this.stage.style.flex = `0 0 ${this.stage.getBoundingClientRect().height}px`;
+    const pinned = [this.stage, ...this.stage.querySelectorAll("figcaption")];
+    for (const part of pinned) Object.assign(part.style, { flex: "none", height: `${part.getBoundingClientRect().height}px`, overflow: "clip" });
     clearTimeout(this.steadying);
     const release = () => {
       if (this.channel.waiting || this.panels.some((panel) => panel.gestures?.press)) this.steady();
-      else this.stage.style.flex = "";
+      else for (const part of pinned) Object.assign(part.style, { flex: "", height: "", overflow: "" });
     };
     this.steadying = setTimeout(release, STEADY_MS);
   }

@@ -3,6 +3,7 @@ import { html } from "./dom.js";
 
 const MOST_OF_THE_HEIGHT = 0.44;
 const MOST_MEASURED = 8;
+const SMALLEST_SCALE = 0.7;
 const PADDING = 14;
 const ROOMY = 130; // a box this tall leaves the picture enough room, so its lines need not share rows
 
@@ -36,7 +37,7 @@ function tallest(workings, templates) {
 export class WorkingBox {
   #rows = [];
   #height = Infinity;
-  #twoColumns = new Map(); // by set of formulas, so that a layout keeps still while only its numbers change
+  #layouts = new Map(); // by set of formulas, so that a layout keeps still while only its numbers change
 
   constructor(hover) {
     this.hover = hover;
@@ -51,8 +52,10 @@ export class WorkingBox {
   show(working, templates, revealed = Infinity) {
     this.#fill(working, templates, revealed);
     const formulas = working.lines.map(([template]) => templates[template]).join();
-    if (!this.#twoColumns.has(formulas)) this.#twoColumns.set(formulas, this.#measure(this.#height).twoColumns);
-    this.lines.classList.toggle("ns-two-columns", this.#twoColumns.get(formulas));
+    if (!this.#layouts.has(formulas)) this.#layouts.set(formulas, this.#measure(this.#height));
+    const { twoColumns, scale } = this.#layouts.get(formulas);
+    this.lines.classList.toggle("ns-two-columns", twoColumns);
+    this.lines.style.zoom = scale;
   }
 
   // Takes the height of the run's longest working, so that the picture keeps still from step to step.
@@ -62,7 +65,7 @@ export class WorkingBox {
       return this.#measure(ROOMY).height;
     });
     this.#height = Math.min(Math.max(...heights), MOST_OF_THE_HEIGHT * playerHeight);
-    this.#twoColumns.clear();
+    this.#layouts.clear();
     this.root.style.setProperty("--ns-working-height", `${this.#height}px`);
   }
 
@@ -72,9 +75,12 @@ export class WorkingBox {
       this.lines.classList.toggle("ns-two-columns", twoColumns);
       return twoColumns && this.content.scrollWidth > this.content.clientWidth ? Infinity : this.content.offsetHeight + PADDING;
     };
+    this.lines.style.zoom = 1;
     const one = heightWith(false);
+    // A long fraction or matrix cannot wrap, so on a phone it shrinks.
+    const scale = Math.max(SMALLEST_SCALE, Math.min(1, this.content.clientWidth / (this.content.scrollWidth || 1)));
     const two = one > room && this.#rows.length > 1 && this.root.clientWidth > 700 ? heightWith(true) : Infinity;
-    return two < one - 12 ? { height: two, twoColumns: true } : { height: one, twoColumns: false };
+    return two < one - 12 ? { height: two, twoColumns: true, scale: 1 } : { height: one, twoColumns: false, scale };
   }
 
   #fill({ title, sentence, lines }, templates, revealed) {
