@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import count, pairwise
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from latex2mathml.converter import convert
@@ -50,6 +50,9 @@ def _pieces(tex: str, starts_with_relation: bool) -> str:
 
 def _polish(row: Element) -> None:
     for element in row.iter():
+        for before, sign in pairwise(element):
+            if before.tag == "mo" and before.text in ("(", "[") and sign.text == "−":
+                sign.set("form", "prefix")
         if element.text in ("′", "″"):
             element.set("class", "ns-prime")
         elif element.tag == "mi" and element.text in _FUNCTIONS:

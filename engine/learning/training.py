@@ -73,16 +73,17 @@ class TrainingTrace(Trace[Training]):
 
     def results(self) -> Mapping[str, Any]:
         run = self.fit
-        answer: dict[str, Any] = {"diverged": run.diverged_at is not None, "diverged_at": run.diverged_at}
-        for part, score in (("train", run.training), ("test", run.test)):
-            answer |= {
-                f"{part}_accuracy": float(score.accuracy[-1])
-                if score and score.accuracy is not None
-                else None,
-                f"{part}_loss": score and float(score.loss[-1]),
-                f"{part}_losses": score and score.loss,
-            }
-        return answer | {"layers": lambda: plain_layers(run.layers(run.last))}
+        return {
+            "diverged": run.diverged_at is not None,
+            "diverged_at": run.diverged_at,
+            "train_accuracy": lambda: run.final_accuracy(on_test=False),
+            "train_loss": lambda: float(run.training.loss[-1]),
+            "train_losses": lambda: run.training.loss,
+            "test_accuracy": lambda: run.final_accuracy(on_test=True),
+            "test_loss": lambda: run.test and float(run.test.loss[-1]),
+            "test_losses": lambda: run.test and run.test.loss,
+            "layers": lambda: plain_layers(run.layers(run.last)),
+        }
 
     def table(self, steps: Sequence[int]) -> list[dict[str, Any]]:
         columns: dict[str, Floats | None] = {}

@@ -1,6 +1,7 @@
 """A playground run: the weights after every epoch, and how well each set fits the training and test points."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,11 +40,27 @@ class Fit:
     is_test: NDArray[np.bool_]
     net: Network
     theta: Floats  # a row per epoch, from 0
-    training: Score
-    test: Score | None
     diverged_at: int | None
     absolute_sums: Floats  # Σ|w| and Σw² at each epoch, without the biases
     square_sums: Floats
+
+    @cached_property
+    def training(self) -> Score:
+        return self._scored(~self.is_test, self.theta)
+
+    @cached_property
+    def test(self) -> Score | None:
+        return self._scored(self.is_test, self.theta) if self.is_test.any() else None
+
+    def final_accuracy(self, on_test: bool) -> float | None:
+        """Without scoring every epoch, which adds a sixth to the time."""
+        chosen = self.is_test == on_test
+        accuracy = self._scored(chosen, self.theta[-1:]).accuracy if chosen.any() else None
+        return None if accuracy is None else float(accuracy[0])
+
+    def _scored(self, chosen: NDArray[np.bool_], theta: Floats) -> Score:
+        x, y = _rows(self.setup, self.points[chosen], self.labels[chosen], self.sizes[-1])
+        return _score(self.setup, self.net, theta, x, y)
 
     @property
     def last(self) -> int:
@@ -104,11 +121,9 @@ def fit(setup: Setup, most_seconds: float = MOST_SECONDS) -> Fit:
     _require_edits_fit(setup, sizes)
     _require_time(setup, net, int((~is_test).sum()), len(points), most_seconds)
     theta, diverged_at = _descend(setup, net, x[~is_test], y[~is_test])
-    training = _score(setup, net, theta, x[~is_test], y[~is_test])
-    test = _score(setup, net, theta, x[is_test], y[is_test]) if is_test.any() else None
     w = np.hstack([theta[:, p.place] for p in net.parameters.values() if len(p.shape) == 2])
     sums = abs(w).sum(axis=1), (w * w).sum(axis=1)
-    return Fit(setup, points, labels, is_test, net, theta, training, test, diverged_at, *sums)
+    return Fit(setup, points, labels, is_test, net, theta, diverged_at, *sums)
 
 
 def _descend(setup: Setup, net: Network, x: Floats, y: Floats) -> tuple[Floats, int | None]:
