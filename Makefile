@@ -21,6 +21,7 @@ lint: .venv/dev-installed
 bench: browser
 	$(BIN)/python -m benchmarks.browser
 	$(BIN)/python -m benchmarks.hall
+	$(BIN)/python -m benchmarks.upload
 	$(BIN)/python -m benchmarks.engine
 
 browser: .venv/dev-installed
