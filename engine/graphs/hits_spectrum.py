@@ -49,7 +49,7 @@ class Eigenspace:
 def eigenspace(graph: Graph, method: str) -> Eigenspace:
     n = len(graph.nodes)
     if n > MOST_DECOMPOSED:
-        return split_into_groups(graph, _sparse_eigenvector(graph, method))
+        return split_into_groups(graph, _sparse_eigenvector(graph))
     A = graph.dense(n)
     if method == "svd":
         U, sigma, _ = np.linalg.svd(A)
@@ -85,15 +85,14 @@ def _cleaned(x: Floats) -> Floats:
     return np.where(abs(x) > _NOISE * abs(x).max(), abs(x), 0)
 
 
-def _sparse_eigenvector(graph: Graph, method: str) -> Floats:
-    from scipy.sparse.linalg import ArpackError, aslinearoperator, eigsh, svds
+def _sparse_eigenvector(graph: Graph) -> Floats:
+    """It is also A's first left singular vector. scipy's svds varies from run to run when values tie."""
+    from scipy.sparse.linalg import ArpackError, aslinearoperator, eigsh
 
     A: Any = graph.adjacency / graph.adjacency.max()
     ones = np.ones(len(graph.nodes))
     restarts = int(min(2_000, _SOLVER_VISITS / (A.nnz + 4 * len(ones))))
     try:
-        if method == "svd":
-            return svds(A, 1, v0=A.T @ ones, maxiter=restarts, rng=0)[0][:, 0]
         M = aslinearoperator(A) @ aslinearoperator(A.T)
         return eigsh(M, 1, which="LA", v0=ones, maxiter=restarts, rng=0)[1][:, 0].real
     except ArpackError:

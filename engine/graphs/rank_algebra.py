@@ -213,7 +213,7 @@ def _arnoldi(walk: Walk) -> tuple[float, Any]:
     G: Any = LinearOperator((n, n), times_google, dtype=np.float64)
     restarts = min(2_000, int(_MOST_ARNOLDI_WORK / (len(share) + 20 * n)))
     try:
-        values, vectors = eigs(G, 1, which="LR", v0=np.ones(n), maxiter=restarts, tol=1e-13)
+        values, vectors = eigs(G, 1, which="LR", v0=np.ones(n), maxiter=restarts, tol=1e-13, rng=0)
     except ArpackError:
         raise InputError(
             "method", "the eigenvector was not found in time; lower the damping or use iteration"
