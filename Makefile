@@ -8,9 +8,8 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 run: .venv/app-installed
 	$(BIN)/streamlit run app.py --server.address localhost
 
-# A browser click can be lost on a busy machine, so a timeout, and nothing else, gets one more try.
 test: lint browser
-	$(BIN)/pytest -q -n 2 --dist loadfile --reruns 1 --only-rerun TimeoutError -rfER
+	$(BIN)/pytest -q -n 2 --dist loadfile -rfER
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -64,6 +64,7 @@ def test_edits_outlast_another_page_and_a_reload_but_yield_to_a_new_link(visitor
     visitor.page.reload()
     expect(bias(visitor)).to_have_value("7")
     visitor.page.get_by_role("link", name="NeuroStep").click()
+    visitor.page.locator(".st-key-card-worksheets a").wait_for()  # the cards arrive one by one
     visitor.page.locator(".st-key-card-perceptron").click()
     expect(visitor.button("Pause")).to_be_visible()
     expect(bias(visitor)).to_have_value("7")
