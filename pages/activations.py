@@ -18,8 +18,8 @@ from engine.neurons.vanishing_gradient import Deep, VanishingGradient
 from engine.numbers import subscript, typed
 from engine.series.samples import typed_series
 from ui.editors.matrix import matrix, vector
-from ui.figures import activation_curves, activation_depth, activation_training
-from ui.figures import activation_explanations as explanations
+from ui.explanations import activations as explanations
+from ui.figures.neurons import activation_curves, activation_depth, activation_training
 from ui.form import Form
 from ui.scene import Changes
 from ui.shell import run

@@ -10,10 +10,10 @@ from engine.sequences.echo_property import EchoProperty
 from engine.series.samples import typed_series
 from ui.editors.matrix import matrix, vector
 from ui.editors.series import series_controls, sketch
-from ui.figures import echo_explanations as explanations
-from ui.figures.echo_by_hand import wiring_and_table
-from ui.figures.echo_forecast import readout, three_forecasts
-from ui.figures.echo_reservoir import memory_curve, two_starts
+from ui.explanations import echo_state as explanations
+from ui.figures.memory.echo_by_hand import wiring_and_table
+from ui.figures.memory.echo_forecast import readout, three_forecasts
+from ui.figures.memory.echo_reservoir import memory_curve, two_starts
 from ui.form import Form, chooser
 from ui.scene import Changes
 from ui.shell import run

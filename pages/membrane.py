@@ -11,8 +11,8 @@ from engine.biology.pump_failure import PumpFailure
 from engine.biology.resting_potential import IONS, LABELS, Ion, RestingPotential
 from engine.biology.summation import Summation
 from ui.editors.matrix import matrix
-from ui.figures import membrane_anatomy, membrane_axon, membrane_ions, membrane_model, membrane_spike
-from ui.figures import membrane_explanations as explained
+from ui.explanations import membrane as explanations
+from ui.figures.neurons import membrane_anatomy, membrane_axon, membrane_ions, membrane_model, membrane_spike
 from ui.form import Form
 from ui.shell import run
 from ui.views import View
@@ -130,7 +130,7 @@ VIEWS = [
         kind="action_potential",
         scene=membrane_spike.spike,
         controls=spike_controls,
-        explanation=explained.SPIKE,
+        explanation=explanations.SPIKE,
         even_frames=True,
     ),
     View(
@@ -140,7 +140,7 @@ VIEWS = [
         kind="neuron_anatomy",
         scene=membrane_anatomy.anatomy,
         controls=anatomy_controls,
-        explanation=explained.ANATOMY,
+        explanation=explanations.ANATOMY,
     ),
     View(
         name="summation",
@@ -149,7 +149,7 @@ VIEWS = [
         kind="summation",
         scene=membrane_spike.summation,
         controls=summation_controls,
-        explanation=explained.SUMMATION,
+        explanation=explanations.SUMMATION,
         even_frames=True,
     ),
     View(
@@ -159,7 +159,7 @@ VIEWS = [
         kind="resting_potential",
         scene=membrane_ions.resting,
         controls=resting_controls,
-        explanation=explained.RESTING,
+        explanation=explanations.RESTING,
     ),
     View(
         name="pump",
@@ -168,7 +168,7 @@ VIEWS = [
         kind="pump_failure",
         scene=membrane_ions.run_down,
         controls=pump_controls,
-        explanation=explained.PUMP,
+        explanation=explanations.PUMP,
         even_frames=True,
     ),
     View(
@@ -178,7 +178,7 @@ VIEWS = [
         kind="hodgkin_huxley",
         scene=membrane_model.gates_and_currents,
         controls=model_controls,
-        explanation=explained.MODEL,
+        explanation=explanations.MODEL,
         even_frames=True,
     ),
     View(
@@ -188,7 +188,7 @@ VIEWS = [
         kind="firing_rate",
         scene=membrane_model.rate_curve,
         controls=rate_controls,
-        explanation=explained.RATE,
+        explanation=explanations.RATE,
     ),
     View(
         name="axon",
@@ -197,7 +197,7 @@ VIEWS = [
         kind="axon",
         scene=membrane_axon.race,
         controls=axon_controls,
-        explanation=explained.AXON,
+        explanation=explanations.AXON,
         even_frames=True,
     ),
 ]

@@ -17,122 +17,13 @@ from ui.editors.graph_drawing import graph_sketch
 from ui.editors.graph_explorer import explore
 from ui.editors.graph_files import graph_controls
 from ui.editors.matrix import Rows, matrix
-from ui.figures import pagerank as figures
-from ui.figures import pagerank_walks as walks
+from ui.explanations import pagerank as explanations
+from ui.figures.graphs import pagerank as figures
+from ui.figures.graphs import pagerank_walks as walks
 from ui.form import Form
 from ui.shell import run
 from ui.text import plain
 from ui.views import View
-
-RANKS = r"""
-### The idea
-A page is important if important pages link to it. Each node shares its rank among its links out, and a part
-$1 - c$ of all rank is dealt out evenly, links or no links:
-
-$$
-p_k(i) = c \sum_{j \to i} \frac{p_{k-1}(j)}{d(j)} + \frac{1 - c}{n}
-\qquad\text{or}\qquad \mathbf{p}_k = cW\mathbf{p}_{k-1} + (1 - c)\mathbf{v}
-$$
-
-PageRank is the vector that this rule leaves as it is. **Iteration** applies the rule until the ranks stop
-changing. **Inversion** solves for them: $\mathbf{p} = (1 - c)(I - cW)^{-1}\mathbf{v}$. The **eigenvector** method
-folds the jumps into one matrix $G$ and solves $G\mathbf{p} = \mathbf{p}$. Click a node to see its own working.
-
-### Symbols
-$p_k(i)$ is the rank of node $i$ after $k$ iterations, also written $PR(i)$. $n$ is the number of nodes, $c$ the
-damping and $d(j)$ the out-degree. With weights, $d(j)$ is the total weight leaving $j$, and a link carries the
-part $A(j, i)/d(j)$. $s$ is the rank on dangling nodes, which have no links out; each node gets $s/n$ of it.
-$\mathrm{in}(i)$ is all the rank that reaches $i$ before damping: the sum above, plus $s/n$.
-The teleport vector $\mathbf{v}$ says where jumps land, and is $1/n$ everywhere unless you set it.
-
-### Common mistakes
-- Dividing by the degree of the node that receives. It is the sender's out-degree.
-- Using ranks from the iteration in progress. Every sum uses the iteration before.
-- Forgetting the dangling nodes. Check that the ranks still add up to 1.
-- Adding $1 - c$ where $(1 - c)/n$ belongs.
-"""
-
-MATRICES = r"""
-### The idea
-Four matrices lead from a drawing to PageRank. $A(i, j)$ is the weight of the link from $i$ to $j$. $D$ has the
-row sums of $A$ on its diagonal. Then
-
-$$W = A^\top D^{-1} \qquad G = cW + (1 - c)\,\mathbf{v}\mathbf{1}^\top$$
-
-Column $j$ of $W$ says where a surfer at $j$ goes by following a link, and column $j$ of $G$ allows for jumps as
-well. One iteration is one multiplication by $G$, as long as the ranks add up to 1.
-
-### Symbols
-$d(j)$ is the diagonal entry of $D$, $c$ the damping, $n$ the number of nodes and $\mathbf{v}$ the teleport
-vector, $1/n$ everywhere unless you set it. A matrix is column-stochastic if no entry is negative and each column
-adds up to 1.
-
-### Common mistakes
-- Forgetting the transpose. In $A$ a link goes from row to column; in $W$ and $G$, from column to row.
-- Dividing by zero at a dangling node. $D$ has no inverse then: fill that column of $W$ with $1/n$.
-- Adding the jump term only where there is a link. It goes in every entry.
-"""
-
-COSTS = r"""
-### The idea
-The three methods solve one equation, so they agree, provided that $c < 1$ and no rank leaks. They differ in
-cost. An iteration touches each link and node once, so its work grows in step with the graph. Inversion and a
-full eigendecomposition work on dense $n \times n$ matrices: ten times the nodes take a thousand times the work.
-That is why large graphs are ranked by iteration, which is itself the power method for the eigenvector of $G$.
-
-### Symbols
-$n$ counts the nodes, $m$ the links and $k$ the iterations. $p$, $q$ and $r$ are the ranks by iteration,
-inversion and eigenvector. Operations are additions and multiplications. The counts are leading terms, and
-$25n^3$ is a rule of thumb for the QR algorithm.
-
-### Common mistakes
-- Expecting $I - cW$ to have an inverse at $c = 1$. If the columns of $W$ add up to 1, it has none.
-- Reporting an eigenvector of length 1. Ranks add up to 1.
-- Comparing with the eigenvector while rank leaks. Its eigenvalue is then below 1, and the vector differs.
-"""
-
-DAMPING = r"""
-### The idea
-Simplified PageRank only follows links: $\mathbf{p}_k = W\mathbf{p}_{k-1}$. Three things spoil it. A **dangling
-node** loses all the rank that reaches it. A **trap**, a group with links in and none out, collects it all. In a
-**periodic** graph the rank can swing for ever. A cycle alone does no harm.
-
-Damping limits what a trap can hold and calms every swing, and spreading the dangling rank stops the loss. Each
-iteration then multiplies the error by $c$ or less. The error starts at 2 or less, so after $k$ iterations it is at
-most $2c^k$, and
-
-$$K = \lceil \log_c(\varepsilon/2) \rceil + 1$$
-
-iterations are enough for any graph of any size. The last of them brings the change between iterates within
-$\varepsilon$ too.
-
-### Symbols
-$c$ is the damping and $\varepsilon$ the accuracy wanted. The error is $\sum_i |p_k(i) - p(i)|$, where $p$ is the
-true PageRank.
-
-### Common mistakes
-- Reading $K$ as the number needed. It is a worst case, and many graphs need far fewer.
-- Using the bound at $c = 1$. It needs $0 < c < 1$.
-- Expecting damping alone to mend a dangling node. Unless its rank is spread, the total stays below 1.
-"""
-
-SURFER = r"""
-### The idea
-A surfer draws a random number between 0 and 1. If it is below $c$, the surfer follows one of the node's links,
-chosen in proportion to their weights; if not, the surfer jumps to a random node. From a node with no links out,
-the surfer always lands at random. With $c < 1$, the share of time
-spent at each node tends to its PageRank, wherever the walk began. The gap shrinks roughly as one over the square
-root of the number of moves, so one more correct digit takes a hundred times as many.
-
-### Symbols
-$c$ is the damping and $p(i)$ the PageRank of node $i$. The total gap adds up $|\text{share}(i) - p(i)|$ over the
-nodes. The seed fixes the random numbers, so a walk can be repeated.
-
-### Common mistakes
-- Expecting the gap to fall at every move. It wanders, and falls only in the long run.
-- Thinking that a jump must leave the node. It may land where it started.
-- Taking $c$ for the chance of a jump. That is $1 - c$.
-"""
 
 _TOLERANCES = [10.0**-power for power in (12, 10, 8, 6, 5, 4, 3, 2, 1)]
 
@@ -201,7 +92,7 @@ VIEWS = [
         kind="pagerank",
         scene=figures.ranking,
         below=_below,
-        explanation=RANKS,
+        explanation=explanations.RANKS,
     ),
     _view(
         name="matrices",
@@ -209,7 +100,7 @@ VIEWS = [
         question="How does a graph become the Google matrix?",
         kind="google_matrix",
         scene=figures.matrices,
-        explanation=MATRICES,
+        explanation=explanations.MATRICES,
     ),
     _view(
         name="methods",
@@ -217,7 +108,7 @@ VIEWS = [
         question="Do the three methods agree, and what does each cost?",
         kind="pagerank_methods",
         scene=figures.methods,
-        explanation=COSTS,
+        explanation=explanations.COSTS,
     ),
     _view(
         name="damping",
@@ -225,7 +116,7 @@ VIEWS = [
         question="What goes wrong without jumps, and how fast is it with them?",
         kind="pagerank_damping",
         scene=walks.damping,
-        explanation=DAMPING,
+        explanation=explanations.DAMPING,
     ),
     _view(
         name="surfer",
@@ -233,7 +124,7 @@ VIEWS = [
         question="Where does a random surfer spend their time?",
         kind="random_surfer",
         scene=walks.surfer,
-        explanation=SURFER,
+        explanation=explanations.SURFER,
     ),
 ]
 

@@ -15,8 +15,8 @@ from ui.catalogue import CATALOGUE
 from ui.editors.labelled_table import load_points
 from ui.editors.matrix import matrix
 from ui.editors.points import type_points
-from ui.figures import paradigms_explanations as explanations
-from ui.figures import (
+from ui.explanations import paradigms as explanations
+from ui.figures.learning import (
     paradigms_few_labels,
     paradigms_grid,
     paradigms_map,

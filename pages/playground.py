@@ -25,8 +25,8 @@ from ui.editors.training_run import (
     picked_weight,
     time_forward_pass,
 )
-from ui.figures import playground as figures
-from ui.figures.playground_explanations import APPROXIMATION, GENERALISATION, NETWORK
+from ui.explanations import playground as explanations
+from ui.figures.learning import playground as figures
 from ui.form import Form
 from ui.scene import Changes
 from ui.shell import run
@@ -162,7 +162,7 @@ VIEWS = [
         controls=network_controls,
         below=timing,
         even_frames=True,
-        explanation=NETWORK,
+        explanation=explanations.NETWORK,
     ),
     View(
         name="generalisation",
@@ -173,7 +173,7 @@ VIEWS = [
         sketch=figures.generalisation_sketch,
         controls=generalisation_controls,
         even_frames=True,
-        explanation=GENERALISATION,
+        explanation=explanations.GENERALISATION,
     ),
     View(
         name="curve",
@@ -183,7 +183,7 @@ VIEWS = [
         scene=figures.approximation,
         controls=curve_controls,
         even_frames=True,
-        explanation=APPROXIMATION,
+        explanation=explanations.APPROXIMATION,
     ),
 ]
 

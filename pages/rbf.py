@@ -10,8 +10,8 @@ from ui.editors.bumps import centres_for, fresh_centres, load_curve, type_centre
 from ui.editors.labelled_table import load_points
 from ui.editors.matrix import vector
 from ui.editors.points import type_points
-from ui.figures import rbf_explanations as explanations
-from ui.figures import rbf_training, rbf_two_step
+from ui.explanations import rbf as explanations
+from ui.figures.learning import rbf_training, rbf_two_step
 from ui.form import Form
 from ui.shell import run
 from ui.views import View

@@ -16,8 +16,8 @@ from engine.sequences.memory_race import MemoryRace
 from engine.sequences.rnn_hand_run import WEIGHTS
 from engine.sequences.sentence_corpus import corpus
 from ui.editors.matrix import matrix
-from ui.figures import rnn_explanations as explanations
-from ui.figures import rnn_gradients, rnn_sentences, rnn_unrolled, rnn_wiring
+from ui.explanations import rnn as explanations
+from ui.figures.memory import rnn_gradients, rnn_sentences, rnn_unrolled, rnn_wiring
 from ui.form import Form, chooser
 from ui.links import link_query
 from ui.scene import Changes, Rich

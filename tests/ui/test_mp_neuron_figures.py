@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from engine import InputError
 from engine.kinds import find_kind, validate
 from pages.mp_neuron import VIEWS
-from ui.figures.mp_neuron_wiring import tools, with_inputs
+from ui.figures.neurons.mp_neuron_wiring import tools, with_inputs
 from ui.scene import Gesture
 from ui.staging import staged
 

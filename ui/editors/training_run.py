@@ -13,7 +13,7 @@ from engine.learning.training_lines import parameter
 from engine.learning.training_setup import WeightEdit
 from engine.learning.vectorising import element_by_element, vectorised
 from engine.numbers import counted, show
-from ui.figures.playground_curves import mark_epoch
+from ui.figures.learning.playground_curves import mark_epoch
 from ui.form import Form
 from ui.links import link_query
 from ui.scene import Changes

@@ -1,0 +1,186 @@
+"""The Jaccard scene, and the panels that it shares with SimRank's."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.graphs.graph import Graph, cell_id, node_id
+from engine.graphs.graph_working import short
+from engine.graphs.jaccard import SECOND_SET, JaccardTrace, all_pairs
+from engine.graphs.similarity_model import Neighbours
+from engine.graphs.subgraphs import best_first
+from engine.numbers import Floats, Ints
+from ui.editors.graph import is_drawable
+from ui.editors.graph_drawing import Style, graph_diagram, is_roomy
+from ui.editors.node_pair import PAIR_TOOL
+from ui.figures.graphs.graph_scores import MOST_LISTED, score_table, shaded
+from ui.scene import Box, Cell, Diagram, Each, Key, Mark, Panel, Row, Scene, Table, Text, colours
+from ui.scene.values import Label
+
+MOST_IN_A_MATRIX = 7
+_FILLS = (colours.PAPER, colours.BLUE_WASH, colours.ORANGE_WASH, colours.PURPLE_WASH)
+_MOST_NAMED = 6
+
+
+def pair_graph(links: Neighbours, title: Label, pairs: Sequence[tuple[int, int | None]]) -> Diagram:
+    """Each frame's pair, a and b, with their in-neighbours. A b of None is not shown yet."""
+    graph = links.graph
+    sets = {node: set(links.into(node).tolist()) for pair in set(pairs) for node in pair if node is not None}
+
+    def by_pair(value: Callable[[int, int | None], object]) -> Each:
+        values = {pair: value(*pair) for pair in set(pairs)}
+        return Each([values[pair] for pair in pairs])
+
+    def colour(to_a: bool, to_b: bool) -> str:
+        return colours.BLUE if to_a else colours.ORANGE if to_b else colours.MUTED
+
+    def node(i: int) -> Style:
+        def member(a: int, b: int | None) -> int:
+            return (i in sets[a]) + 2 * (b is not None and i in sets[b])
+
+        def caption(a: int, b: int | None) -> str:
+            return " = ".join(["a"] * (i == a) + ["b"] * (i == b))
+
+        return {
+            "r": 23 if is_roomy(graph) else 13,
+            "fill": by_pair(lambda a, b: _FILLS[member(a, b)]),
+            "colour": by_pair(lambda a, b: colour(i == a, i == b)),
+            "width": by_pair(lambda a, b: 5 if i in (a, b) else 1.5),
+            "caption": by_pair(caption) if len(graph.nodes[i]) <= 3 else "",
+        }
+
+    def edge(source: int, target: int) -> Style:
+        ends = (target,) if graph.directed else (source, target)
+        return {"colour": by_pair(lambda a, b: colour(a in ends, b in ends))}
+
+    legend = [
+        Key(label, fill, "circle")
+        for label, fill in (("I(a)", colours.BLUE), ("I(b)", colours.ORANGE), ("both", colours.PURPLE))
+    ]
+    return with_pair_tool(graph_diagram(graph, title, node, edge, legend=legend))
+
+
+def with_pair_tool(diagram: Diagram) -> Diagram:
+    diagram.tools = (PAIR_TOOL, *diagram.tools)
+    return diagram
+
+
+def entry_text(value: float) -> str:
+    return f"{value:.4f}".rstrip("0").rstrip(".") if value == 0 or value >= 5e-5 else "0.0000"
+
+
+def pairs_table(
+    graph: Graph,
+    title: Label,
+    rows: Sequence[int],
+    columns: Sequence[int],
+    matrices: Sequence[Floats],
+    stage: Sequence[int],
+    ident: Callable[[int, int], str] = cell_id,
+    *,
+    pick: bool = False,
+) -> Table:
+    """Shows `matrices[stage[frame]]`, whose rows and columns belong to those nodes."""
+    values = np.array(matrices)
+
+    def cell(i: int, j: int) -> Cell:
+        entries = values[:, i, j].tolist()
+        texts, shades = [*map(entry_text, entries)], [round(0.8 * entry, 2) for entry in entries]
+        moves = len(set(texts)) > 1
+        return Cell(
+            Each([texts[now] for now in stage]) if moves else texts[0],
+            shade=Each([shades[now] for now in stage]) if moves else shades[0],
+            id=ident(rows[i], columns[j]),
+            pick=f"cell:{rows[i]}:{columns[j]}" if pick else None,
+        )
+
+    return Table(
+        title,
+        ["", *(short(graph.nodes[node], 7) for node in columns)],
+        [
+            Row([short(graph.nodes[node], 10), *(cell(i, j) for j in range(len(columns)))])
+            for i, node in enumerate(rows)
+        ],
+        row_headers=True,
+    )
+
+
+def jaccard(trace: JaccardTrace, steps: Ints) -> Scene:
+    graph, (a, b), n = trace.problem.graph, trace.problem.places, trace.links.n
+    if n <= MOST_IN_A_MATRIX:
+        table = pairs_table(
+            graph, "Every pair", range(n), range(n), [all_pairs(trace.links)], [0] * len(steps), pick=True
+        )
+    else:
+        nodes = best_first(trace.row)[: MOST_LISTED + 1]
+        nodes = nodes[nodes != a]
+        title = f"Most similar to {short(graph.nodes[a])}"
+        table = score_table(graph, title, nodes, ["Jaccard"], [shaded(trace.row[nodes])], pick=True)
+    panels: list[Panel] = [_sets(trace, steps), table]
+    if is_drawable(graph):
+        pairs = [(a, b if step >= SECOND_SET else None) for step in steps.tolist()]
+        panels.insert(0, pair_graph(trace.links, "Who links to each", pairs))
+    return Scene(panels, share=0.6, pace=0.5)
+
+
+def _sets(trace: JaccardTrace, steps: Ints) -> Diagram:
+    """The two sets as overlapping boxes."""
+    names, (a, b) = trace.problem.graph.nodes, trace.problem.places
+    shared, second = trace.shared(a, b), Each((steps >= SECOND_SET).tolist())
+    marks: list[Mark] = [
+        Box(4, 28, 262, 112, radius=22, fill=colours.BLUE_WASH, colour=colours.BLUE, width=2.5),
+        Box(
+            134,
+            36,
+            262,
+            112,
+            radius=22,
+            fill=colours.ORANGE_WASH,
+            colour=colours.ORANGE,
+            width=2.5,
+            shown=second,
+        ),
+        Box(
+            134,
+            36,
+            132,
+            104,
+            radius=22,
+            fill=colours.PURPLE_WASH,
+            colour=colours.PURPLE,
+            width=2.5,
+            shown=second,
+        ),
+        Text(12, 14, f"I({short(names[a])})", anchor="start", colour=colours.BLUE, size=18, bold=True),
+        Text(
+            388,
+            20,
+            f"I({short(names[b])})",
+            anchor="end",
+            colour=colours.ORANGE,
+            size=18,
+            bold=True,
+            shown=second,
+        ),
+    ]
+    only_a, only_b = (np.setdiff1d(trace.links.into(node), shared) for node in (a, b))
+    for x, members in ((69, only_a), (200, shared), (331, only_b)):
+        named = members if len(members) <= _MOST_NAMED - 1 else members[: _MOST_NAMED - 2]
+        rows: list[tuple[str, list[str] | None]] = [
+            (short(names[node], 12), [node_id(node)]) for node in named.tolist()
+        ]
+        if len(named) < len(members):
+            rows.append((f"{len(members) - len(named):,} more", None))
+        pitch = 26 if len(rows) <= 3 else 19
+        marks += [
+            Text(
+                x,
+                88 + (row - (len(rows) - 1) / 2) * pitch,
+                text,
+                size=pitch - 4,
+                groups=groups,
+                shown=second if members is only_b else None,
+            )
+            for row, (text, groups) in enumerate(rows)
+        ]
+    return Diagram("The two sets", 400, 152, marks)

@@ -1,0 +1,173 @@
+"""Scenes of a descent on a typed function."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.learning.calculus import as_text
+from engine.learning.descent_race import RaceTrace
+from engine.learning.descent_rules import METHODS, Path
+from engine.learning.gradient_descent import DescentTrace
+from engine.numbers import Floats, Ints, show
+from ui.figures.learning.landscape import Ground
+from ui.scene import (
+    Axis,
+    Cell,
+    Chart,
+    Curve,
+    Dot,
+    Each,
+    Key,
+    Mark,
+    Row,
+    Scene,
+    Segment,
+    Table,
+    colours,
+    numbers,
+)
+from ui.scene.marks import Shape
+
+_RACERS: Sequence[tuple[str, Shape]] = (
+    (colours.ORANGE, "circle"),
+    (colours.PURPLE, "square"),
+    (colours.GREEN, "diamond"),
+)
+
+
+def downhill(trace: DescentTrace, steps: Ints) -> Scene:
+    t = steps // trace.phases
+    heights = _heights([trace.path], t)
+    return Scene([_ground(trace, steps), _hand_table(trace, t), heights], share=0.56, pace=_pace(steps))
+
+
+def surface(trace: DescentTrace, steps: Ints) -> Scene:
+    ground = Ground(trace.problem, [trace.path])
+    if ground.is_curve:
+        return downhill(trace, steps)
+    return Scene(
+        [ground.surface(steps // trace.phases), _ground(trace, steps)], share=0.54, pace=_pace(steps)
+    )
+
+
+def newton(trace: DescentTrace, steps: Ints) -> Scene:
+    t = steps // trace.phases
+    return Scene([_ground(trace, steps), _derivatives(trace, t)], share=0.52)
+
+
+def race(trace: RaceTrace, steps: Ints) -> Scene:
+    paths = list(trace.paths.values())
+    ground, marks, legend = Ground(trace.problem, paths), [], []
+    for (method, path), (colour, shape) in zip(trace.paths.items(), _RACERS, strict=True):
+        marks += ground.trail(path, np.minimum(steps + 1, path.updates), colour, id=method, shape=shape)
+        legend.append(Key(METHODS[method], colour, shape))
+    return Scene([ground.chart(marks, legend), _heights(paths, steps + 1)], share=0.58, pace=_pace(steps))
+
+
+def _pace(steps: Ints) -> float:
+    return float(np.clip(len(steps) / 12, 1.5, 6))
+
+
+def _ground(trace: DescentTrace, steps: Ints) -> Chart:
+    path, t = trace.path, steps // trace.phases
+    ground = Ground(trace.problem, [path])
+    (x, y), following = ground.places(path), np.minimum(t + 1, path.updates)
+    marks, legend = _local_model(trace, ground, t)
+    visited = range(min(path.updates, 60))
+    marks += [Dot(x[k], y[k], 3.5, fill=colours.ORANGE, width=0, shown=Each(t > k)) for k in visited]
+    ends = (Each(x[t]), Each(y[t]), Each(x[following]), Each(y[following]))
+    marks.append(
+        Segment(*ends, id="move", head="arrow", colour=colours.RED, width=3, shown=Each(following > t))
+    )
+    marks += ground.trail(path, t, colours.ORANGE, id="here")
+    return ground.chart(marks, [Key("this update", colours.RED), *legend])
+
+
+def _local_model(trace: DescentTrace, ground: Ground, t: Ints) -> tuple[list[Mark], list[Key]]:
+    """What the method knows of f at the current point: a tangent, a parabola, or the way down."""
+    path, width = trace.path, ground.window[0][1] - ground.window[0][0]
+    p, g = path.points[t], path.gradients[t]
+    if not ground.is_curve:
+        length = np.linalg.norm(g, axis=1, keepdims=True)
+        line = np.stack([p, p - 0.16 * width * g / np.where(length > 0, length, 1)], axis=2)
+        xs, ys, name = line[:, 0], line[:, 1], "direction of −∇f"
+    elif trace.problem.method == "newton":
+        away = width * np.linspace(-1, 1, 61) * abs(np.linspace(-1, 1, 61))
+        xs, name = p + away, "matching parabola"
+        ys = path.values[t, None] + g * away + path.hessians[t, 0] * away**2 / 2
+    else:
+        away = width * np.array([-0.2, 0.2])
+        xs, ys, name = p + away, path.values[t, None] + g * away, "tangent"
+    model = Curve(Each(xs), Each(ys), id="slope", colour=colours.PURPLE, dashed=True, width=2)
+    return [model], [Key(name, colours.PURPLE, "dashed")]
+
+
+def _hand_table(trace: DescentTrace, t: Ints) -> Table:
+    entries = trace.table((t * trace.phases).tolist())
+    rows = [
+        Row(
+            [show(value) for value in entry.values()],
+            id=f"row{entry['t']}",
+            since=int(t.searchsorted(entry["t"])),
+        )
+        for entry in entries
+    ]
+    return Table("After t updates", list(entries[0]), rows)
+
+
+def _heights(paths: Sequence[Path], t: Ints) -> Chart:
+    """In a race, the height above the lowest point found, whose log axis shows how fast each closes in."""
+    is_race, lowest = len(paths) > 1, min(path.values.min() for path in paths)
+    floor = 1e-8 * (paths[0].values[0] - lowest) + 1e-30
+    series: list[Floats] = [np.maximum(p.values - lowest, floor) if is_race else p.values for p in paths]
+    traces, marks = [], []
+    for values, (colour, shape) in zip(series, _RACERS, strict=False):
+        at = np.minimum(t, len(values) - 1)
+        mode = "lines" if len(values) > 1 else "markers"
+        traces.append(
+            {"type": "scatter", "mode": mode, "y": values, "line": {"color": colour}, "hoverinfo": "x+y"}
+        )
+        marks.append(
+            Dot(Each(at), Each(values[at]), 6, shape=shape, fill=colour, colour=colours.PAPER, tween=True)
+        )
+    last = max(1, *(path.updates for path in paths))
+    across = Axis("updates", (-0.03 * last, 1.03 * last), options={"dtick": 1} if last < 8 else {})
+    low, high = min(map(np.min, series)), max(map(np.max, series))
+    if is_race:
+        up = Axis("f − lowest f", (low / 3, high * 3), log=True)
+        return Chart("Height above the lowest point found", across, up, traces, marks)
+    room = 0.15 * (high - low) or 1
+    return Chart("Height", across, Axis("f", (low - room, high + room)), traces, marks)
+
+
+def _derivatives(trace: DescentTrace, t: Ints) -> Table:
+    f, path = trace.problem.f, trace.path
+
+    def matrix(values: Floats) -> Each:
+        return Each(
+            [f"[ {' ; '.join(', '.join(map(show, row)) for row in rows)} ]" for rows in values.tolist()]
+        )
+
+    def row(name: str, formula: str, values: Each, lit: str) -> Row:
+        return Row([name, formula if len(formula) < 60 else "see the working", Cell(values)], groups=[lit])
+
+    rows = [
+        row(f"∂f/∂{x}", as_text(f.gradient[i]), numbers(path.gradients[t, i], 4), "slope")
+        for i, x in enumerate(f.names)
+    ]
+    rows += [
+        row(
+            f"∂²f/∂{x}²" if i == j else f"∂²f/∂{x}∂{f.names[j]}",
+            as_text(f.hessian[i][j]),
+            numbers(path.hessians[t, i, j], 4),
+            "curvature",
+        )
+        for i, x in enumerate(f.names)
+        for j in range(i, len(f.names))
+    ]
+    rows += [
+        row("Gradient ∇f", "a column", matrix(path.gradients[t, :, None]), "slope"),
+        row("Jacobian of f", "∇f as a row", matrix(path.gradients[t, None, :]), "slope"),
+        row("Hessian H", "Jacobian of ∇f", matrix(path.hessians[t]), "curvature"),
+    ]
+    return Table("Derivatives at the current point", ["", "formula", "value"], rows, row_headers=True)

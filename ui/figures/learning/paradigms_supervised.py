@@ -1,0 +1,93 @@
+"""Scenes of a network beside a support vector machine."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.numbers import Ints
+from engine.paradigms.supervised_classification import ClassificationTrace
+from engine.paradigms.supervised_pair import PairTrace
+from engine.paradigms.supervised_regression import RegressionTrace
+from ui.editors.points import plane_ranges
+from ui.figures.learning.paradigms_plane import NEW_POINT, drag_probe, plane, probe_mark
+from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Raster, Scene, Segment, colours
+
+_CELLS = 30
+_SVM_CELLS = 50
+_SUPPORT = Key("◯ support vector", colours.NONE)
+
+
+def _support_rings(trace: PairTrace[Any]) -> list[Mark]:
+    return [
+        Dot(x, y, 12, colour=colours.GREEN, width=1.5) for x, y in trace.problem.x[trace.support].tolist()
+    ]
+
+
+def classification(trace: ClassificationTrace, steps: Ints) -> Scene:
+    problem, count = trace.problem, len(trace.problem.points)
+    (left, right), (bottom, top) = plane_ranges(problem.x)
+
+    def grid(cells: int) -> tuple[Any, Any, Any]:
+        share = (np.arange(cells) + 0.5) / cells
+        across, up = left + share * (right - left), bottom + share * (top - bottom)
+        return across, up, np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+
+    places = grid(_CELLS)[2]
+    chances = [trace.probability(step, places).reshape(_CELLS, _CELLS) for step in steps.tolist()]
+    shading = Raster(
+        left, bottom, right - left, top - bottom, Each(chances),
+        colours=(colours.ORANGE, colours.PAPER, colours.BLUE), smooth=True, opacity=0.3,
+    )  # fmt: skip
+    titles = Each([f"Neural network: {right} of {count} right" for right in trace.network_right[steps]])
+    network = plane(problem, titles, [shading], [probe_mark(trace.probe)], [NEW_POINT], drag=drag_probe)
+
+    title = f"SVM: {trace.svm_right} of {count} right"
+    legend = [Key("f = ±1", colours.MUTED, "dashed"), _SUPPORT]
+    svm = plane(problem, title, _support_rings(trace), [probe_mark(trace.probe)], legend, drag=drag_probe)
+    across, up, places = grid(_SVM_CELLS)
+    f = trace.decision(places).reshape(_SVM_CELLS, _SVM_CELLS).round(3)
+    contour = {"type": "contour", "x": across, "y": up, "z": f, "showscale": False, "hoverinfo": "skip"}
+    svm.traces = [
+        {
+            **contour,
+            "contours": {"coloring": "none", "start": -level, "end": level + 0.5, "size": 2},
+            "line": line,
+        }
+        for level, line in (
+            (1, {"color": colours.MUTED, "dash": "dash", "width": 1.5}),
+            (0, {"color": colours.GREEN, "width": 3}),
+        )
+    ]
+    network.equal = svm.equal = False
+    return Scene([network, svm], share=0.5, pace=4)
+
+
+def regression(trace: RegressionTrace, steps: Ints) -> Scene:
+    problem = trace.problem
+    left, right = plane_ranges(problem.x)[0]
+    across, at = np.linspace(left, right, 70), trace.probe[:1]
+    curves = np.array([trace.network_curve(step, across) for step in steps.tolist()])
+    heights = np.array([trace.network_curve(step, at)[0] for step in steps.tolist()])
+    under = [
+        *_support_rings(trace),
+        Curve(across, trace.svm_curve(across), colour=colours.GREEN, width=3, dashed=True),
+        Curve(across, Each(curves), colour=colours.PURPLE, width=3, tween=True),
+        Segment(at[0], trace.probe[1], at[0], Each(heights), colour=colours.INK, width=1, tween=True),
+    ]
+    legend = [Key("network", colours.PURPLE), Key("SVM", colours.GREEN, "dashed")]
+    over = [Dot(at[0], Each(heights), 6, fill=colours.PURPLE, tween=True), probe_mark(trace.probe)]
+    keys = [*legend, _SUPPORT, NEW_POINT]
+    fits = plane(problem, "Predict x₂ from x₁", under, over, keys, classes=False, drag=drag_probe)
+    fits.equal = False
+
+    epochs, errors = trace.run.epochs, trace.network_errors
+    marks = [
+        Segment(
+            0, trace.svm_error, problem.epochs, trace.svm_error, colour=colours.GREEN, width=3, dashed=True
+        ),
+        Curve(epochs, errors, upto=Each(steps + 1), colour=colours.PURPLE, width=3),
+        Dot(Each(epochs[steps]), Each(errors[steps]), 5, fill=colours.PURPLE),
+    ]
+    height = Axis("mean squared error", (0, 1.1 * max(errors.max(), trace.svm_error) or 1))
+    progress = Chart("Training error", Axis("epoch", (0, 1.03 * problem.epochs)), height, marks=marks)
+    return Scene([fits, progress], share=0.66, pace=4)

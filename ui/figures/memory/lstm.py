@@ -1,0 +1,153 @@
+"""Scenes of an LSTM, wired by hand or trained."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.numbers import Floats, Ints
+from engine.sequences.lstm import LstmTrace
+from engine.sequences.lstm_probe import ProbeTrace
+from engine.sequences.lstm_recall import RecallTrace
+from engine.sequences.lstm_wires import STAGES
+from engine.sequences.recall_task import LETTERS
+from ui.editors.lstm_fields import BRUSHES, INSPECT
+from ui.figures.memory.lstm_cell import cell_diagram
+from ui.figures.memory.lstm_maps import HeatMaps
+from ui.scene import (
+    Axis,
+    Box,
+    Chart,
+    Curve,
+    Diagram,
+    Dot,
+    Each,
+    Key,
+    Mark,
+    Scene,
+    Segment,
+    Text,
+    Tool,
+    colours,
+)
+from ui.scene.marks import Shape
+
+_SHAPES: Sequence[Shape] = ("circle", "square", "diamond", "triangle")
+_PERCENT = {"tickformat": ".0%"}
+
+
+def inside_the_cell(trace: LstmTrace, steps: Ints) -> Scene:
+    unit = trace.problem.unit - 1
+    maps = _time_maps(trace, steps, "Over time", slice(unit, unit + 1), (365, 400), BRUSHES)
+    return Scene([cell_diagram(trace.run, unit, steps), maps], share=0.635, pace=1.2)
+
+
+def over_time(trace: LstmTrace, steps: Ints) -> Scene:
+    run, unit = trace.run, trace.problem.unit - 1
+    maps = _time_maps(trace, steps, "Gates and states", slice(None), (600, 380), (INSPECT, *BRUSHES))
+    now, stage = np.divmod(steps, len(STAGES))
+    times, others = np.arange(run.times + 1), np.delete(run.wires["c"], unit, axis=1).T
+    marks: list[Mark] = [Curve(times, np.r_[0, c], colour=colours.MUTED, dashed=True) for c in others]
+    for name, colour, shape in (("c", colours.BLUE, _SHAPES[0]), ("h", colours.RED, _SHAPES[1])):
+        values = np.r_[0, run.wires[name][:, unit]]
+        marks += _growing(times, values, now + (stage >= STAGES.index(name)), colour, shape, name)
+    states = np.r_[0, run.wires["c"].ravel(), run.wires["h"][:, unit]]
+    margin = 0.1 * max(np.ptp(states), 0.1)
+    chart = Chart(
+        f"Unit {unit + 1}" if len(others) else "What is held and what is shown",
+        _count_axis("time step", 0, run.times),
+        Axis("value", (states.min() - margin, states.max() + margin)),
+        marks=marks,
+        legend=[
+            Key("cell state c", colours.BLUE, _SHAPES[0]),
+            Key("output h", colours.RED, _SHAPES[1]),
+            *([Key("c of other units", colours.MUTED, "dashed")] if len(others) else []),
+        ],
+    )
+    return Scene([maps, chart], share=0.6, pace=4)
+
+
+def learning(trace: RecallTrace, steps: Ints) -> Scene:
+    last, chance = trace.steps - 1, 1 / len(LETTERS)
+    curve = Chart(
+        "Held-out rows answered correctly",
+        _count_axis("epoch", 0, last),
+        Axis("accuracy", (0, 1.08), options=_PERCENT),
+        marks=[
+            Segment(0, chance, last, chance, colour=colours.MUTED, dashed=True, width=1.5),
+            Text(last, chance, "guessing", anchor="end", dy=12, colour=colours.MUTED),
+            *_growing(np.arange(trace.steps), trace.accuracy, steps, colours.BLUE, "circle", "accuracy"),
+        ],
+    )
+    bands = {name: trace.wires[name][:, steps].transpose(1, 2, 0) for name in "fioc"}
+    maps = HeatMaps(bands, trace.problem.probe, 540, 420)
+    gates = Diagram(
+        "Gates and memory on your row, a line for each unit", maps.width, maps.height, maps.marks()
+    )
+    return Scene([gates, curve, _answer(trace.probabilities[steps])], share=0.53, pace=4)
+
+
+def probing(trace: ProbeTrace, steps: Ints) -> Scene:
+    run = trace.run
+    maps = HeatMaps({name: run.wires[name].T for name in STAGES}, trace.problem.probe, 560, 340)
+    marks = [*maps.marks(), *maps.cursor(steps), *maps.forced(run.held), *maps.pointers(trace.unit)]
+    gates = Diagram("A line for each unit", maps.width, maps.height, marks, tools=(INSPECT, *BRUSHES))
+    times = np.arange(1, run.times + 1)
+    styles = list(zip(LETTERS, colours.SERIES, _SHAPES, strict=False))
+    belief = Chart(
+        "The answer, if the row ended here",
+        _count_axis("time step", 1, run.times),
+        Axis("probability", (-0.04, 1.06), options=_PERCENT),
+        marks=[
+            mark
+            for k, (letter, colour, shape) in enumerate(styles)
+            for mark in _growing(times, trace.probabilities[:, k], steps, colour, shape, letter)
+        ],
+        legend=[Key(*style) for style in styles],
+    )
+    return Scene([gates, belief], share=0.6, pace=2)
+
+
+def _time_maps(
+    trace: LstmTrace, steps: Ints, title: str, units: slice, size: tuple[int, int], tools: Sequence[Tool]
+) -> Diagram:
+    run = trace.run
+    bands = {"x": run.inputs.T} | {name: run.wires[name].T[units] for name in STAGES}
+    maps = HeatMaps(bands, [str(time + 1) for time in range(run.times)], *size)
+    now, stage = np.divmod(steps, len(STAGES))
+    marks = [*maps.marks(), *maps.cursor(now, [STAGES[k] for k in stage]), *maps.forced(run.held)]
+    return Diagram(title, *size, marks, tools=tools)
+
+
+def _growing(xs: Ints, ys: Floats, reached: Ints, colour: str, shape: Shape, name: str) -> list[Mark]:
+    """The whole curve faintly, and boldly as far as the point that each frame has reached."""
+    return [
+        Curve(xs, ys, colour=colour, opacity=0.3),
+        Curve(xs, ys, colour=colour, width=3.5, upto=Each(reached + 1)),
+        Dot(Each(xs[reached]), Each(ys[reached]), 6.5, shape=shape, fill=colour, id=name),
+    ]
+
+
+def _count_axis(title: str, first: int, last: int) -> Axis:
+    margin = 0.04 * max(last - first, 5)
+    return Axis(title, (first - margin, last + margin), options={"dtick": 1} if last < 11 else {})
+
+
+def _answer(probabilities: Floats) -> Diagram:
+    marks: list[Mark] = []
+    for k, letter in enumerate(LETTERS):
+        x, tall = 30 + 110 * k, (76 * probabilities[:, k]).round(1)
+        favourite = probabilities.argmax(axis=1) == k
+        marks += [
+            Box(x, Each(100 - tall), 70, Each(tall), fill=colours.SERIES[k], radius=4, tween=True),
+            Text(
+                x + 35,
+                Each(88 - tall),
+                Each([f"{p:.0%}" for p in probabilities[:, k]]),
+                bold=Each(favourite),
+                tween=True,
+            ),
+            Text(x + 35, 115, letter, size=18, bold=True, groups=["answer"]),
+        ]
+    return Diagram(
+        "Its answer on your row", 460, 128, [Segment(14, 100, 446, 100, colour=colours.FAINT), *marks]
+    )
