@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from engine.caching import kept
 from engine.kinds import Kind, Preset
 from engine.networks.activation_functions import activation
 from engine.networks.costs import MOST_SECONDS, seconds
@@ -78,7 +78,7 @@ def _network(cell: CellName, recipe: Recipe) -> Network:
     )
 
 
-@lru_cache(maxsize=256)
+@kept
 def race(recipe: Recipe) -> dict[str, Result]:
     """All three on the same rows, with the same schedule."""
     x, answers = draw_rows(recipe.length, recipe.seed)

@@ -4,12 +4,12 @@ An input is the letter, one-hot, and a flag for a capital. The capital comes in 
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from engine.caching import kept
 from engine.networks.activation_functions import activation, log_softmax, softmax
 from engine.networks.layers import lstm_with_readout, weighted_sum
 from engine.networks.loss_functions import Loss
@@ -112,7 +112,7 @@ class Training:
     held_out_loss: Floats
 
 
-@lru_cache(maxsize=32)
+@kept
 def trained(recipe: Recipe) -> Training:
     count = len(LETTERS)
     net = lstm_with_readout(recipe.length, count + 1, recipe.units, count, activation("softmax"), Loss("log"))

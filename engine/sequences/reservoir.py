@@ -1,13 +1,14 @@
 """A fixed random recurrent layer, and the ridge regression that reads it out."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from engine.caching import kept
 from engine.numbers import Floats
 from engine.problem import Problem
 from engine.working import Expression, Symbol
@@ -44,7 +45,7 @@ class Reservoir:
         return 1 - self.leak + self.leak * self.eigenvalues
 
 
-@lru_cache(maxsize=16)
+@kept
 def _drawn(size: int, seed: int) -> tuple[Floats, Floats, Floats, Complexes]:
     """Kept, so that moving a slider does not find the eigenvalues again."""
     rng = np.random.default_rng([seed, 0])

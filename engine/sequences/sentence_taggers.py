@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from engine.caching import kept
 from engine.networks.activation_functions import activation
 from engine.networks.layers import multilayer
 from engine.networks.loss_functions import Loss
@@ -108,7 +109,7 @@ def _without_order(model: str, x: Floats) -> Floats:
     return x.cumsum(axis=1) if model == "bag" else x
 
 
-@lru_cache(maxsize=64)
+@kept
 def tagger(training: Training, model: str) -> Tagger:
     text = corpus(training.task)
     x, y = text.arrays(text.training)

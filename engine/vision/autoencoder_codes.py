@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from engine.caching import kept
 from engine.kinds import Kind, Preset
 from engine.networks.dense_pass import Layer
 from engine.networks.tracing import Weights
@@ -46,7 +46,7 @@ def decode(recipe: model.Recipe, decoder: Weights, codes: Floats) -> Floats:
     return evaluate(model.network_of(2, recipe.halves[1]), decoder, codes).values["output.a"]
 
 
-@lru_cache(maxsize=16)
+@kept
 def code_space(recipe: model.Recipe) -> CodeSpace:
     """Each unit is rescaled to mean 0 and deviation 1 over the training digits, so that one map suits any run."""
     trained, (seen, held_out) = model.trained(recipe), split(recipe.seed)

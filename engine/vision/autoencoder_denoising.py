@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
+from engine.caching import kept
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, show
 from engine.trace import Trace
@@ -37,7 +37,7 @@ def _versions(pixels: Floats, recipe: model.Recipe) -> Floats:
     return np.stack([noisy, *rebuilt], axis=1)
 
 
-@lru_cache(maxsize=32)
+@kept
 def _held_out_errors(recipe: model.Recipe) -> Floats:
     clean = split(recipe.seed)[1].pixels
     return np.asarray(model.squared_errors(_versions(clean, recipe), clean).mean(axis=2))

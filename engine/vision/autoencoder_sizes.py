@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
+from engine.caching import kept
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, counted
 from engine.trace import Trace
@@ -32,7 +32,7 @@ def _rebuilt(pixels: Floats, recipe: model.Recipe) -> Floats:
     return np.array([model.trained(recipe).rebuild(pixels), by_pca])
 
 
-@lru_cache(maxsize=64)
+@kept
 def _held_out_errors(recipe: model.Recipe) -> Floats:
     pixels = split(recipe.seed)[1].pixels
     return np.asarray(model.squared_errors(_rebuilt(pixels, recipe), pixels).mean(axis=1))

@@ -1,12 +1,13 @@
 """Training an autoencoder on the digits, and PCA as its rival. Each training is kept for the next visitor."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from engine.caching import kept
 from engine.networks.activation_functions import Activation, activation
 from engine.networks.dense_pass import Layer
 from engine.networks.layers import dense
@@ -122,24 +123,24 @@ class Trained:
         return seen, held_out
 
 
-@lru_cache(maxsize=32)  # about 1 MB each
+@kept
 def trained(recipe: Recipe) -> Trained:
     """The target is the clean digit. Any noise on the input is drawn afresh for each epoch."""
     net, clean = network_of(PIXELS, recipe.plan), split(recipe.seed)[0].pixels
     schedule = Schedule(recipe.rate, 1, BATCH, recipe.seed, "adam")
-    random, kept = np.random.default_rng([recipe.seed, 1]), checkpoints(recipe.epochs)
+    random, recorded = np.random.default_rng([recipe.seed, 1]), checkpoints(recipe.epochs)
     weights, run = net.initial_weights(recipe.seed), None
     history = [weights]
     for epoch in range(1, recipe.epochs + 1):
         inputs = with_noise(clean, recipe.noise, random) if recipe.noise else clean
         run = train(net, weights, inputs, clean, schedule, after=run)
         weights = run.weights()
-        if epoch in kept:
+        if epoch in recorded:
             history.append(weights)
-    return Trained(recipe, net, kept, {name: np.stack([at[name] for at in history]) for name in weights})
+    return Trained(recipe, net, recorded, {name: np.stack([at[name] for at in history]) for name in weights})
 
 
-@lru_cache(maxsize=8)
+@kept
 def _principal_axes(seed: int) -> tuple[Floats, Floats]:
     pixels = split(seed)[0].pixels
     _, vectors = np.linalg.eigh(np.cov(pixels.T))

@@ -1,13 +1,12 @@
 """The small LeNet-style network that reads digits, trained once for each choice of settings."""
 
 from dataclasses import dataclass
-from threading import Condition
 from typing import Annotated
 
 import numpy as np
-from cachetools import LRUCache, cached
 from pydantic import Field
 
+from engine.caching import kept
 from engine.networks.image_layers import Pooling, Shape, lenet
 from engine.networks.replaying import replay
 from engine.networks.tracing import Network
@@ -55,13 +54,13 @@ class DigitModel:
         return self.correct / len(self.held_out)
 
 
-@cached(
-    LRUCache(32),
-    key=lambda settings: tuple(getattr(settings, name) for name in SETTINGS),
-    condition=Condition(),
-)
 def trained(settings: DigitSettings) -> DigitModel:
     """Only the settings are the key, so a new drawing finds the network ready."""
+    return _trained(DigitSettings(kind="", **{name: getattr(settings, name) for name in SETTINGS}))
+
+
+@kept
+def _trained(settings: DigitSettings) -> DigitModel:
     net, shapes = lenet(
         (1, SIDE, SIDE), settings.filters, size=KERNEL_SIZE, padding=PADDING, pooling=settings.pooling
     )

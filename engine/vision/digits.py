@@ -1,12 +1,13 @@
 """The 1,797 handwritten digits that scikit-learn ships: 8 × 8 pixels, from 0 (paper) to 1 (ink)."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
+from engine.caching import kept
 from engine.numbers import Floats, Ints
 
 CREDIT = "Handwritten digits by E. Alpaydin and C. Kaynak, UCI Machine Learning Repository."
@@ -51,7 +52,7 @@ def all_digits() -> Digits:
     return Digits(table[:, :-1] / INK_LEVELS, table[:, -1].copy())
 
 
-@lru_cache(maxsize=8)
+@kept
 def split(seed: int = 0, held_out_share: float = 0.2) -> tuple[Digits, Digits]:
     """The training digits and the held-out ones, each shuffled. By default there are 1,438 and 359."""
     digits = all_digits()

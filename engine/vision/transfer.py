@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from engine.caching import kept
 from engine.kinds import Kind, Preset
 from engine.networks.replaying import replay
 from engine.numbers import Floats, Ints, counted
@@ -32,7 +32,7 @@ class Study(NamedTuple):
     pretraining_cost: float  # the mean over the runs
 
 
-@lru_cache(maxsize=16)  # up to 1.5 MB each
+@kept
 def study(settings: tuple[model.Setting, ...], labels: int) -> Study:
     updates = checkpoints(settings[0].updates)
     lessons = [model.learn(setting, labels, updates) for setting in settings]

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
+from engine.caching import kept
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, counted
 from engine.trace import Trace
@@ -20,7 +20,7 @@ class TransferLabels(model.TransferProblem):
     kind: Literal["transfer_labels"] = "transfer_labels"
 
 
-@lru_cache(maxsize=256)
+@kept
 def _final_accuracies(setting: model.Setting) -> Floats:
     """(counts, methods). A larger set of labelled digits includes each smaller one."""
     lessons = [model.learn(setting, count, np.array([setting.updates])) for count in COUNTS]

@@ -1,12 +1,12 @@
 """Learning features on old classes of digit, then learning new classes from a few labels in three ways."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from engine.caching import kept
 from engine.networks.image_layers import lenet
 from engine.networks.operations import WEIGHTED_SUM
 from engine.networks.replaying import replay
@@ -120,7 +120,7 @@ def count_right(net: Network, snapshots: Weights, digits: Digits) -> Ints:
     return np.asarray((scores.argmax(axis=2) == digits.labels).sum(axis=1))
 
 
-@lru_cache(maxsize=128)
+@kept
 def pretrained(old: tuple[int, ...], design: Design, striped: bool, seed: int) -> Pretrained:
     net, (seen, held_out) = classifier(design, len(old)), task(old, striped, seed)
     schedule = replace(PRETRAINING, seed=seed)
@@ -137,11 +137,11 @@ class Lesson(NamedTuple):
     source: Pretrained
     labelled: Digits
     held_out: int
-    right: Ints  # (methods, kept updates): held-out digits classed correctly
-    snapshots: list[Weights]  # for each method, at the kept updates
+    right: Ints  # (methods, recorded updates): held-out digits classed correctly
+    snapshots: list[Weights]  # for each method, at the recorded updates
 
 
-def learn(setting: Setting, labels: int, kept: Ints) -> Lesson:
+def learn(setting: Setting, labels: int, recorded: Ints) -> Lesson:
     """Each update uses all the labelled digits. Scratch starts where pre-training did, and every readout at 0."""
     old, new, design, striped, updates, rate, seed = setting
     source, net = pretrained(old, design, striped == "both", seed), classifier(design, len(new))
@@ -155,7 +155,7 @@ def learn(setting: Setting, labels: int, kept: Ints) -> Lesson:
         frozen = tuple(source.features) if method == "frozen" else ()
         schedule = Schedule(rate, updates, len(labelled), None, "adam", frozen=frozen)
         run = train(net, start, labelled.pixels, np.eye(len(new))[labelled.labels], schedule)
-        snapshots.append({name: history[kept] for name, history in run.snapshots.items()})
+        snapshots.append({name: history[recorded] for name, history in run.snapshots.items()})
     right = np.array([count_right(net, history, held_out) for history in snapshots])
     return Lesson(source, labelled, len(held_out), right, snapshots)
 
