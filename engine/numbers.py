@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 DIGITS = 4
+_WHOLE = (int, np.integer, np.bool_)
 _FLOAT_NOISE = 1e-14
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -87,10 +88,10 @@ def rounded(number: Any, digits: int = DIGITS) -> tuple[str, Any, bool]:
 
     Whole numbers, hand-sized fractions and decimals up to two digits longer than `digits` stay whole.
     """
-    if isinstance(number, int | np.integer | np.bool_):
+    if isinstance(number, _WHOLE):
         return str(int(number)).replace("-", "−"), number, True
-    if isinstance(number, Fraction):
-        if 10**9 % number.denominator == 0 and abs(number) < 10**15:
+    if type(number) is Fraction:
+        if 10**9 % number.denominator == 0 and abs(number.numerator) < 10**15 * number.denominator:
             return f"{Decimal(number.numerator) / number.denominator:f}".replace("-", "−"), number, True
         if number.denominator < 10_000:
             return str(number).replace("-", "−"), number, True

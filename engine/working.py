@@ -14,7 +14,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -23,10 +23,20 @@ import numpy as np
 FREE, SUM, PRODUCT, FRACTION, POWER, ATOM = range(6)
 
 
+@dataclass(frozen=True, eq=False)
+class Notation:
+    """How an operator is written. A pattern is a list of TeX and positions of operands."""
+
+    formula: list[str | int]
+    filled: list[str | int]
+    binds: int
+    needs: tuple[int, ...]
+
+
 class Operator:
     """An operation and its TeX, in which #1, #2, … stand for the operands. Call it to apply it."""
 
-    __slots__ = ("binds", "compute", "filled", "formula", "needs")
+    __slots__ = ("compute", "notation")
 
     def __init__(
         self,
@@ -37,11 +47,16 @@ class Operator:
         binds: int = ATOM,
         needs: Sequence[int] = (),
     ) -> None:
-        self.compute, self.binds, self.needs = compute, binds, needs
-        self.formula, self.filled = _split(tex), _split(filled or tex)
+        self.compute, self.notation = compute, _notation(tex, filled or tex, binds, tuple(needs))
 
     def __call__(self, *operands: "Operand") -> "Expression":
-        return Applied(self, [item if isinstance(item, Expression) else Constant(item) for item in operands])
+        return Applied(self, list(map(_expression, operands)))
+
+
+@lru_cache(maxsize=2048)
+def _notation(tex: str, filled: str, binds: int, needs: tuple[int, ...]) -> Notation:
+    """Operators written alike share one, so their lines share a layout."""
+    return Notation(_split(tex), _split(filled), binds, needs)
 
 
 def _split(tex: str) -> list[str | int]:
@@ -49,37 +64,41 @@ def _split(tex: str) -> list[str | int]:
     return [int(part) - 1 if index % 2 else part for index, part in enumerate(parts) if part]
 
 
+def _expression(operand: "Operand") -> "Expression":
+    return operand if isinstance(operand, Expression) else Constant(operand)
+
+
 class Expression:
     __slots__ = ()
     __array_ufunc__ = None  # a numpy number on the left defers to the reflected methods
 
     def __add__(self, other: "Operand") -> "Expression":
-        return _ADD(self, other)
+        return Applied(_ADD, (self, _expression(other)))
 
     def __radd__(self, other: "Operand") -> "Expression":
-        return _ADD(other, self)
+        return Applied(_ADD, (_expression(other), self))
 
     def __sub__(self, other: "Operand") -> "Expression":
-        return _SUBTRACT(self, other)
+        return Applied(_SUBTRACT, (self, _expression(other)))
 
     def __rsub__(self, other: "Operand") -> "Expression":
-        return _SUBTRACT(other, self)
+        return Applied(_SUBTRACT, (_expression(other), self))
 
     def __mul__(self, other: "Operand") -> "Expression":
-        bare_number = not isinstance(other, Expression) or isinstance(other, Constant)
-        return (times if bare_number else _MULTIPLY)(self, other)
+        right = _expression(other)
+        return Applied(times if type(right) is Constant else _MULTIPLY, (self, right))
 
     def __rmul__(self, other: "Operand") -> "Expression":
-        return _MULTIPLY(other, self)
+        return Applied(_MULTIPLY, (_expression(other), self))
 
     def __truediv__(self, other: "Operand") -> "Expression":
-        return _DIVIDE(self, other)
+        return Applied(_DIVIDE, (self, _expression(other)))
 
     def __rtruediv__(self, other: "Operand") -> "Expression":
-        return _DIVIDE(other, self)
+        return Applied(_DIVIDE, (_expression(other), self))
 
     def __pow__(self, other: "Operand") -> "Expression":
-        return _POWER(self, other)
+        return Applied(_POWER, (self, _expression(other)))
 
     def __matmul__(self, other: "Expression") -> "Expression":
         return _MATMUL(self, other)
@@ -100,6 +119,7 @@ Operand = Expression | float | Fraction
 
 class Constant(Expression):
     __slots__ = ("value",)
+    tex = None
 
     def __init__(self, value: Any) -> None:
         self.value = value
@@ -138,8 +158,8 @@ class Line(Symbol):
         unit: str = "",
         slips: Mapping[str, Expression] | None = None,
     ) -> None:
-        super().__init__(name, tex, result, labels)
-        self.expression = expression if isinstance(expression, Expression) else Constant(expression)
+        self.name, self.tex, self.value, self.labels = name, tex, result, labels
+        self.expression = _expression(expression)
         self.lit, self.unit, self.slips = lit, unit, slips or {}
 
     def quantity(self, index: Sequence[int] = ()) -> str:
@@ -165,8 +185,8 @@ class Working:
 
 
 def fold(expression: Expression, value_of: Callable[[Any], Any]) -> Any:
-    """Compute an expression, asking `value_of` for each symbol and constant."""
-    if isinstance(expression, Applied):
+    """Compute an expression, asking `value_of` for each symbol and constant from the left."""
+    if type(expression) is Applied:
         return expression.operator.compute(*[fold(operand, value_of) for operand in expression.operands])
     return value_of(expression)
 
@@ -215,8 +235,7 @@ def total(terms: Iterable[Operand]) -> Expression:
     listed = list(terms)
     if len(listed) > 1:
         return _sum_of(len(listed))(*listed)
-    only = listed[0] if listed else 0
-    return only if isinstance(only, Expression) else Constant(only)
+    return _expression(listed[0] if listed else 0)
 
 
 @cache

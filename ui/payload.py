@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -27,20 +27,20 @@ def pack_scene(scene: Scene, trace: Trace[Any] | None, frames: Ints, digits: int
             "strides": {name: _stops(frames, stops) for name, stops in trace.strides().items()},
             "summary": trace.summary(),
             "conventions": trace.problem.conventions_in_force(),
-            **pack_working([trace.working(step) for step in frames.tolist()], digits),
+            **pack_working(map(trace.working, frames.tolist()), digits),
         }
     options = orjson.OPT_PASSTHROUGH_DATACLASS
     return zlib.compress(orjson.dumps(content, lambda item: _plain(item, len(frames)), options), 3)
 
 
-def pack_working(workings: Sequence[Working], digits: int) -> dict[str, Any]:
+def pack_working(workings: Iterable[Working], digits: int) -> dict[str, Any]:
     templates: dict[tuple[str, ...], int] = {}
     packed = []
     for working in workings:
         lines = []
         for line in working.lines:
-            shown = typeset(line, digits)
-            lines.append((templates.setdefault(shown.parts, len(templates)), shown.slots, line.lit))
+            parts, slots = typeset(line, digits)
+            lines.append((templates.setdefault(parts, len(templates)), slots, line.lit))
         packed.append(
             {"title": working.title, "sentence": working.sentence, "lit": working.lit, "lines": lines}
         )
