@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -16,6 +16,13 @@ class Kernel(Generic[Arguments, Result]):
 
     @cached_property
     def compiled(self) -> Callable[Arguments, Result]:
-        import numba
+        return jit(self.plain)
 
-        return numba.njit(cache=True, nogil=True)(self.plain)
+
+def jit(function: Callable[Arguments, Result], **options: Any) -> Callable[Arguments, Result]:
+    import numba
+
+    try:
+        return numba.njit(cache=True, nogil=True, **options)(function)
+    except RuntimeError:  # no folder for numba's cache can be written to
+        return numba.njit(nogil=True, **options)(function)

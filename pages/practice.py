@@ -1,8 +1,10 @@
 """Endless practice questions, marked line by line."""
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from ui.components import hear_events, mount
 from ui.desk import current_desk
 from ui.shell import run
 from ui.text import show_error
+from ui.widgets import show_bound
 
 MIXED = "mixed"
 
@@ -58,35 +61,28 @@ class Paper:
 
 
 def _choose(paper: Paper) -> None:
-    def bound(name: str) -> dict[str, Any]:
-        def change() -> None:
-            setattr(paper, name, st.session_state[key])
+    def control(name: str, widget: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+        def change(value: Any) -> None:
+            setattr(paper, name, value)
             paper.number, paper.attempt = 1, None
 
-        key = f"practice-{name}"
-        if st.session_state.get(key) != getattr(paper, name):
-            st.session_state[key] = getattr(paper, name)
-        return {"key": key, "on_change": change}
+        show_bound(f"practice-{name}", getattr(paper, name), partial(widget, *arguments, **options), change)
 
     titles = {MIXED: "Mixed paper"} | {kind: topic.title for kind, topic in question_topics().items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Practice", anchor=False, width="content")
-        st.selectbox("Topic", list(titles), format_func=titles.__getitem__, width=330, **bound("topic"))
-        st.segmented_control(
+        control("topic", st.selectbox, "Topic", list(titles), format_func=titles.get, width=330)
+        levels = list(DIFFICULTIES)
+        control(
+            "difficulty",
+            st.segmented_control,
             "Difficulty",
-            list(DIFFICULTIES),
-            format_func=DIFFICULTIES.__getitem__,
+            levels,
+            format_func=DIFFICULTIES.get,
             required=True,
-            **bound("difficulty"),
         )
-        st.number_input(
-            "Paper",
-            0,
-            999_999,
-            width=150,
-            help="The same paper number gives the same questions.",
-            **bound("seed"),
-        )
+        hint = "The same paper number gives the same questions."
+        control("seed", st.number_input, "Paper", 0, 999_999, width=150, help=hint)
 
 
 def show() -> None:

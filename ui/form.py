@@ -15,6 +15,7 @@ from ui.desk import Desk, Sheet
 from ui.scene import Changes
 from ui.scene.tools import read, write
 from ui.text import show_error
+from ui.widgets import Widget, show_bound
 
 Writer = Callable[[Any, Any], Changes]
 """Takes the problem and a control's new value. It may raise InputError."""
@@ -59,24 +60,17 @@ class Form(Generic[P]):
             if error := self.desk.errors.get(key) or (self.desk.last_control == key and self.unsolved):
                 show_error(error)
 
-    def control(
-        self, name: str, value: Any, widget: Callable[..., Any], writer: Writer, anew: bool = False
-    ) -> None:
+    def control(self, name: str, value: Any, widget: Widget, writer: Writer, anew: bool = False) -> None:
         """Any Streamlit widget, showing `value`. Refused input stays in it, to be corrected."""
 
-        def changed() -> None:
-            self.edit(name, lambda problem: writer(problem, st.session_state[key]), anew=anew)
+        def changed(entered: Any) -> None:
+            self.edit(name, lambda problem: writer(problem, entered), anew=anew)
 
         with self.slot(name) as key:
-            if key not in st.session_state or (
-                key not in self.desk.errors and st.session_state[key] != value
-            ):
-                st.session_state[key] = value
-            widget(key=key, on_change=changed, disabled=self.desk.locked)
+            widget = partial(widget, disabled=self.desk.locked)
+            show_bound(key, value, widget, changed, keeps_input=key in self.desk.errors)
 
-    def _field(
-        self, path: str, widget: Callable[..., Any], writer: Writer | None, anew: bool = False
-    ) -> None:
+    def _field(self, path: str, widget: Widget, writer: Writer | None, anew: bool = False) -> None:
         def set_field(problem: P, value: Any) -> Changes:
             if isinstance(value, float):
                 value = float(f"{value:.15g}")  # a widget's 0.1 + 0.2 must not spoil exact arithmetic
@@ -145,7 +139,7 @@ class Form(Generic[P]):
                 content(self)
 
 
-def chooser(label: str, options: Mapping[Any, str]) -> Callable[..., Any]:
+def chooser(label: str, options: Mapping[Any, str]) -> Widget:
     """Buttons side by side when they fit the column, and otherwise a list."""
     if sum(len(text) + 4 for text in options.values()) <= _SEGMENT_CHARACTERS:
         return partial(

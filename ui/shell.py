@@ -1,22 +1,19 @@
 """The frame around every page: navigation and style. Only the chosen page is loaded."""
 
-import os
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from ui.catalogue import CATALOGUE, TOPICS, Entry
 from ui.home import PICTURES, show_home
+from ui.tuning import share_the_process
 
 _STYLE = f"<style>{(Path(__file__).parent / 'shell.css').read_text('utf-8')}</style>"
 _ICON = (PICTURES / "icon.svg").read_text("utf-8")
 
-# Visitors are threads of one process, so none may take every core for its linear algebra.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-threadpool_limits(1)
+share_the_process()
 
 
 def _show(entry: Entry) -> None:

@@ -15,9 +15,11 @@ from ui.exports import share_and_save
 from ui.form import Form
 from ui.links import follow_link
 from ui.player import show_player
+from ui.progress import progress_bar
 from ui.staging import outcome, staged
 from ui.text import plain, show_error
 from ui.views import View
+from ui.widgets import show_bound
 
 CHECK, SHARE = "Check my working", "Share and save"
 
@@ -26,7 +28,7 @@ def show_topic(page: str, title: str, views: Sequence[View]) -> None:
     desk = current_desk()
     hear_events(desk)
     follow_link(desk, page, views)
-    with st.container(key="heading", gap="xsmall"):
+    with (heading := st.container(key="heading", gap="xsmall")):
         view = _heading(desk, page, title, views)
         if error := desk.errors.get("link"):
             show_error(f"This link could not be opened. {error}")
@@ -34,7 +36,7 @@ def show_topic(page: str, title: str, views: Sequence[View]) -> None:
     is_bare = desk.address.controls == "hidden"
     with st.container(key="bench"):
         player, controls = (st.container(), None) if is_bare else st.columns([1, 0.28])
-    with st.container(key="progress"), st.spinner("Working it out…", show_time=True):
+    with progress_bar(heading):
         trace = outcome(form.problem)
         form.unsolved = trace if isinstance(trace, InputError) else None
         stage = staged(view, form.problem, form.sheet.focus, desk.digits)
@@ -61,52 +63,46 @@ def show_topic(page: str, title: str, views: Sequence[View]) -> None:
 
 def _heading(desk: Desk, page: str, title: str, views: Sequence[View]) -> View:
     by_name = {view.name: view for view in views}
-    key = f"view-{page}"
     if desk.views.get(page) not in by_name:
         desk.views[page] = views[0].name
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="content")
         if len(views) > 1 and not desk.locked:
-            if st.session_state.get(key) != desk.views[page]:
-                st.session_state[key] = desk.views[page]
 
-            def switch() -> None:
-                desk.views[page] = st.session_state[key]
+            def switch(name: str) -> None:
+                desk.views[page] = name
                 desk.errors.clear()
 
-            st.segmented_control(
+            tabs = partial(
+                st.segmented_control,
                 "View",
                 list(by_name),
                 format_func=lambda name: by_name[name].title,
                 required=True,
-                key=key,
-                on_change=switch,
                 label_visibility="collapsed",
             )
+            show_bound(f"view-{page}", desk.views[page], tabs, switch)
     return by_name[desk.views[page]]
 
 
 def _examples(form: Form[Any], view: View) -> None:
     kind = view.engine
     current = next((p for p in view.presets if kind.examples[p.name].as_json == form.problem.as_json), None)
-    key = form.key("example")
-    if st.session_state.get(key, "") != (name := current.name if current else None):
-        st.session_state[key] = name
 
-    def choose() -> None:
-        if chosen := st.session_state[key]:
-            form.open("example", lambda: kind.examples[chosen])
+    def choose(name: str | None) -> None:
+        if name:
+            form.open("example", lambda: kind.examples[name])
 
+    examples = partial(
+        st.selectbox,
+        "Example",
+        list(kind.examples),
+        placeholder="Your own",
+        disabled=form.desk.locked,
+        filter_mode=None,
+    )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-        st.selectbox(
-            "Example",
-            list(kind.examples),
-            placeholder="Your own",
-            key=key,
-            on_change=choose,
-            disabled=form.desk.locked,
-            filter_mode=None,
-        )
+        show_bound(form.key("example"), current.name if current else None, examples, choose)
         if (question := kind.question) and not form.desk.locked:
             st.button(
                 "Random",
@@ -120,12 +116,5 @@ def _examples(form: Form[Any], view: View) -> None:
 def _conventions(form: Form[Any]) -> None:
     for name, convention in form.problem.conventions().items():
         form.choice(name, convention.title, convention.options)
-    desk = form.desk
-    st.slider(
-        "Significant digits shown",
-        2,
-        10,
-        desk.digits,
-        key="digits",
-        on_change=lambda: setattr(desk, "digits", st.session_state["digits"]),
-    )
+    digits = partial(st.slider, "Significant digits shown", 2, 10)
+    show_bound("digits", form.desk.digits, digits, partial(setattr, form.desk, "digits"))

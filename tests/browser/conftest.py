@@ -6,13 +6,6 @@ from tests.browser.driver import PROJECTOR, Visitor
 from tests.browser.server import serve
 
 
-def pytest_collection_modifyitems(items):
-    """A click can land while Streamlit is redrawing, so a browser test gets two more tries. Reruns are listed."""
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.flaky(reruns=2))
-
-
 @pytest.fixture(scope="session")
 def server():
     with serve() as address:

@@ -5,8 +5,8 @@ import io
 import re
 from xml.etree import ElementTree
 
-import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.driver import PHONE
 
@@ -47,7 +47,6 @@ def test_steps_by_button_key_and_slider_with_no_server_call(visitor):
     assert len(traffic) == sent
 
 
-@pytest.mark.xfail(reason="On a busy machine, a burst of clicks sometimes loses one or two", strict=False)
 def test_fast_clicks_are_all_kept(visitor):
     visitor.open("perceptron", OR)
     visitor.button("Class 1").click()
@@ -55,6 +54,30 @@ def test_fast_clicks_are_all_kept(visitor):
         for index in range(10):
             visitor.page.mouse.click(*visitor.spot(0.1 + 0.08 * index, 0.5))
     assert visitor.problem()["labels"] == [0] + [1] * 13
+
+
+def test_an_edit_sent_before_the_last_was_answered_does_not_undo_it(visitor):
+    """The first edit changes the Example list, whose old value travels with the second."""
+    held = []
+
+    def slow_line(browser_end):
+        server_end = browser_end.connect_to_server()
+        server_end.on_message(lambda reply: held[0].append(reply) if held else browser_end.send(reply))
+        visitor.deliver = lambda: [browser_end.send(reply) for reply in held.pop()]
+
+    visitor.page.route_web_socket(re.compile("_stcore/stream"), slow_line)
+    visitor.open("perceptron", OR)
+    expect(visitor.page.get_by_role("combobox", name="Example")).not_to_have_value("")
+    held.append([])
+    visitor.page.mouse.click(*visitor.spot(0.5, 0.5))
+    while not any(ForwardMsg.FromString(reply).HasField("script_finished") for reply in held[0]):
+        visitor.page.wait_for_timeout(50)
+    visitor.type("Learning rate η", "0.25")
+    with visitor.new_scene():
+        visitor.deliver()
+    expect(visitor.page.locator(".ns-working")).to_contain_text("0.25")
+    problem = visitor.problem()
+    assert (len(problem["points"]), problem["rate"]) == (5, 0.25)
 
 
 def test_points_can_be_dragged_erased_and_undone(visitor):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -42,7 +43,7 @@ def picture_controls(form: Form[HopfieldPictures]) -> None:
 def _grid_and_order(form: Form[HopfieldPictures]) -> None:
     side = form.problem.shape[1]
     sides = sorted({side, *_SIDES})
-    form.control("side", side, lambda **bound: st.select_slider("Pixels across", sides, **bound), _resize)
+    form.control("side", side, partial(st.select_slider, "Pixels across", sides), _resize)
     orders = {"shuffled": "Shuffled", "rows": "Row by row"}
     form.choice("scan", "Order of a sweep", orders, writer=lambda _, scan: {"scan": scan, "order": None})
 
