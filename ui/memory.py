@@ -19,6 +19,7 @@ def to_remember(desk: Desk, sheet: Sheet) -> dict[str, Any]:
         "link": desk.link,
         "views": desk.views,
         "kind": sheet.problem.kind,
+        "too_large": bool(sheet.edited) and not token,
         "sheet": {
             "token": token,
             "shares": sheet.shares,

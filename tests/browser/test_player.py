@@ -148,6 +148,16 @@ def test_a_long_run_is_sampled_and_any_stretch_can_be_fetched(visitor):
     expect(visitor.said).to_contain_text("Epoch 19,445, sample 2")
 
 
+def test_a_chart_can_be_read_as_a_table_that_follows_the_steps(visitor):
+    visitor.open("perceptron", {**OR, "points": [[0, 0], [0, 1], [1, 0], [1.25, -3]]}, step=0)
+    visitor.button("Show as a table").first.press("Enter")
+    table = visitor.page.get_by_role("group", name="Input plane, as a table")
+    expect(table.get_by_role("row", name=re.compile("1.25 −3$")).first).to_be_visible()
+    before = table.inner_text()
+    visitor.button("To the end").click()
+    assert table.inner_text() != before
+
+
 def test_exports_hold_the_figure_and_the_steps(visitor):
     visitor.open("perceptron", {**OR, "features": ["<b>x</b>", "$y$"]})
     visitor.unfold("Share and save")

@@ -33,7 +33,7 @@ class Diagram(Panel):
     """Marks on a sheet of `width` by `height`, y downwards, scaled as a whole to fit.
 
     Type reads from the back of a room when the sheet is about the panel's size at 1366x768. A sheet wider than
-    600 scrolls sideways on a phone.
+    640 scrolls sideways on a phone, following what is lit.
     """
 
     width: float

@@ -2,27 +2,31 @@
 import { html } from "./dom.js";
 
 export const assets = {};
-let styled, plotly;
+let plotly;
 
-function load(element) {
-  return new Promise((resolve, reject) => {
-    element.onload = resolve;
-    element.onerror = () => reject(new Error("Part of the page did not load. Reload to try again."));
-    document.head.append(element);
-  });
+async function loadFont() {
+  const face = (source) => new FontFace("NeuroStep Math", source).load();
+  document.fonts.add(await face('local("STIX Two Math")').catch(async () => face(await (await assets.unpack("font")).arrayBuffer())));
+  dispatchEvent(new Event("neurostep-font"));
 }
 
-export function loadAssets(addresses) {
-  if (!styled) {
-    Object.assign(assets, addresses);
-    const source = `local("STIX Two Math"), url("${assets.font}")`;
-    document.fonts.add(new FontFace("NeuroStep Math", source, { display: "swap" }));
-    styled = load(html("link", { rel: "stylesheet", href: assets.style }));
-  }
-  return styled;
+export function useAssets(loader) {
+  Object.assign(assets, loader);
+  document.head.append(html("style", {}, assets.sources["style.css"]));
+  loadFont().catch(() => {}); // the system's maths font stands in
+}
+
+async function runPlotly() {
+  const src = URL.createObjectURL(new Blob([await (await assets.unpack("plotly")).blob()], { type: "text/javascript" }));
+  await new Promise((onload, onerror) => document.head.append(html("script", { src, onload, onerror })));
+  URL.revokeObjectURL(src);
+  return window.Plotly;
 }
 
 export function loadPlotly() {
-  plotly ??= load(html("script", { src: assets.plotly })).then(() => window.Plotly);
+  plotly ??= runPlotly().catch((error) => {
+    plotly = null; // the next update tries again
+    throw error;
+  });
   return plotly;
 }

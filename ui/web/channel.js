@@ -3,15 +3,22 @@ let lastNumber = 0;
 
 export class Channel {
   #pending = [];
+  #orphans = [];
 
   connect(setStateValue, { visit, heard }) {
     this.setStateValue = setStateValue;
     this.visit = visit;
+    this.#orphans.push(...this.#pending.filter((event) => event.visit !== visit));
     this.#pending = this.#pending.filter((event) => event.visit === visit && event.number > heard);
   }
 
   get waiting() {
     return this.#pending.length > 0;
+  }
+
+  // What was sent to a visit that ended before it could answer.
+  takeOrphans() {
+    return this.#orphans.splice(0);
   }
 
   send(event) {

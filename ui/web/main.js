@@ -1,5 +1,5 @@
 // Entry point for every component: unpacks what Python sent and hands it to the module that it names.
-import { loadAssets } from "./assets.js";
+import { useAssets } from "./assets.js";
 import { Channel } from "./channel.js";
 import { Checking } from "./checking.js";
 import { MatrixEditor } from "./matrix.js";
@@ -10,13 +10,18 @@ import { Share } from "./share.js";
 const MODULES = { player: Player, matrix: MatrixEditor, share: Share, checking: Checking, practice: Practice };
 const mounted = new WeakMap();
 
-export async function mount({ data, parentElement, setStateValue }, assets) {
+export function begin(loader) {
+  useAssets(loader);
+  return mount;
+}
+
+async function mount({ data, parentElement, setStateValue }) {
   const split = data.indexOf(10);
   const header = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
   if (!mounted.has(parentElement)) {
     const channel = new Channel();
     const module = new MODULES[header.module](channel);
-    mounted.set(parentElement, { channel, module, turn: loadAssets(assets) });
+    mounted.set(parentElement, { channel, module, turn: Promise.resolve() });
   }
   const state = mounted.get(parentElement);
   state.channel.connect(setStateValue, header);

@@ -11,31 +11,11 @@ function dataUrl(content, type) {
   });
 }
 
-async function fetched(address) {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`${address} did not load`);
-  return response.blob();
-}
-
-// A module inside the file has no folder, so its neighbours are found through an import map.
-async function collect(name, imports) {
-  if (name in imports) return;
-  imports[name] = "";
-  const neighbours = [];
-  const source = (await (await fetched(new URL(name, import.meta.url))).text()).replace(/ from "\.\/([\w.]+)"/g, (_, neighbour) => {
-    neighbours.push(neighbour);
-    return ` from "${neighbour}"`;
-  });
-  imports[name] = await dataUrl(source, "text/javascript");
-  await Promise.all(neighbours.map((neighbour) => collect(neighbour, imports)));
-}
-
 export async function offlineFile(player) {
-  const imports = {};
-  await collect("main.js", imports);
-  const needed = { style: "text/css", font: "font/ttf", ...(player.panels.some((panel) => panel.body.plot) && { plotly: "text/javascript" }) };
   const inside = {};
-  for (const [name, type] of Object.entries(needed)) inside[name] = await dataUrl(await fetched(assets[name]), type);
+  for (const name of ["player", "font", ...(player.panels.some((panel) => panel.body.plot) ? ["plotly"] : [])]) {
+    inside[name] = await dataUrl(await (await assets.archive(name)).blob(), "application/gzip");
+  }
   const { view, question, scene } = player.header;
   const header = { module: "player", offline: true, locked: true, view, question, scene, start: player.transport.step };
   const data = await dataUrl(new Blob([JSON.stringify(header), "\n", player.body]), "application/octet-stream");
@@ -45,11 +25,11 @@ export async function offlineFile(player) {
 <meta http-equiv="Content-Security-Policy" content="${CONTENT_POLICY}">
 <title>NeuroStep</title>
 <body class="ns ns-offline">
-<script type="importmap">${JSON.stringify({ imports })}</script>
 <script type="module">
-import { mount } from "main.js";
+${assets.sources["loader.js"]}
 const data = new Uint8Array(await (await fetch("${data}")).arrayBuffer());
-await mount({ data, parentElement: document.body, setStateValue() {} }, ${JSON.stringify(inside)});
+const mount = await start(${JSON.stringify(inside)});
+await mount({ data, parentElement: document.body, setStateValue() {} });
 </script>
 </html>`], { type: "text/html" });
 }

@@ -1,10 +1,11 @@
 // A panel's frame: its title, legend and tools around a chart, a diagram or a table.
-import { at } from "./binding.js";
+import { at, resolved } from "./binding.js";
 import { ChartBody } from "./chart.js";
 import { DiagramBody } from "./diagram.js";
 import { button, html, icon, plainText, set, setLabel, svg } from "./dom.js";
 import { Gestures, viewAt } from "./gestures.js";
 import { magnified } from "./magnifier.js";
+import { readings } from "./readings.js";
 import { dotPath } from "./shapes.js";
 import { TableBody } from "./table.js";
 
@@ -27,12 +28,14 @@ export class Panel {
     this.tools = html("div", { class: "ns-tools" });
     this.reset = button("Reset zoom", icon("M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5"), () => this.body.zoom(null));
     this.body = new BODIES[type](player.theme, (zoomed) => (this.reset.hidden = !zoomed));
+    this.asTable = button("Show as a table", icon("M4 5h16v14H4ZM4 10h16M4 15h16M10 5v14"), () => this.#toggleTable(), { "aria-pressed": "false" });
     const zoom = type === "Chart" && html("div", { class: "ns-zoom" }, this.reset,
       button("Zoom in", icon("M12 6v12M6 12h12"), () => this.body.zoom(1 / 1.5)),
-      button("Zoom out", icon("M6 12h12"), () => this.body.zoom(1.5)));
+      button("Zoom out", icon("M6 12h12"), () => this.body.zoom(1.5)), this.asTable);
     const caption = html("figcaption", {}, this.title, this.legend);
     this.root = html("figure", { class: `ns-panel ns-panel-${type.toLowerCase()}` }, caption, this.tools, this.body.root);
     if (zoom) this.body.root.append(zoom);
+    if (type === "Diagram") caption.append(this.body.fit);
     const hover = (mark) => player.hover(mark && (mark.id || mark.lights) ? [mark.id, ...(mark.lights ?? [])] : null);
     set(this.body.root, {
       onpointerover: (event) => event.pointerType !== "touch" && hover(viewAt(event.target)?.mark),
@@ -92,6 +95,24 @@ export class Panel {
   show(moment) {
     setLabel(this.title, at(this.spec.title, moment.frame));
     this.body.show(moment);
+    if (this.table) this.#fillTable();
+  }
+
+  #toggleTable() {
+    this.table?.root.remove();
+    this.table = this.table ? null : new TableBody();
+    this.asTable.setAttribute("aria-pressed", Boolean(this.table));
+    this.body.root.classList.toggle("ns-tabled", Boolean(this.table));
+    if (!this.table) return;
+    this.body.root.append(this.table.root);
+    this.#fillTable();
+  }
+
+  #fillTable() {
+    const { figure, moment } = this.body;
+    const [chart, marks] = [figure, this.spec.marks].map((part) => resolved(part, moment.frame, (text) => text));
+    this.table.load(readings(chart, marks, this.spec.legend));
+    set(this.table.root, { role: "group", "aria-label": `${this.title.textContent}, as a table` });
   }
 
   magnify(dot, pixels) {

@@ -58,12 +58,13 @@ export class Player {
     });
     this.summary = html("span", { class: "ns-summary" });
     this.conventions = html("span", { class: "ns-conventions" });
+    this.unkept = html("span", { class: "ns-conventions" }, " · Too large to outlast a reload: keep your file, or save the problem.");
     this.root = html("div", { class: "ns ns-player" },
       html("header", {}, this.question, this.shortcuts, this.presenter.guess, this.presenter.toggle, this.undo, this.redo),
       this.stage, this.alert, this.transport.root,
-      this.working.root, html("p", { class: "ns-outcome" }, this.summary, " ", this.conventions));
+      this.working.root, html("p", { class: "ns-outcome" }, this.summary, " ", this.conventions, this.unkept));
     this.theme = new Theme(this.root);
-    document.fonts.addEventListener("loadingdone", this.refit);
+    addEventListener("neurostep-font", this.refit);
     addEventListener("resize", this.refit);
   }
 
@@ -78,6 +79,7 @@ export class Player {
     this.question.textContent = header.question;
     this.undo.hidden = this.redo.hidden = header.locked;
     if (header.view !== before?.view) this.shortcuts.replaceChildren(...Object.entries(header.folds ?? {}).map(shortcut));
+    this.unkept.hidden = !header.memory?.too_large;
     this.undo.disabled = !header.undo;
     this.redo.disabled = !header.redo;
     this.alert.textContent = header.refused ?? header.unsolved ?? "";
@@ -91,6 +93,8 @@ export class Player {
     this.root.dataset.scene = header.scene;
     this.root.dataset.view = header.view;
     const restoring = !header.locked && remember(header, waiting, this.send);
+    // Edits made while the server was away apply to the restored work.
+    if (!restoring && !waiting) for (const event of this.channel.takeOrphans()) if (event.view === header.view && event.action !== "restore") this.send(event);
     if (header.view.split("/")[0] !== before?.view.split("/")[0]) {
       this.autoplay = header.play;
       this.presenter.guessing = header.present === "guess";
@@ -223,7 +227,7 @@ export class Player {
     this.transport.pause();
     cancelAnimationFrame(this.tweening);
     clearTimeout(this.steadying);
-    document.fonts.removeEventListener("loadingdone", this.refit);
+    removeEventListener("neurostep-font", this.refit);
     removeEventListener("resize", this.refit);
     for (const panel of this.panels) panel.dispose();
   }

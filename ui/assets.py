@@ -1,0 +1,49 @@
+"""The player, Plotly and the maths font, each as one archive that is compressed once.
+
+Streamlit would otherwise compress them afresh for each visitor, at a quarter of a second of CPU.
+"""
+
+import gzip
+import hashlib
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import orjson
+from streamlit.components.v1 import declare_component
+
+WEB = Path(__file__).parent / "web"
+
+
+@dataclass(frozen=True)
+class Archives:
+    folder: TemporaryDirectory[str]
+    addresses: dict[str, str]
+
+    def are_intact(self) -> bool:
+        """A host may clear out old temporary files."""
+        return all(Path(self.folder.name, f"{name}.gz").exists() for name in self.addresses)
+
+
+def serve_archives() -> Archives:
+    contents = {
+        "player": orjson.dumps({file.name: file.read_text("utf-8") for file in sorted(WEB.glob("*.*"))}),
+        "plotly": _package_file("plotly", "package_data/plotly.min.js"),
+        "font": _package_file("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
+    }
+    folder, addresses = TemporaryDirectory(prefix="neurostep-"), {}
+    for name, content in contents.items():
+        Path(folder.name, f"{name}.gz").write_bytes(gzip.compress(content, 6))
+        # Browsers keep each archive, so its address changes with its content. A v1 declaration serves a folder
+        # at a relative address, which also holds under a base path.
+        served = declare_component(hashlib.sha256(content).hexdigest()[:12], path=folder.name)
+        addresses[name] = f"component/{served.name}/{name}.gz"
+    return Archives(folder, addresses)
+
+
+def _package_file(package: str, path: str) -> bytes:
+    """Without importing the package, which takes time and memory."""
+    spec = find_spec(package)
+    assert spec is not None and spec.origin is not None
+    return (Path(spec.origin).parent / path).read_bytes()
