@@ -15,8 +15,7 @@ from engine.neurons.prelu_learning import PreluLearning
 from engine.neurons.softmax import Softmax
 from engine.neurons.target_curve import CURVES
 from engine.neurons.vanishing_gradient import Deep, VanishingGradient
-from engine.numbers import subscript, typed
-from engine.series.samples import typed_series
+from ui.editors.controls import subscripted, type_numbers
 from ui.editors.matrix import matrix, vector
 from ui.explanations import activations as explanations
 from ui.figures.neurons import activation_curves, activation_depth, activation_training
@@ -71,7 +70,7 @@ def softmax_controls(form: Form[Softmax]) -> None:
         return {"logits": logits, "target": min(problem.target, len(logits) - 1)}
 
     classes = range(len(form.problem.logits))
-    names = [f"z{subscript(i + 1)}" for i in classes]
+    names = subscripted("z", len(classes))
     matrix(form, "logits", "Logits", lambda p: [[z] for z in p.logits], write, rows=names, grow_rows=True)
     form.choice("target", "Target class", {i: str(i + 1) for i in classes})
     form.number("temperature", "Temperature T")
@@ -112,13 +111,7 @@ def own_curve(form: Form[Any]) -> None:
     def content(form: Form[Any]) -> None:
         for name, heights in CURVES.items():
             form.button(name, partial(lambda curve, _: {"curve": curve}, heights))
-        form.text(
-            "curve",
-            "Heights, evenly spaced from x = −2 to 2",
-            " ".join(map(typed, form.problem.curve)),
-            lambda _, text: {"curve": typed_series(text)},
-            height=120,
-        )
+        type_numbers(form, "curve", "Heights, evenly spaced from x = −2 to 2", height=120)
 
     form.fold("Choose or type the curve", content)
 

@@ -1,12 +1,11 @@
 """Autoencoders: squeezing the digits through a bottleneck and back."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from engine.numbers import subscript
 from engine.vision.autoencoder_codes import AutoencoderCodes
 from engine.vision.autoencoder_step import MOST_CODE, MOST_INPUTS, MOST_UPDATES, AutoencoderStep
 from engine.vision.autoencoding import HIDDEN, MOST_EPOCHS
+from ui.editors.controls import refitted, subscripted
 from ui.editors.matrix import matrix, vector
 from ui.explanations import autoencoder as explanations
 from ui.figures.images import autoencoder as figures
@@ -16,6 +15,8 @@ from ui.form import Form, chooser
 from ui.scene import Changes
 from ui.shell import run
 from ui.views import View
+
+_NEW = 0.5  # a new weight or input
 
 
 def _schedule(form: Form[Any]) -> None:
@@ -52,19 +53,15 @@ def denoising_controls(form: Form[Any]) -> None:
     learning_controls(form)
 
 
-def _names(letter: str, count: int) -> list[str]:
-    return [letter + subscript(k + 1) for k in range(count)]
-
-
 def _weights(form: Form[AutoencoderStep]) -> None:
-    inputs, code = len(form.problem.inputs), _names("c", len(form.problem.encoder))
-    matrix(form, "encoder", "Encoder W", rows=code, columns=_names("x", inputs))
-    matrix(form, "decoder", "Decoder V", rows=_names("x̂", inputs), columns=code)
-    form.choice("erased", "Input erased by noise", dict(enumerate(["None", *_names("x", inputs)])))
+    inputs, code = len(form.problem.inputs), subscripted("c", len(form.problem.encoder))
+    matrix(form, "encoder", "Encoder W", rows=code, columns=subscripted("x", inputs))
+    matrix(form, "decoder", "Decoder V", rows=subscripted("x̂", inputs), columns=code)
+    form.choice("erased", "Input erased by noise", dict(enumerate(["None", *subscripted("x", inputs)])))
 
 
 def hand_controls(form: Form[AutoencoderStep]) -> None:
-    problem, names = form.problem, _names("x", len(form.problem.inputs))
+    problem, names = form.problem, subscripted("x", len(form.problem.inputs))
     form.control(
         "shape",
         (len(problem.inputs), len(problem.encoder)),
@@ -84,13 +81,10 @@ def _resized(problem: AutoencoderStep, shape: tuple[int, int]) -> Changes:
     """Keeps the numbers that still have a place."""
     inputs, code = shape
 
-    def fitted(old: Sequence[Sequence[float]], rows: int, columns: int) -> list[list[float]]:
-        return [[*row, *[0.5] * columns][:columns] for row in [*old, *[()] * rows][:rows]]
-
     return {
-        "inputs": fitted([problem.inputs], 1, inputs)[0],
-        "encoder": fitted(problem.encoder, code, inputs),
-        "decoder": fitted(problem.decoder, inputs, code),
+        "inputs": refitted([problem.inputs], 1, inputs, _NEW)[0],
+        "encoder": refitted(problem.encoder, code, inputs, _NEW),
+        "decoder": refitted(problem.decoder, inputs, code, _NEW),
         "erased": problem.erased if problem.erased <= inputs else 0,
     }
 

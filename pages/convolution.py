@@ -3,13 +3,13 @@
 from functools import partial
 from typing import Any
 
-from engine import InputError
 from engine.vision.convolution import Convolution
 from engine.vision.digit_model import MOST_FILTERS, SETTINGS
 from engine.vision.digit_reading import DigitReading, next_sample
 from engine.vision.invariance import Invariance
 from engine.vision.parameter_count import ParameterCount
 from engine.vision.pooling import LARGEST_WINDOW, Pooling
+from ui.editors.controls import numerals, type_sizes
 from ui.editors.kernels import choose_kernel, clear_image, type_image, type_kernel
 from ui.explanations import convolution as explanations
 from ui.figures.images import digit_network, invariance, sliding_windows
@@ -20,22 +20,22 @@ from ui.views import View
 
 def kernel_controls(form: Form[Convolution]) -> None:
     choose_kernel(form)
-    form.choice("stride", "Stride s", {s: str(s) for s in range(1, 5)})
-    form.choice("padding", "Padding p", {p: str(p) for p in range(3)})
+    form.choice("stride", "Stride s", numerals(range(1, 5)))
+    form.choice("padding", "Padding p", numerals(range(3)))
     clear_image(form)
     form.fold("Type the kernel", type_kernel)
     form.fold("Type the image", type_image)
 
 
 def pooling_controls(form: Form[Pooling]) -> None:
-    form.choice("size", "Window size k", {k: str(k) for k in range(2, LARGEST_WINDOW + 1)})
-    form.choice("stride", "Stride s", {s: str(s) for s in range(1, 5)})
+    form.choice("size", "Window size k", numerals(range(2, LARGEST_WINDOW + 1)))
+    form.choice("stride", "Stride s", numerals(range(1, 5)))
     clear_image(form)
     form.fold("Type the feature map", type_image)
 
 
 def detector_controls(form: Form[Invariance]) -> None:
-    form.choice("detectors", "Detectors", {count: str(count) for count in (1, 2, 4)})
+    form.choice("detectors", "Detectors", numerals((1, 2, 4)))
     clear_image(form)
     form.fold("Type the kernel", type_kernel)
     form.fold("Type the image", partial(type_image, square=True))
@@ -46,9 +46,7 @@ def layer_controls(form: Form[Any]) -> None:
     form.control(
         "second layer",
         sum(form.problem.filters[1:]),
-        chooser(
-            "Kernels in layer 2", {0: "No second layer"} | {n + 1: str(n + 1) for n in range(MOST_FILTERS)}
-        ),
+        chooser("Kernels in layer 2", {0: "No second layer"} | numerals(range(1, MOST_FILTERS + 1))),
         lambda problem, count: {"filters": (problem.filters[0], count) if count else problem.filters[:1]},
     )
     form.choice("pooling", "Pooling", {"max": "Max", "average": "Average"})
@@ -70,16 +68,6 @@ def reading_controls(form: Form[DigitReading]) -> None:
     form.button("Next held-out digit", next_sample)
     form.fold("Layers", layer_controls)
     form.fold("Training", schedule_controls)
-
-
-def type_sizes(form: Form[ParameterCount], field: str, label: str) -> None:
-    def write(_: ParameterCount, text: str) -> dict[str, list[int]]:
-        words = text.replace(",", " ").split()
-        if not all(word.isdecimal() and len(word) < 10 for word in words):
-            raise InputError(field, "needs whole numbers with commas between them, such as 6, 16")
-        return {field: [int(word) for word in words]}
-
-    form.text(field, label, ", ".join(map(str, getattr(form.problem, field))), write)
 
 
 def count_controls(form: Form[ParameterCount]) -> None:

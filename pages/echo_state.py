@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from engine.numbers import typed
 from engine.sequences.echo_by_hand import MOST_UNITS, EchoByHand
 from engine.sequences.echo_forecast import EchoForecast
 from engine.sequences.echo_memory import EchoMemory
 from engine.sequences.echo_property import EchoProperty
-from engine.series.samples import typed_series
+from ui.editors.controls import numerals, refitted, type_numbers
 from ui.editors.matrix import matrix, vector
 from ui.editors.series import series_controls, sketch
 from ui.explanations import echo_state as explanations
@@ -74,23 +73,21 @@ def readout_controls(form: Form[EchoForecast]) -> None:
 
 
 def resized(problem: EchoByHand, units: int) -> Changes:
-    rows = [*problem.weights, *[()] * units][:units]
     return {
-        "weights": [(*row, *[0] * units)[:units] for row in rows],
-        "input_weights": (*problem.input_weights, *[1] * units)[:units],
+        "weights": refitted(problem.weights, units, units),
+        "input_weights": refitted([problem.input_weights], 1, units, 1)[0],
     }
 
 
 def hand_weights(form: Form[EchoByHand]) -> None:
-    counts = {count: str(count) for count in range(1, MOST_UNITS + 1)}
+    counts = numerals(range(1, MOST_UNITS + 1))
     form.control("units", len(form.problem.weights), chooser("Units", counts), resized)
     matrix(form, "weights", "W: a row for the weights into each unit")
     vector(form, "input_weights", "Input weights u")
 
 
 def hand_controls(form: Form[EchoByHand]) -> None:
-    values = " ".join(map(typed, form.problem.series))
-    form.text("series", "Series", values, lambda _, text: {"series": typed_series(text)})
+    type_numbers(form, "series", "Series")
     form.choice("activation", "Activation", {"tanh": "tanh", "linear": "Linear"})
     form.number("leak", "Leak rate α")
     form.number("ridge", "Ridge penalty λ")

@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from engine import InputError
-from engine.files.writing import csv_bytes
 from engine.graphs.graph import GraphProblem
 from engine.graphs.graph_representations import RepresentationsTrace
 from engine.graphs.graph_walks import LONGEST
 from engine.graphs.graph_working import short
+from ui.editors.controls import save_csv
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import graph_sketch
 from ui.editors.graph_explorer import explore
@@ -63,16 +63,14 @@ def _tree_controls(form: Form[Any]) -> None:
 def _below(form: Form[Any], trace: RepresentationsTrace) -> None:
     graph, base = trace.problem.graph, trace.problem.index_base
 
-    def arrays_csv() -> bytes:
+    def entries() -> list[dict[str, Any]]:
         arrays = {name: trace.answer[name].tolist() for name in ("offsets", "rows", "columns", "values")}
         arrays["nodes"] = list(graph.nodes)
         length = max(map(len, arrays.values()))
-        return csv_bytes(
-            [
-                {name: array[k] if k < len(array) else None for name, array in arrays.items()}
-                for k in range(length)
-            ]
-        )
+        return [
+            {name: array[k] if k < len(array) else None for name, array in arrays.items()}
+            for k in range(length)
+        ]
 
     def describe(node: int) -> None:
         start, end = trace.A.offsets[node : node + 2] + base
@@ -81,9 +79,7 @@ def _below(form: Form[Any], trace: RepresentationsTrace) -> None:
             f"{start:,} and {end:,}, and its diagonal entry in L is {len(trace.S.neighbours(node)):,}."
         )
 
-    st.download_button(
-        "Save the sparse arrays as CSV", arrays_csv, "sparse.csv", "text/csv", on_click="ignore"
-    )
+    save_csv("Save the sparse arrays as CSV", "sparse.csv", entries)
     if not is_drawable(graph):
         explore(graph, graph.out_weight, describe)
 

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from engine import Trace
-from engine.files.writing import csv_bytes
 from engine.graphs.hits import METHODS
 from engine.graphs.subgraphs import best_first
 from engine.numbers import show
+from ui.editors.controls import save_csv
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import graph_sketch
 from ui.editors.graph_explorer import explore
@@ -39,20 +39,17 @@ def _controls(form: Form[Any]) -> None:
 def _below(form: Form[Any], trace: Trace[Any]) -> None:
     graph, authorities, hubs = trace.problem.graph, trace.answer["authorities"], trace.answer["hubs"]
 
-    def scores_csv() -> bytes:
+    def rows() -> list[dict[str, Any]]:
         nodes = best_first(authorities).tolist()
-        return csv_bytes(
-            [
-                {"node": graph.nodes[i], "authority": float(authorities[i]), "hub": float(hubs[i])}
-                for i in nodes
-            ]
-        )
+        return [
+            {"node": graph.nodes[i], "authority": float(authorities[i]), "hub": float(hubs[i])} for i in nodes
+        ]
 
     def describe(node: int) -> None:
         scores = f"authority {show(authorities[node], 5)} and hub score {show(hubs[node], 5)}"
         st.markdown(f"**Node {plain(graph.nodes[node])}** has {scores}.")
 
-    st.download_button("Save the scores as CSV", scores_csv, "hits.csv", "text/csv", on_click="ignore")
+    save_csv("Save the scores as CSV", "hits.csv", rows)
     if not is_drawable(graph):
         explore(graph, authorities + hubs, describe)
 

@@ -2,6 +2,7 @@
 
 from engine.memory.hopfield import Hopfield
 from engine.memory.hopfield_capacity import HopfieldCapacity
+from ui.editors.controls import next_seed
 from ui.editors.memories import choose_update, picture_controls, type_order, type_vectors
 from ui.explanations import hopfield as explanations
 from ui.figures.memory import hopfield as figures
@@ -24,7 +25,7 @@ def capacity_controls(form: Form[HopfieldCapacity]) -> None:
     form.scale("neurons", "Neurons N", (20, 40, 100, 200, 400, 700, 1000))
     form.slider("trials", "Trials at each load", 1, 25)
     form.slider("noise", "Share of the probe that is wrong", 0, 0.5, 0.05)
-    form.button("New random patterns", lambda problem: {"seed": (problem.seed + 1) % 2**32})
+    form.button("New random patterns", lambda problem: {"seed": next_seed(problem.seed)})
 
 
 VIEWS = [

@@ -11,7 +11,7 @@ from engine.learning.sample_losses import KIND as SAMPLES
 from engine.learning.sample_losses import SampleLosses
 from engine.learning.sparsest_solution import SparsestSolution
 from engine.learning.vector_norms import VectorNorms
-from engine.numbers import subscript
+from ui.editors.controls import numerals, refitted, subscripted
 from ui.editors.matrix import Rows, matrix, vector
 from ui.explanations import losses as explanations
 from ui.figures.learning import losses, norms
@@ -21,10 +21,6 @@ from ui.shell import run
 from ui.views import View
 
 
-def numbered(letter: str, count: int) -> list[str]:
-    return [f"{letter}{subscript(j + 1)}" for j in range(count)]
-
-
 def beside(rows: Sequence[Sequence[float]], last: Sequence[float]) -> Rows:
     """A rectangle, even if a link left some rows short."""
     width = max(map(len, rows))
@@ -32,10 +28,6 @@ def beside(rows: Sequence[Sequence[float]], last: Sequence[float]) -> Rows:
         [*row, *[0] * (width - len(row)), end]
         for row, end in zip(rows, [*last, *[0] * len(rows)], strict=False)
     ]
-
-
-def resized(rows: Sequence[Sequence[float]], width: int) -> Rows:
-    return [[*row, *[0] * width][:width] for row in rows]
 
 
 def set_loss(problem: SampleLosses, loss: str) -> Changes:
@@ -70,7 +62,11 @@ def class_controls(form: Form[ClassLogLoss]) -> None:
     def set_count(problem: ClassLogLoss, count: int) -> Changes:
         rows = [
             [*row[:-1], row[-1] + sum(old[count:])]
-            for row, old in zip(resized(problem.probabilities, count), problem.probabilities, strict=True)
+            for row, old in zip(
+                refitted(problem.probabilities, len(problem.probabilities), count),
+                problem.probabilities,
+                strict=True,
+            )
         ]
         return {"probabilities": rows, "targets": [min(true, count - 1) for true in problem.targets]}
 
@@ -89,9 +85,7 @@ def class_controls(form: Form[ClassLogLoss]) -> None:
 
 
 def count_control(form: Form[Any], label: str, count: int, writer: Writer) -> None:
-    form.control(
-        label, count, chooser(label, {size: str(size) for size in sorted({count, *range(2, 7)})}), writer
-    )
+    form.control(label, count, chooser(label, numerals(sorted({count, *range(2, 7)}))), writer)
 
 
 def outlier_controls(form: Form[OutlierFit]) -> None:
@@ -102,7 +96,7 @@ def outlier_controls(form: Form[OutlierFit]) -> None:
 
 
 def norm_controls(form: Form[VectorNorms]) -> None:
-    vector(form, "vector", "The vector x", numbered("x", len(form.problem.vector)), grow=True)
+    vector(form, "vector", "The vector x", subscripted("x", len(form.problem.vector)), grow=True)
     form.scale("p", "p", [0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 10, 20])
 
 
@@ -113,14 +107,17 @@ def table_with_targets(form: Form[Any], field: str, label: str, letter: str, las
         label,
         lambda p: beside(getattr(p, field), p.targets),
         lambda _, rows: {field: [row[:-1] for row in rows], "targets": [row[-1] for row in rows]},
-        columns=[*numbered(letter, len(getattr(form.problem, field)[0])), last],
+        columns=[*subscripted(letter, len(getattr(form.problem, field)[0])), last],
         grow_rows=True,
     )
 
 
 def sparse_controls(form: Form[SparsestSolution]) -> None:
     count_control(
-        form, "Unknowns", len(form.problem.matrix[0]), lambda p, count: {"matrix": resized(p.matrix, count)}
+        form,
+        "Unknowns",
+        len(form.problem.matrix[0]),
+        lambda p, count: {"matrix": refitted(p.matrix, len(p.matrix), count)},
     )
     table_with_targets(form, "matrix", "A and b, a row for each equation", "a", "b")
 
@@ -130,12 +127,15 @@ def penalty_controls(form: Form[LassoRidge]) -> None:
 
     def data(form: Form[LassoRidge]) -> None:
         count_control(
-            form, "Features", size, lambda p, count: {"inputs": resized(p.inputs, count), "follow": 0}
+            form,
+            "Features",
+            size,
+            lambda p, count: {"inputs": refitted(p.inputs, len(p.inputs), count), "follow": 0},
         )
         table_with_targets(form, "inputs", "A row for each sample", "x", "y")
 
     form.number("strength", "Largest λ", 1)
-    form.choice("follow", "Show the working for", dict(enumerate(numbered("w", size))))
+    form.choice("follow", "Show the working for", dict(enumerate(subscripted("w", size))))
     form.fold("Type or paste the data", data)
 
 

@@ -12,7 +12,7 @@ from engine.neurons.mp_challenge import MpChallenge, blank, random_goal
 from engine.neurons.mp_network import MpNetwork
 from engine.neurons.mp_synthesis import MpSynthesis, solve
 from engine.neurons.mp_unit import MOST_INPUTS
-from engine.saving import to_token
+from ui.editors.controls import link_button
 from ui.explanations import mp_neuron as explanations
 from ui.figures.neurons import mp_neuron as networks
 from ui.figures.neurons import mp_neuron_function as functions
@@ -52,8 +52,7 @@ def function_controls(form: Form[Any]) -> None:
 def synthesis_controls(form: Form[MpSynthesis]) -> None:
     function_controls(form)
     form.choice("method", "Hidden units", {"rows": "One per row", "fewest": "Merged"})
-    link = f"mp_neuron?p={to_token(solve(form.problem).network())}"
-    st.link_button("Rewire a copy in a new tab", link, width="stretch", disabled=form.desk.locked)
+    link_button(form, "Rewire a copy in a new tab", "mp_neuron", solve(form.problem).network())
 
 
 def challenge_controls(form: Form[MpChallenge]) -> None:

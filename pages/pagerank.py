@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from engine.files.writing import csv_bytes
 from engine.graphs.graph_working import short
 from engine.graphs.pagerank import METHODS
 from engine.graphs.rank_model import Surfing
 from engine.graphs.rank_trace import RankTrace
 from engine.numbers import counted, show
+from ui.editors.controls import save_csv
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import graph_sketch
 from ui.editors.graph_explorer import explore
@@ -73,11 +73,11 @@ def _describe(trace: RankTrace, node: int) -> None:
 def _below(form: Form[Any], trace: RankTrace) -> None:
     graph = trace.walk.graph
 
-    def ranks_csv() -> bytes:
+    def rows() -> list[dict[str, Any]]:
         nodes, ranks = trace.order.tolist(), trace.ranks.tolist()
-        return csv_bytes([{"node": graph.nodes[node], "PageRank": ranks[node]} for node in nodes])
+        return [{"node": graph.nodes[node], "PageRank": ranks[node]} for node in nodes]
 
-    st.download_button("Save the ranks as CSV", ranks_csv, "pagerank.csv", "text/csv", on_click="ignore")
+    save_csv("Save the ranks as CSV", "pagerank.csv", rows)
     if not is_drawable(graph):
         explore(graph, trace.ranks, partial(_describe, trace))
 

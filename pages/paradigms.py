@@ -12,9 +12,10 @@ from engine.paradigms.grid_world import LONGEST_SIDE
 from engine.paradigms.kmeans_clustering import MOST_CLUSTERS, KMeans
 from engine.paradigms.q_learning import QLearning
 from ui.catalogue import CATALOGUE
-from ui.editors.labelled_table import load_points
+from ui.editors.controls import next_seed, numerals
+from ui.editors.labelled_table import own_points
 from ui.editors.matrix import matrix
-from ui.editors.points import type_points
+from ui.editors.points import POINT_FIELDS
 from ui.explanations import paradigms as explanations
 from ui.figures.learning import (
     paradigms_few_labels,
@@ -29,22 +30,17 @@ from ui.scene import Changes
 from ui.shell import run
 from ui.views import View
 
-DATA = ("points", "labels", "features", "classes")
-
-
-def own_data(form: Form[Any], reset: Changes | None = None) -> None:
-    load_points(form, also=lambda _: reset or {})
-    form.fold("Type the points", type_points)
-
 
 def kmeans_controls(form: Form[KMeans]) -> None:
-    counts = {k: str(k) for k in range(1, MOST_CLUSTERS + 1)}
+    counts = numerals(range(1, MOST_CLUSTERS + 1))
     form.choice("clusters", "Clusters k", counts, writer=lambda _, k: {"clusters": k, "centres": ()})
     if form.problem.centres:
         names = [f"centre {j + 1}" for j in range(len(form.problem.centres))]
         matrix(form, "centres", "Starting centres", rows=names, columns=["x₁", "x₂"])
-    form.button("New random start", lambda problem: {"centres": (), "seed": problem.seed + 1}, anew=True)
-    own_data(form, {"centres": ()})
+    form.button(
+        "New random start", lambda problem: {"centres": (), "seed": next_seed(problem.seed)}, anew=True
+    )
+    own_points(form, lambda _: {"centres": ()})
 
 
 def basket_controls(form: Form[AssociationRules]) -> None:
@@ -62,14 +58,14 @@ def self_training_controls(form: Form[Any]) -> None:
     form.slider("given", "Labels given in each class", 1, 10)
     form.slider("per_round", "Guesses adopted each round", 1, 40)
     form.slider("threshold", "Least confidence", 0.5, 0.99, 0.01)
-    own_data(form, {"probe": None})
+    own_points(form, lambda _: {"probe": None})
 
 
 def propagation_controls(form: Form[Any]) -> None:
     form.slider("given", "Labels given in each class", 1, 10)
     form.slider("neighbours", "Nearest neighbours k", 1, 15)
     form.scale("tolerance", "Stop when changes are below", [1e-6, 1e-4, 0.001, 0.005, 0.02])
-    own_data(form)
+    own_points(form)
 
 
 def supervised_controls(form: Form[Any]) -> None:
@@ -80,7 +76,7 @@ def supervised_controls(form: Form[Any]) -> None:
     form.slider("hidden", "Network: hidden units", 1, 6)
     form.choice("kernel", "SVM: kernel", {"linear": "Linear", "rbf": "Gaussian"})
     form.scale("penalty", "SVM: penalty C", [0.01, 0.1, 1.0, 10.0, 100.0])
-    own_data(form, {"probe": None})
+    own_points(form, lambda _: {"probe": None})
     form.fold("The network's training", training)
 
 
@@ -127,7 +123,7 @@ def milestone_links(_: Form[Any], trace: MapTrace) -> None:
                 )
 
 
-on_drawing = partial(View, shares=DATA, sketch=paradigms_plane.sketch)
+on_drawing = partial(View, shares=POINT_FIELDS, sketch=paradigms_plane.sketch)
 
 VIEWS = [
     on_drawing(

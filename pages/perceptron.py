@@ -1,6 +1,5 @@
 """The perceptron and its relatives."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,18 +10,15 @@ from engine.neurons.convex_region import ConvexRegion
 from engine.neurons.madaline import Madaline
 from engine.neurons.perceptron import Perceptron
 from engine.neurons.xor_network import BAND, OR_AND_NAND, XorNetwork
-from ui.editors.labelled_table import load_points
+from ui.editors.labelled_table import own_points
 from ui.editors.matrix import matrix, vector
-from ui.editors.points import type_points
+from ui.editors.points import POINT_FIELDS, type_points
 from ui.explanations import perceptron as explanations
 from ui.figures.neurons import adaline, combined_perceptrons, perceptron, separability
 from ui.form import Form, chooser
 from ui.scene import Changes, Rich
 from ui.shell import run
 from ui.views import View
-
-DATA = ("points", "labels", "features", "classes")
-
 
 UNIT: list[str | Rich] = [Rich("w_{1}"), Rich("w_{2}"), "b"]
 
@@ -42,11 +38,6 @@ def starting_weights(form: Form[Any], as_threshold: bool = False) -> None:
         write,
         columns=columns,
     )
-
-
-def own_points(form: Form[Any], also: Callable[[Changes], Changes] | None = None) -> None:
-    load_points(form, also=also)
-    form.fold("Type the points", type_points)
 
 
 def rule_controls(form: Form[Perceptron]) -> None:
@@ -108,7 +99,7 @@ VIEWS = [
         scene=perceptron.learning_rule,
         sketch=perceptron.sketch,
         controls=rule_controls,
-        shares=DATA,
+        shares=POINT_FIELDS,
         explanation=explanations.RULE,
     ),
     View(
@@ -119,7 +110,7 @@ VIEWS = [
         scene=perceptron.hand_table,
         sketch=perceptron.sketch,
         controls=rule_controls,
-        shares=DATA,
+        shares=POINT_FIELDS,
         explanation=explanations.RULE,
     ),
     View(
@@ -130,7 +121,7 @@ VIEWS = [
         scene=separability.proof,
         sketch=perceptron.sketch,
         controls=own_points,
-        shares=DATA,
+        shares=POINT_FIELDS,
         explanation=explanations.SEPARABLE,
     ),
     View(
@@ -141,7 +132,7 @@ VIEWS = [
         scene=adaline.beside_perceptron,
         sketch=perceptron.sketch,
         controls=adaline_controls,
-        shares=DATA,
+        shares=POINT_FIELDS,
         explanation=explanations.ADALINE,
     ),
     View(

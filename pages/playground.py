@@ -1,19 +1,16 @@
 """The playground: train a network on points in the plane, or on a drawn curve."""
 
-import re
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from engine import InputError
 from engine.learning.curve_fitting import MOST_UNITS, CurveFitting
 from engine.learning.playground_data import DATA_TITLES, INPUTS
 from engine.learning.small_network import ACTIVATION_NAMES
 from engine.learning.training import Training, TrainingTrace
 from engine.learning.training_setup import MOST_CLASSES
-from engine.numbers import parse, typed
-from pages import backprop
+from ui.editors.controls import next_seed, type_numbers, type_sizes
 from ui.editors.labelled_table import load_points
 from ui.editors.points import MOST_DRAWN, type_points
 from ui.editors.training_run import (
@@ -43,13 +40,6 @@ def choose_data(_: Training, name: str) -> Changes:
     return {"data": name, "points": (), "labels": (), "features": (), "classes": (), "edits": ()}
 
 
-def read_layers(_: Training, text: str) -> Changes:
-    words = re.split(r"[\s,;–-]+", text.strip()) if text.strip() else []
-    if not all(re.fullmatch(r"[0-9]{1,6}", word) for word in words):
-        raise InputError("hidden", "give each hidden layer's units, such as 8 4")
-    return {"hidden": [int(word) for word in words], "edits": ()}
-
-
 def data_controls(form: Form[Training]) -> None:
     problem = form.problem
     if problem.data != "own":
@@ -57,7 +47,8 @@ def data_controls(form: Form[Training]) -> None:
         form.slider("count", "Points", 20, MOST_DRAWN, 10)
     form.slider("test_share", "Share held out for testing", 0.0, 0.9, 0.05)
     form.button(
-        "New split" if problem.data == "own" else "New sample", lambda p: {"data_seed": p.data_seed + 1}
+        "New split" if problem.data == "own" else "New sample",
+        lambda p: {"data_seed": next_seed(p.data_seed)},
     )
     load_points(form, MOST_CLASSES, lambda _: {"data": "own", "edits": ()})
     if problem.data == "own":
@@ -71,7 +62,7 @@ def training_controls(form: Form[Training]) -> None:
     form.scale("batch", "Batch size", (1, 2, 5, 10, 20, 30, 50, 100, 400))
     form.number("epochs", "Epochs", 50)
     form.number("seed", "Seed of the weights and shuffling")
-    form.text("hidden", "Hidden layers", " ".join(map(str, form.problem.hidden)), read_layers)
+    type_sizes(form, "hidden", "Hidden layers", edits=())
     inputs = partial(st.multiselect, "Inputs", list(INPUTS), format_func=lambda name: INPUTS[name][0])
     form.control("inputs", list(form.problem.inputs), inputs, lambda _, names: {"inputs": names, "edits": ()})
 
@@ -105,7 +96,7 @@ def run_controls(form: Form[Training]) -> None:
 
 
 def epoch_fold(form: Form[Training]) -> None:
-    form.fold("Export an epoch", partial(at_one_epoch, backprop.VIEWS[0]))
+    form.fold("Export an epoch", at_one_epoch)
 
 
 def network_controls(form: Form[Training]) -> None:
@@ -136,11 +127,7 @@ def timing(form: Form[Training], trace: TrainingTrace) -> None:
 
 
 def type_curve(form: Form[CurveFitting]) -> None:
-    def write(_: CurveFitting, text: str) -> Changes:
-        return {"heights": [parse(word.rstrip(",;"), "heights") for word in text.split()]}
-
-    heights = " ".join(map(typed, form.problem.heights))
-    form.text("heights", "Heights at evenly spaced x, with spaces between", heights, write, height=140)
+    type_numbers(form, "heights", "Heights at evenly spaced x, with spaces between", height=140)
 
 
 def curve_controls(form: Form[CurveFitting]) -> None:

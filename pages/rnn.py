@@ -1,6 +1,5 @@
 """Recurrent networks: by hand, through time, and trained."""
 
-import re
 from functools import partial
 from typing import Any
 
@@ -15,21 +14,14 @@ from engine.sequences.lstm_wires import MOST_UNITS
 from engine.sequences.memory_race import MemoryRace
 from engine.sequences.rnn_hand_run import WEIGHTS
 from engine.sequences.sentence_corpus import corpus
+from ui.editors.controls import link_button, numerals, type_numbers
 from ui.editors.matrix import matrix
 from ui.explanations import rnn as explanations
 from ui.figures.memory import rnn_gradients, rnn_sentences, rnn_unrolled, rnn_wiring
 from ui.form import Form, chooser
-from ui.links import link_query
 from ui.scene import Changes, Rich
 from ui.shell import run
 from ui.views import View
-
-
-def _numbers(form: Form[Any], field: str, label: str) -> None:
-    def write(_: Any, text: str) -> Changes:
-        return {field: [parse(word, label) for word in re.sub(r";|,(\s|$)", " ", text).split()]}
-
-    form.text(field, label, "  ".join(map(typed, getattr(form.problem, field))), write)
 
 
 def _weights(form: Form[Any]) -> None:
@@ -50,7 +42,7 @@ def _activations(form: Form[Any]) -> None:
 
 
 def elman_jordan_controls(form: Form[Any]) -> None:
-    _numbers(form, "inputs", "Inputs, up to 5")
+    type_numbers(form, "inputs", "Inputs, up to 5")
     _weights(form)
     _activations(form)
 
@@ -84,7 +76,7 @@ def cell_controls(form: Form[rnn_cell.RnnCell]) -> None:
     form.choice(
         "cell", "Cell", names, writer=lambda p, cell: _rebuilt(p, cell, 2 if cell in ("deep", "elman") else 1)
     )
-    _numbers(form, "inputs", "Inputs, up to 5")
+    type_numbers(form, "inputs", "Inputs, up to 5")
     columns = [*numbered("h", units), "x", "b"]
     if problem.cell == "deep":
         for layer, heads in (("a1", columns), ("h", [*numbered("a", units), "b"])):
@@ -97,13 +89,13 @@ def cell_controls(form: Form[rnn_cell.RnnCell]) -> None:
     if problem.cell == "leaky":
         form.slider("alpha", "Share kept α", 0, 1, 0.05)
     form.control(
-        "units", units, chooser("Units", {1: "1", 2: "2"}), lambda p, count: _rebuilt(p, p.cell, count)
+        "units", units, chooser("Units", numerals((1, 2))), lambda p, count: _rebuilt(p, p.cell, count)
     )
 
 
 def shape_controls(form: Form[rnn_shapes.RnnShapes]) -> None:
     form.choice("shape", "Shape", rnn_shapes.SHAPES)
-    _numbers(form, "inputs", "Inputs, up to 5")
+    type_numbers(form, "inputs", "Inputs, up to 5")
     form.slider("layers", "Stacked layers", 1, rnn_shapes.MOST_LAYERS)
     if form.problem.shape in rnn_shapes.TWO_WAY_SHAPES:
         form.toggle("both_ways", "Bidirectional")
@@ -137,7 +129,7 @@ def _resized(problem: gradient_through_time.VanishingGradient, units: int) -> Ch
 
 
 def vanishing_controls(form: Form[gradient_through_time.VanishingGradient]) -> None:
-    sizes = {units: str(units) for units in range(1, gradient_through_time.MOST_UNITS + 1)}
+    sizes = numerals(range(1, gradient_through_time.MOST_UNITS + 1))
     form.control("units", len(form.problem.weights), chooser("Units", sizes), _resized)
     matrix(form, "weights", "Recurrent weights")
     form.slider("slope", "Activation’s slope f′", 0.05, 1, 0.05)
@@ -158,14 +150,11 @@ def _schedule(form: Form[Any], most_units: int, epochs: tuple[int, int]) -> None
 
 
 def race_controls(form: Form[MemoryRace]) -> None:
-    from pages import lstm  # here, so that the other views do not load that page
 
-    _numbers(form, "lengths", "Letters in a row, 6 to 60")
+    type_numbers(form, "lengths", "Letters in a row, 6 to 60")
     form.slider("forget_bias", "Gates’ starting bias", -5, 5, 0.5)
     form.choice("gradient", "Gradient shown", {"before": "Before training", "after": "After"})
-    probe = form.problem.winner()
-    query = link_query(probe, next(view for view in lstm.VIEWS if view.kind == probe.kind))
-    st.link_button("See this LSTM’s gates", f"lstm?{query}", width="stretch", disabled=form.desk.locked)
+    link_button(form, "See this LSTM’s gates", "lstm", form.problem.winner())
     form.fold("Units, epochs and seed", partial(_schedule, most_units=MOST_UNITS, epochs=(1, 100)))
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from engine.files.writing import csv_bytes
 from engine.graphs.simrank import PairTrace
 from engine.numbers import show
+from ui.editors.controls import save_csv
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import graph_sketch
 from ui.editors.graph_explorer import explore
@@ -38,14 +38,14 @@ def _below(form: Form[Any], trace: PairTrace) -> None:
     graph, scores = trace.problem.graph, trace.rows[-1]
     chosen = graph.nodes[trace.problem.places[0]]
 
-    def ranking_csv() -> bytes:
+    def ranking() -> list[dict[str, Any]]:
         rows = zip(
             trace.closest.tolist(),
             scores[trace.closest].tolist(),
             trace.jaccard[trace.closest].tolist(),
             strict=True,
         )
-        return csv_bytes([{"a": chosen, "b": graph.nodes[b], "SimRank": s, "Jaccard": j} for b, s, j in rows])
+        return [{"a": chosen, "b": graph.nodes[b], "SimRank": s, "Jaccard": j} for b, s, j in rows]
 
     def describe(node: int) -> None:
         st.markdown(
@@ -53,14 +53,7 @@ def _below(form: Form[Any], trace: PairTrace) -> None:
             f"{show(trace.jaccard[node], 5)} with {plain(chosen)}."
         )
 
-    st.download_button(
-        "Save the ranking as CSV",
-        ranking_csv,
-        "similarity.csv",
-        "text/csv",
-        on_click="ignore",
-        disabled=len(scores) < 2,
-    )
+    save_csv("Save the ranking as CSV", "similarity.csv", ranking, disabled=len(scores) < 2)
     if not is_drawable(graph):
         explore(graph, scores, describe)
 

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-import streamlit as st
-
-from engine.files.writing import csv_bytes
 from engine.series.apca import Apca
 from engine.series.paa import Paa
 from engine.series.pla import Pla
 from engine.series.series_comparison import SeriesComparison
+from ui.editors.controls import save_csv
 from ui.editors.series import SHARED, series_controls, sketch
 from ui.explanations import time_series as explanations
 from ui.figures.graphs.series_comparison import equal_storage
@@ -51,10 +49,7 @@ def comparison_controls(form: Form[SeriesComparison]) -> None:
 
 def download(rows: Callable[[Any], list[dict[str, Any]]]) -> Callable[[Form[Any], Any], None]:
     def button(form: Form[Any], trace: Any) -> None:
-        name = f"{form.problem.kind}-coefficients.csv"
-        st.download_button(
-            "Save the coefficients", lambda: csv_bytes(rows(trace)), name, "text/csv", on_click="ignore"
-        )
+        save_csv("Save the coefficients", f"{form.problem.kind}-coefficients.csv", lambda: rows(trace))
 
     return button
 

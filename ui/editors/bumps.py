@@ -12,7 +12,8 @@ from engine.learning.lloyd import seeded_centres
 from engine.learning.rbf_design import place
 from engine.numbers import Floats
 from ui.editors.matrix import matrix
-from ui.editors.points import place_of, point_tools
+from ui.editors.plain_points import POINT_TOOLS
+from ui.editors.points import point_tools
 from ui.editors.uploads import Source, load_button, preview_table, show_notes
 from ui.form import Form
 from ui.scene import Changes, Gesture, Tool
@@ -50,23 +51,8 @@ def _with_centres(tool: Tool) -> Tool:
     )
 
 
-def _add(problem: Any, gesture: Gesture) -> Changes:
-    return {"points": (*problem.points, (gesture.x, gesture.y))}
-
-
-def _swap(keep: bool, problem: Any, gesture: Gesture) -> Changes:
-    points, index = list(problem.points), place_of(problem.points, gesture.key)
-    points[index : index + 1] = [(gesture.x, gesture.y)] if keep else []
-    return {"points": points}
-
-
 PLANE_TOOLS = [_with_centres(tool) for tool in point_tools()]
-CURVE_TOOLS = [
-    _with_centres(
-        Tool("Point", "Click to add a point; drag to move one.", "●", None, _add, None, partial(_swap, True))
-    ),
-    _with_centres(Tool("Erase", "Click a point to remove it.", "✕", on_mark=partial(_swap, False))),
-]
+CURVE_TOOLS = [_with_centres(tool) for tool in POINT_TOOLS]
 
 
 def fresh_centres(problem: Any, count: int, seed: int | None = 0) -> Changes:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from engine.vision.convolution import KERNELS
-from engine.vision.sliding import LARGEST_IMAGE, LARGEST_KERNEL, Rows
+from engine.vision.sliding import LARGEST_IMAGE, LARGEST_KERNEL
+from ui.editors.controls import numerals, refitted
 from ui.editors.matrix import matrix
 from ui.form import Form, chooser
 
@@ -44,10 +45,6 @@ def _choose_side(form: Form[Any], field: str, label: str, most: int) -> None:
     form.control(
         label,
         len(getattr(form.problem, field)),
-        chooser(label, {side: f"{side}" for side in range(1, most + 1)}),
-        lambda problem, side: {field: _squared(getattr(problem, field), side)},
+        chooser(label, numerals(range(1, most + 1))),
+        lambda problem, side: {field: refitted(getattr(problem, field), side, side)},
     )
-
-
-def _squared(rows: Rows, side: int) -> Any:
-    return np.pad(rows, ((0, side), (0, side)))[:side, :side].tolist()

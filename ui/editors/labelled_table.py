@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine import InputError
+from ui.editors.points import type_points
 from ui.editors.uploads import Source, load_button, preview_table, show_notes
 from ui.form import Form
 from ui.scene import Changes
@@ -27,6 +28,12 @@ def load_points(form: Form[Any], classes: int = 2, also: Callable[[Changes], Cha
         return {**changes, **(also(changes) if also else {})}
 
     load_button(form, "Load a table", _EXAMPLE, preview)
+
+
+def own_points(form: Form[Any], also: Callable[[Changes], Changes] | None = None) -> None:
+    """Both ways to give two classes of points without drawing them."""
+    load_points(form, also=also)
+    form.fold("Type the points", type_points)
 
 
 def _choose(source: Source, classes: int) -> Changes:

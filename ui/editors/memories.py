@@ -21,12 +21,11 @@ _SIDES = (5, 6, 7, 8, 10, 12, 16, 20, 24, 32)
 
 
 def picture_controls(form: Form[HopfieldPictures]) -> None:
-    left, right = st.columns(2, gap="xsmall")
-    with left, st.container(gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
         form.button("Flip 10% of probe", lambda p: {"start": pictures.with_noise(p.start, 0.1)}, anew=True)
-        form.button("Invert probe", lambda p: {"start": pictures.inverted(p.start)}, anew=True)
-    with right, st.container(gap="xsmall"):
         form.button("Mask half", lambda p: {"start": pictures.half_masked(p.start, p.shape)}, anew=True)
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        form.button("Invert probe", lambda p: {"start": pictures.inverted(p.start)}, anew=True)
         form.button("Clear probe", lambda p: {"start": [-1] * p.neurons})
     form.button("Store the probe as a pattern", lambda p: {"patterns": (*p.patterns, p.start)})
     letters = form.problem.letters()
@@ -43,13 +42,9 @@ def picture_controls(form: Form[HopfieldPictures]) -> None:
 def _grid_and_order(form: Form[HopfieldPictures]) -> None:
     side = form.problem.shape[1]
     sides = sorted({side, *_SIDES})
-    form.control("side", side, partial(st.select_slider, "Pixels across", sides), _resize)
+    form.control("side", side, partial(st.select_slider, "Pixels across", sides), pictures.resized)
     orders = {"shuffled": "Shuffled", "rows": "Row by row"}
     form.choice("scan", "Order of a sweep", orders, writer=lambda _, scan: {"scan": scan, "order": None})
-
-
-def _resize(problem: HopfieldPictures, side: int) -> Changes:
-    return pictures.resized(problem, side)
 
 
 def choose_update(form: Form[Any]) -> None:

@@ -10,9 +10,10 @@ from engine.learning.small_network import (
     reshaped,
     sample_fields,
 )
+from ui.editors.controls import subscripted
 from ui.editors.matrix import Rows, matrix
 from ui.form import Form
-from ui.scene import Changes, Rich
+from ui.scene import Changes
 from ui.scene.tools import write
 
 
@@ -43,7 +44,7 @@ def weights(form: Form[Any]) -> None:
             partial(_layer_rows, k),
             partial(_write_layer, k),
             rows=[f"to {j + 1}" for j in range(sizes[k + 1])],
-            columns=[*_numbered("a" if k else "x", sizes[k]), "b"],
+            columns=[*subscripted("a" if k else "x", sizes[k]), "b"],
         )
 
 
@@ -55,13 +56,9 @@ def samples(form: Form[Any]) -> None:
         "Samples",
         lambda problem: [[*sample.inputs, *sample.targets] for sample in problem.samples],
         lambda problem, rows: sample_fields(rows, problem.sizes[0]),
-        columns=[*_numbered("x", sizes[0]), *_numbered("y", sizes[-1])],
+        columns=[*subscripted("x", sizes[0]), *subscripted("y", sizes[-1])],
         grow_rows=True,
     )
-
-
-def _numbered(letter: str, count: int) -> list[Rich]:
-    return [Rich(f"{letter}_{{{i + 1}}}") for i in range(count)]
 
 
 def _layer_rows(k: int, problem: SmallNetwork) -> Rows:

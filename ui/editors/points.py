@@ -9,11 +9,14 @@ import numpy as np
 from engine import InputError
 from engine.numbers import Floats, show
 from ui.editors.matrix import Rows, matrix
+from ui.editors.plain_points import add_point, eraser, move_point, place_of, point_handle
+from ui.figures.shared.traces import markers
 from ui.form import Form
-from ui.scene import Axis, Changes, Chart, Dot, Gesture, Handle, Key, Mark, Rich, Tool, colours
+from ui.scene import Axis, Changes, Chart, Dot, Gesture, Key, Mark, Rich, Tool, colours
 from ui.scene.marks import Shape
 from ui.scene.values import Label
 
+POINT_FIELDS = ("points", "labels", "features", "classes")
 MOST_DRAWN = 400
 MOST_PLOTTED = 1_500
 _FEWEST_PLOTTED = 50
@@ -27,38 +30,14 @@ CLASS_STYLES: Sequence[tuple[str, Shape, str]] = (
 _PLOTLY_SYMBOLS = {"triangle": "triangle-up"}
 
 
-def place_of(points: Sequence[Sequence[float]], key: Sequence[Any]) -> int:
-    """A handle holds the point's place and position, since an earlier click may have shifted the places."""
-    place, point = key[0], tuple(key[1:])
-    if place < len(points) and points[place] == point:
-        return int(place)
-    if point not in points:
-        raise LookupError(point)
-    return points.index(point)
-
-
 def _add(label: int, problem: Any, gesture: Gesture) -> Changes:
-    return {"points": (*problem.points, (gesture.x, gesture.y)), "labels": (*problem.labels, label)}
+    return {**add_point(problem, gesture), "labels": (*problem.labels, label)}
 
 
 def _relabel(label: int, problem: Any, gesture: Gesture) -> Changes:
     labels = list(problem.labels)
     labels[place_of(problem.points, gesture.key)] = label
     return {"labels": labels}
-
-
-def _move(problem: Any, gesture: Gesture) -> Changes:
-    points = list(problem.points)
-    points[place_of(problem.points, gesture.key)] = (gesture.x, gesture.y)
-    return {"points": points}
-
-
-def _erase(problem: Any, gesture: Gesture) -> Changes:
-    index = place_of(problem.points, gesture.key)
-    return {
-        name: getattr(problem, name)[:index] + getattr(problem, name)[index + 1 :]
-        for name in ("points", "labels")
-    }
 
 
 def point_tools(classes: int = 2) -> list[Tool]:
@@ -71,11 +50,11 @@ def point_tools(classes: int = 2) -> list[Tool]:
             colour,
             on_space=partial(_add, label),
             on_mark=partial(_relabel, label),
-            on_drag=_move,
+            on_drag=move_point,
         )
         for label, (colour, _, symbol) in enumerate(CLASS_STYLES[:classes])
     ]
-    return [*adders, Tool("Erase", "Click a point to remove it.", "✕", on_mark=_erase)]
+    return [*adders, eraser("points", "labels")]
 
 
 def plane_ranges(x: Floats) -> list[tuple[float, float]]:
@@ -108,7 +87,7 @@ def point_chart(
         for index, (point, label) in enumerate(zip(problem.points, problem.labels, strict=True)):
             colour, shape, _ = CLASS_STYLES[label]
             tip = f"Point {index + 1}: ({show(point[0])}, {show(point[1])}), class {label}"
-            handle = Handle([index, *point], "xy")
+            handle = point_handle(index, point)
             radius = 8 if len(x) <= _FEW else 5
             dots.append(
                 Dot(
@@ -131,17 +110,8 @@ def point_chart(
         sample = np.union1d(shuffled[:MOST_PLOTTED], np.concatenate(rare))
         for label, (colour, shape, _) in enumerate(CLASS_STYLES[:classes]):
             shown = x[sample[labels[sample] == label]]
-            marker = {"color": colour, "symbol": _PLOTLY_SYMBOLS.get(shape, shape), "size": 5, "opacity": 0.6}
-            traces.append(
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "x": shown[:, 0],
-                    "y": shown[:, 1],
-                    "marker": marker,
-                    "hoverinfo": "x+y",
-                }
-            )
+            symbol = _PLOTLY_SYMBOLS.get(shape, shape)
+            traces.append(markers(shown[:, 0], shown[:, 1], colour, symbol=symbol, size=5, opacity=0.6))
         if len(sample) < len(x):
             legend = [*legend, Key(f"{len(sample):,} of {len(x):,} points shown", colours.NONE)]
     names = getattr(problem, "classes", ())
@@ -191,5 +161,5 @@ def type_points(form: Form[Any]) -> None:
         columns=[*columns, "class"],
         grow_rows=True,
     )
-    fields = {"points", "labels", "features", "classes"} & set(type(form.problem).model_fields)
+    fields = [name for name in POINT_FIELDS if name in type(form.problem).model_fields]
     form.button("Remove all points", lambda _: dict.fromkeys(fields, ()))

@@ -12,6 +12,7 @@ from engine.numbers import Floats, counted, show, typed
 from engine.series.samples import SeriesProblem, outline, redrawn, typed_series
 from engine.series.signals import SHAPES, generate
 from ui.editors.uploads import Source, detect_or_choose, load_button, preview_table, show_notes
+from ui.figures.shared.axes import span
 from ui.form import Form
 from ui.scene import Axis, Changes, Chart, Key, Mark, Scene, Tool, colours
 from ui.scene.values import Label
@@ -47,9 +48,8 @@ def time_axis(length: int) -> Axis:
 
 
 def value_range(*values: Floats) -> tuple[float, float]:
-    low, high = min(float(part.min()) for part in values), max(float(part.max()) for part in values)
-    room = 0.12 * (high - low) if high - low > 1e-9 * abs(high) else max(5, abs(high) / 10)
-    return low - room, high + room
+    """A flat line gets room to be drawn on."""
+    return span(*values, flat=5)
 
 
 def series_trace(x: Floats) -> dict[str, Any]:

@@ -13,12 +13,11 @@ from engine.learning.training_lines import parameter
 from engine.learning.training_setup import WeightEdit
 from engine.learning.vectorising import element_by_element, vectorised
 from engine.numbers import counted, show
+from ui.editors.controls import link_button
 from ui.figures.learning.playground_curves import mark_epoch
 from ui.form import Form
-from ui.links import link_query
 from ui.scene import Changes
 from ui.staging import outcome
-from ui.views import View
 
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 FURTHER = 100
@@ -63,7 +62,7 @@ def later_rate(form: Form[Training]) -> None:
     form.control("later rate", rate, rates, write)
 
 
-def at_one_epoch(backprop: View, form: Form[Training]) -> None:
+def at_one_epoch(form: Form[Training]) -> None:
     if trace := _trace(form):
         epoch = trace.marked
         form.control("marked", epoch, partial(st.number_input, "Marked epoch", step=1), mark_epoch)
@@ -76,12 +75,12 @@ def at_one_epoch(backprop: View, form: Form[Training]) -> None:
             width="stretch",
         )
         try:
-            link = f"backprop?{link_query(trace.as_backprop(epoch), backprop)}"
+            network = trace.as_backprop(epoch)
         except InputError as error:
             st.caption(f"This network is too large to step through: {error.cause}.")
         else:
             note = "With the first 16 training points, one at a time, by plain descent with no penalty or dropout."
-            st.link_button("Open it in backprop", link, help=note, width="stretch", disabled=form.desk.locked)
+            link_button(form, "Open it in backprop", "backprop", network, help=note)
 
 
 def forget_changes(form: Form[Training]) -> None:

@@ -11,7 +11,8 @@ from engine.graphs.sparse_rows import laplacian_id
 from engine.numbers import Ints, show
 from ui.editors.graph import HEIGHT, WIDTH, is_drawable
 from ui.editors.graph_drawing import Style, node_places, weight_label
-from ui.figures.graphs.graph_grids import axis_names, editor, grid, sign_colour
+from ui.figures.graphs.graph_grids import axis_names, editor, grid
+from ui.figures.shared.signs import sign_colour
 from ui.scene import (
     Box,
     Changes,

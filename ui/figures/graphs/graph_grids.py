@@ -49,10 +49,6 @@ def axis_names(graph: Graph, nodes: Sequence[int], width: float, base: int = 0) 
     return names if len(set(names)) == len(names) else [str(node + base) for node in nodes]
 
 
-def sign_colour(value: float) -> str:
-    return colours.MUTED if value == 0 else colours.BLUE if value > 0 else colours.ORANGE
-
-
 def editor(
     graph: Graph,
     title: Label,

@@ -13,8 +13,10 @@ from engine.graphs.graph_working import short
 from engine.graphs.sparse_rows import laplacian, laplacian_id
 from engine.numbers import Ints, counted, show
 from ui.editors.graph_drawing import Style
-from ui.figures.graphs.graph_grids import axis_names, backdrop, editor, grid, heading, sign_colour, slot
-from ui.scene import Axis, Cell, Chart, Curve, Diagram, Dot, Each, Key, Mark, Row, Scene, Table, Text, colours
+from ui.figures.graphs.graph_grids import axis_names, backdrop, editor, grid, heading, slot
+from ui.figures.shared.curves import rider
+from ui.figures.shared.signs import sign_colour
+from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Row, Scene, Table, Text, colours
 
 _WIDTH, _HEIGHT = 600, 420
 _BLOCK, _ARRAYS_LEFT, _ARRAY_ROW = 196, 66, 24
@@ -212,9 +214,7 @@ def storage(trace: StorageTrace, steps: Ints) -> Scene:
     for form, (colour, shape) in zip(FORMS, looks, strict=True):
         size = trace.sizes[form].clip(int(log)).astype(np.float64)
         marks.append(Curve(density, size, colour=colour, width=3))
-        marks.append(
-            Dot(Each(density[steps]), Each(size[steps]), 7, fill=colour, shape=shape, id=form, tween=True)
-        )
+        marks.append(rider(density, size, steps, colour, r=7, shape=shape, id=form, tween=True))
     ticks = {"dtick": 1} if log else {}
     chart = Chart(
         f"Storage for {counted(n, 'node')}",

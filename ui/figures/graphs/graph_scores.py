@@ -8,6 +8,9 @@ import numpy as np
 from engine.graphs.graph import Graph, cell_id, node_id
 from engine.graphs.graph_working import short
 from engine.numbers import Floats, Ints, exact, show
+from ui.figures.shared.axes import named_axis
+from ui.figures.shared.matrices import shaded_matrix, strengths
+from ui.figures.shared.per_frame import worded
 from ui.scene import Axis, Box, Cell, Chart, Each, Key, Mark, Row, Table, plotly_text
 from ui.scene.values import Label
 
@@ -21,7 +24,7 @@ def decimals(value: float, places: int = 4) -> str:
 
 
 def score_texts(values: Floats, places: int = 4) -> Each:
-    return Each([decimals(value, places) for value in values.tolist()])
+    return worded(values, lambda value: decimals(value, places))
 
 
 def score_table(
@@ -65,11 +68,11 @@ def score_bars(
         for place in range(len(nodes))
     ]
     names = [plotly_text(short(graph.nodes[node], 8)) for node in nodes.tolist()]
-    ticks = {"tickvals": list(range(len(nodes))), "ticktext": names, "showgrid": False, "zeroline": False}
+
     across = "node" if len(nodes) == len(graph.nodes) else f"the {len(nodes)} top-ranked nodes"
     return Chart(
         title,
-        Axis(across, (-0.6, len(nodes) - 0.4), options=ticks),
+        named_axis(across, names),
         Axis(quantity, (0, 1.05 * top)),
         marks=marks,
         legend=list(series),
@@ -97,21 +100,13 @@ def matrix_table(
     """Shows the matrix, title and axis names of `stage[frame]`. Matrices may be the top left of larger ones."""
     size = len(matrices[0])
     part = "" if size == len(graph.nodes) else f" (first {size} of {len(graph.nodes):,} nodes)"
-    shades = [(matrix / (np.abs(matrix).max() or 1)).round(2).tolist() for matrix in matrices]
-    texts = [entry_texts(matrix) for matrix in matrices]
-
-    def cell(i: int, j: int) -> Cell:
-        return Cell(
-            Each([texts[now][i][j] for now in stage]),
-            id=cell_id(i, j) if lights else None,
-            shade=Each([shades[now][i][j] for now in stage]),
-            pick=f"cell:{i}:{j}" if pick else None,
-        )
-
-    names = [short(name, 8) for name in graph.nodes[:size]]
-    return Table(
-        Each([titles[now] + part for now in stage]),
-        [Each([corners[now] for now in stage]), *names],
-        [Row([name, *(cell(i, j) for j in range(size))]) for i, name in enumerate(names)],
-        row_headers=True,
+    texts, names = (
+        [entry_texts(matrix) for matrix in matrices],
+        [short(name, 8) for name in graph.nodes[:size]],
     )
+
+    def links(i: int, j: int) -> dict[str, Any]:
+        return {"id": cell_id(i, j) if lights else None, "pick": f"cell:{i}:{j}" if pick else None}
+
+    title, corner = Each([titles[now] + part for now in stage]), Each([corners[now] for now in stage])
+    return shaded_matrix(title, names, names, texts, strengths(np.array(matrices)), stage, links, corner)

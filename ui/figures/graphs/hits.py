@@ -15,9 +15,10 @@ from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, graph_diagram, is_roomy, radii
 from ui.figures.graphs.graph_scores import MOST_LISTED, matrix_table, score_bars, score_table
 from ui.figures.graphs.iteration_charts import falling_chart
+from ui.figures.shared.axes import numbered_axis
+from ui.figures.shared.bars import bar
 from ui.scene import (
     Axis,
-    Box,
     Cell,
     Chart,
     Diagram,
@@ -236,13 +237,11 @@ def _spectrum(trace: SpectralTrace) -> Chart:
         zip(values, eigenvalues >= eigenvalues[0] * (1 - TIE), strict=True), 1
     ):
         colour = colours.PURPLE if ties else colours.MUTED
-        marks.append(
-            Box(place - 0.3, 0, 0.6, value, fill=colour, colour=colour, groups=["top"] if ties else None)
-        )
+        marks.append(bar(place, value, 0.6, fill=colour, colour=colour, groups=["top"] if ties else None))
         marks.append(Text(place, value, show(value, 3), dy=-12, size=14))
     return Chart(
         "Singular values of A" if is_svd else "Eigenvalues of M = AAᵀ",
-        Axis("place, from the largest", (0.4, len(values) + 0.6), options={"dtick": 1, "showgrid": False}),
+        numbered_axis("place, from the largest", len(values)),
         Axis("σ" if is_svd else "λ", (0, 1.35 * values[0])),
         marks=marks,
     )

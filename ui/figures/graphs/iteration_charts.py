@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.numbers import Floats, Ints
-from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, colours
+from ui.figures.shared.axes import log_axis, whole_ticks
+from ui.figures.shared.curves import rider, spread
+from ui.scene import Axis, Chart, Curve, Key, Mark, colours
 
 _FLOOR = 1e-16
 
@@ -28,31 +30,20 @@ def falling_chart(
     ks = np.arange(1, len(values) + 1) if ks is None else ks
     least = min(values[values > _FLOOR].min(initial=1), tolerance or 1)
     low = max(least if tolerance is None else max(least, tolerance / 1e4), _FLOOR) / 10
-    values, some = values.clip(1.3 * low), np.unique(np.linspace(0, len(ks) - 1, 400).round().astype(int))
+    values, some = values.clip(1.3 * low), spread(len(ks), 400)
     here, last = np.searchsorted(ks, now), int(ks[-1]) + 1
     marks: list[Mark] = [
         *under,
         Curve(ks[some], values[some], colour=colours.BLUE, width=3),
-        Dot(
-            Each(now),
-            Each(values[here].tolist()),
-            7,
-            fill=colours.BLUE,
-            shown=Each((ks[here] == now).tolist()),
-        ),
+        rider(ks, values, np.where(ks[here] == now, here, -1), colours.BLUE, r=7),
     ]
     if tolerance is not None:
         marks.insert(0, Curve([0, last], [max(tolerance, low)] * 2, colour=colours.MUTED, dashed=True))
         legend = [*legend, Key("tolerance ε", colours.MUTED, "dashed")]
     return Chart(
         title,
-        Axis("iteration k", (0, last), options={"dtick": 1} if last < 9 else {}),
-        Axis(
-            quantity,
-            (low, 2 * max(values.max(), 1)),
-            log=True,
-            options={"nticks": 7} if low < 1e-3 else {"dtick": 1},
-        ),
+        Axis("iteration k", (0, last), options=whole_ticks(last)),
+        log_axis(quantity, low, 2 * max(values.max(), 1)),
         marks=marks,
         legend=legend,
     )

@@ -24,6 +24,8 @@ from ui.figures.graphs.graph_scores import (
     score_texts,
     shaded,
 )
+from ui.figures.graphs.iteration_charts import falling_chart
+from ui.figures.shared.per_frame import worded
 from ui.scene import (
     Axis,
     Cell,
@@ -39,6 +41,7 @@ from ui.scene import (
     Scene,
     Table,
     colours,
+    either,
 )
 
 _MOST_STACKED = 6
@@ -73,8 +76,9 @@ def _flow(trace: IterationTrace, places: list[tuple[int, int]]) -> Diagram:
     """Under each node is the rank that it sends in this iteration, until all have been summed."""
     graph, n = trace.walk.graph, trace.walk.n
     shown = [k - (node < n) for k, node in places]
-    held = np.array([trace.run.p(k) for k in shown])
-    sent = np.array([trace.run.p(max(k - 1, 0)) for k, _ in places])
+    iterates = {k: trace.run.p(k) for k in {max(k - back, 0) for k, _ in places for back in (0, 1)}}
+    held = np.array([iterates[max(k, 0)] for k in shown])
+    sent = np.array([iterates[max(k - 1, 0)] for k, _ in places])
     summing, started = np.array([node for _, node in places]), np.array([k > 0 for k, _ in places])
     r, weights = radii(graph, trace.ranks), edges_among(graph, np.arange(n))
     out = np.where(graph.out_weight > 0, graph.out_weight, 1)
@@ -92,11 +96,11 @@ def _flow(trace: IterationTrace, places: list[tuple[int, int]]) -> Diagram:
         plain, roomy = weight_label(weight), is_roomy(graph)
         return {
             "flow": Each((beads * (1 if roomy else 0.7)).round(1).tolist()),
-            "colour": Each([colours.ORANGE if amount else colours.MUTED for amount in into.tolist()]),
-            "label": Each([decimals(abs(amount)) if amount and roomy else plain for amount in into.tolist()]),
+            "colour": either(into, colours.ORANGE, colours.MUTED),
+            "label": worded(into, lambda amount: decimals(abs(amount)) if amount and roomy else plain),
         }
 
-    title = Each([f"Ranks after {counted(k, 'iteration')}" if k else "Starting ranks" for k in shown])
+    title = worded(shown, lambda k: f"Ranks after {counted(k, 'iteration')}" if k else "Starting ranks")
     legend = [_SIZE_KEY] if trace.run.converged else [Key("size: last iterate", colours.BLUE, "circle")]
     return graph_diagram(graph, title, node, edge, legend=[*legend, Key("rank on its way", colours.ORANGE)])
 
@@ -108,10 +112,11 @@ def _iterates_table(trace: IterationTrace, places: list[tuple[int, int]]) -> Tab
     needed = {k - back for k, _ in places for back in (0, 1) if k >= back}
     texts = {k: [decimals(value, digits) for value in run.p(k)[nodes].tolist()] for k in needed}
     rows = list(enumerate(nodes.tolist()))
-    old = [Each([texts[max(k - 1, 0)][row] for k, _ in places]) for row, _ in rows]
+    before = [max(k - 1, 0) for k, _ in places]
+    old = [Each([texts[k][row] for k in before]) for row, _ in rows]
     new = [Each([texts[k][row] if k and node <= done else "" for k, done in places]) for row, node in rows]
     place = np.searchsorted(-trace.ranks[trace.order].round(10), -trace.ranks[nodes].round(10)) + 1
-    headings = [Each([Rich(f"p_{{{max(k, 1) - back}}}") for k, _ in places]) for back in (1, 0)]
+    headings = [worded(np.add(before, ahead), lambda k: Rich(f"p_{{{k}}}")) for ahead in (0, 1)]
     title = "Iterates and final ranks" if trace.by_node else _top_title(graph)
     return score_table(
         graph,
@@ -141,21 +146,8 @@ def _top_table(trace: RankTrace) -> Table:
 
 
 def _changes(trace: IterationTrace, places: list[tuple[int, int]]) -> Chart:
-    changes, tolerance = trace.run.changes.clip(1e-17), max(trace.problem.tolerance, 1e-17)
-    ks = np.unique(np.linspace(1, len(changes), 400).round().astype(int))
     now = np.array([k for k, _ in places])
-    marks: list[Mark] = [
-        Curve([0, len(changes) + 1], [tolerance] * 2, colour=colours.MUTED, dashed=True),
-        Curve(ks, changes[ks - 1], colour=colours.BLUE, width=3),
-        Dot(Each(now), Each(changes[now - 1]), 7, fill=colours.BLUE, shown=Each((now > 0).tolist())),
-    ]
-    return Chart(
-        "Convergence",
-        Axis("iteration k", (0, len(changes) + 1)),
-        Axis("total change Δ", (min(tolerance, changes.min()) / 5, 3), log=True, options={"dtick": 1}),
-        marks=marks,
-        legend=[Key("tolerance", colours.MUTED, "dashed")],
-    )
+    return falling_chart("Convergence", "total change Δ", trace.run.changes, now, trace.problem.tolerance)
 
 
 def _algebra_tables(trace: AlgebraTrace, steps: Ints) -> list[Table]:

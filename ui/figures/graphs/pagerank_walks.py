@@ -9,11 +9,13 @@ from engine.numbers import Floats, Ints
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, graph_diagram, is_roomy, node_places, radii
 from ui.figures.graphs.graph_scores import MOST_BARS, score_bars
+from ui.figures.shared.curves import growing, spread
+from ui.figures.shared.per_frame import worded
 from ui.scene import Axis, Chart, Curve, Diagram, Dot, Each, Key, Mark, Panel, Scene, Segment, Text, colours
 
 
 def _captions(values: Floats, roomy: bool) -> Each | str:
-    return Each([f"{value:.3f}" for value in values.tolist()]) if roomy else ""
+    return worded(values, "{:.3f}".format) if roomy else ""
 
 
 def damping(trace: DampingTrace, steps: Ints) -> Scene:
@@ -46,7 +48,7 @@ def damping(trace: DampingTrace, steps: Ints) -> Scene:
 def _errors(trace: DampingTrace, steps: Ints) -> Chart:
     tolerance, bound = trace.problem.tolerance, trace.bound
     floor, end = tolerance / 1e3, 1.08 * bound
-    ks = np.unique(np.r_[np.linspace(0, bound, 300).round().astype(int), steps])
+    ks = np.unique(np.r_[spread(bound + 1, 300), steps])
     errors = trace.errors.clip(floor / 100)
     marks: list[Mark] = [
         Segment(0, tolerance, end, tolerance, colour=colours.MUTED, width=1, label="ε", label_at=0.04),
@@ -68,14 +70,11 @@ def _errors(trace: DampingTrace, steps: Ints) -> Chart:
 def surfer(trace: SurferTrace, steps: Ints) -> Scene:
     graph = trace.walk.graph
     nodes = leaders(trace.ranks, MOST_BARS)
-    shares, errors = trace.shares(steps, nodes)
+    shares, _ = trace.shares(steps, nodes)
     ranks = np.broadcast_to(trace.ranks[nodes], shares.shape)
     series = {Key("share of visits", colours.BLUE, "area"): shares, Key("PageRank", colours.ORANGE): ranks}
     top = min(1, 1.5 * max(ranks.max(), shares[-1].max()))
-    panels: list[Panel] = [
-        score_bars(graph, "Visits", "share", nodes, series, top),
-        _gap(trace, steps, errors),
-    ]
+    panels: list[Panel] = [score_bars(graph, "Visits", "share", nodes, series, top), _gap(trace, steps)]
     if is_drawable(graph):
         panels.insert(0, _surfed_graph(trace, steps))
     return Scene(panels, share=0.52, pace=2)
@@ -98,21 +97,17 @@ def _surfed_graph(trace: SurferTrace, steps: Ints) -> Diagram:
     ]
 
     def node(i: int) -> Style:
-        caption = Each([f"{count:,}" for count in visits[:, i].tolist()]) if is_roomy(graph) else ""
+        caption = worded(visits[:, i], "{:,}".format) if is_roomy(graph) else ""
         return {"r": r[i], "caption": caption, "pick": f"node:{i}"}
 
     legend = [Key("surfer", colours.PURPLE, "diamond"), Key("jump", colours.PURPLE, "dashed")]
     return graph_diagram(graph, "Visits so far", node, over=over, legend=legend)
 
 
-def _gap(trace: SurferTrace, steps: Ints, errors: Floats) -> Chart:
+def _gap(trace: SurferTrace, steps: Ints) -> Chart:
     dense = np.unique(np.r_[steps, np.geomspace(1, trace.steps, 150).astype(int) - 1])
     curve = trace.shares(dense, np.arange(0))[1].clip(1e-4)
-    marks: list[Mark] = [
-        Curve(dense + 1, curve, colour=colours.FAINT),
-        Curve(dense + 1, curve, upto=Each(np.searchsorted(dense, steps) + 1), colour=colours.BLUE, width=2.5),
-        Dot(Each(steps + 1), Each(errors.clip(1e-4)), 5, fill=colours.BLUE),
-    ]
+    marks = growing(dense + 1, curve, np.searchsorted(dense, steps), colours.BLUE)
     decades = {"dtick": 1}
     return Chart(
         "Distance from PageRank",

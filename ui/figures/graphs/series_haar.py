@@ -8,7 +8,9 @@ from engine.series.haar import HaarRun, Stairs
 from engine.series.haar_working import haar_steps
 from ui.editors.series import series_chart, value_range
 from ui.figures.graphs.series_segments import SHARE, band, fit_marks, residual_chart, segment_by_segment
-from ui.scene import Axis, Box, Chart, Curve, Each, Key, Mark, Panel, Scene, colours
+from ui.figures.shared.bars import bar
+from ui.figures.shared.traces import bars
+from ui.scene import Axis, Chart, Curve, Each, Key, Mark, Panel, Scene, colours
 
 
 def adaptive_means(trace: ApcaTrace, steps: Ints) -> Scene:
@@ -57,18 +59,12 @@ def _weights(run: HaarRun, steps: Ints) -> Panel:
     kept = len(run.rebuilt)
     listed = run.wavelets.ranking[: max(8, 2 * kept)]
     weights, places = abs(run.wavelets.normalised[listed]), np.arange(1, len(listed) + 1)
-    bars = {
-        "type": "bar",
-        "x": places,
-        "y": weights,
-        "marker": {"color": colours.FAINT},
-        "hoverinfo": "y",
-    }
+    every = bars(places, weights, colours.FAINT) | {"hoverinfo": "y"}
     corners = np.add.outer(places, [-0.4, -0.4, 0.4, 0.4]).ravel(), np.outer(weights, [0, 1, 1, 0]).ravel()
     rank = np.minimum(steps, kept - 1)
     marks: list[Mark] = [
         Curve(*corners, upto=Each(4 * rank + 4), fill=colours.PURPLE),
-        Box(Each(rank + 0.6), 0, 0.8, Each(weights[rank]), fill=colours.PURPLE, id="coefficient"),
+        bar(rank + 1, Each(weights[rank]), 0.8, fill=colours.PURPLE, id="coefficient"),
     ]
     ticks = {"tickvals": places, "ticktext": list(map(str, listed))} if len(listed) <= 16 else {}
     across = Axis("coefficient" if ticks else "rank", (0.4, len(listed) + 0.6), options=ticks)
@@ -76,6 +72,6 @@ def _weights(run: HaarRun, steps: Ints) -> Panel:
         "Haar coefficients, heaviest first",
         across,
         Axis("weight w", (0, 1.1 * weights.max() or 1)),
-        [bars],
+        [every],
         marks,
     )

@@ -11,6 +11,7 @@ from engine.series.pla import PlaTrace
 from engine.series.samples import outline
 from engine.series.segment_working import MOST_TABULATED, SegmentTrace
 from ui.editors.series import MOST_DOTTED, series_chart, time_axis, value_range
+from ui.figures.shared.signs import brief
 from ui.scene import (
     Axis,
     Box,
@@ -142,7 +143,7 @@ def _least_errors(trace: SegmentTrace[Any]) -> Panel:
         if j < k:
             return ""
         shade = 0.5 if j == cuts[k] else None
-        return Cell(show(float(f"{least[k, j]:.3g}")), id=f"cell{k}:{j}", pick=f"{k}:{j}", shade=shade)
+        return Cell(brief(least[k, j]), id=f"cell{k}:{j}", pick=f"{k}:{j}", shade=shade)
 
     ends = range(1, least.shape[1])
     rows = [Row([str(k), *(cell(k, j) for j in ends)]) for k in range(1, len(least))]

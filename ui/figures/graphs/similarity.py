@@ -1,6 +1,7 @@
 """The Jaccard scene, and the panels that it shares with SimRank's."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, graph_diagram, is_roomy
 from ui.editors.node_pair import PAIR_TOOL
 from ui.figures.graphs.graph_scores import MOST_LISTED, score_table, shaded
-from ui.scene import Box, Cell, Diagram, Each, Key, Mark, Panel, Row, Scene, Table, Text, colours
+from ui.figures.shared.matrices import shaded_matrix
+from ui.scene import Box, Diagram, Each, Key, Mark, Panel, Scene, Table, Text, colours
 from ui.scene.values import Label
 
 MOST_IN_A_MATRIX = 7
@@ -83,26 +85,13 @@ def pairs_table(
     """Shows `matrices[stage[frame]]`, whose rows and columns belong to those nodes."""
     values = np.array(matrices)
 
-    def cell(i: int, j: int) -> Cell:
-        entries = values[:, i, j].tolist()
-        texts, shades = [*map(entry_text, entries)], [round(0.8 * entry, 2) for entry in entries]
-        moves = len(set(texts)) > 1
-        return Cell(
-            Each([texts[now] for now in stage]) if moves else texts[0],
-            shade=Each([shades[now] for now in stage]) if moves else shades[0],
-            id=ident(rows[i], columns[j]),
-            pick=f"cell:{rows[i]}:{columns[j]}" if pick else None,
-        )
+    def links(i: int, j: int) -> dict[str, Any]:
+        return {"id": ident(rows[i], columns[j]), "pick": f"cell:{rows[i]}:{columns[j]}" if pick else None}
 
-    return Table(
-        title,
-        ["", *(short(graph.nodes[node], 7) for node in columns)],
-        [
-            Row([short(graph.nodes[node], 10), *(cell(i, j) for j in range(len(columns)))])
-            for i, node in enumerate(rows)
-        ],
-        row_headers=True,
-    )
+    texts = [[[*map(entry_text, row)] for row in matrix] for matrix in values.tolist()]
+    down = [short(graph.nodes[node], 10) for node in rows]
+    across = [short(graph.nodes[node], 7) for node in columns]
+    return shaded_matrix(title, down, across, texts, (0.8 * values).round(2), stage, links)
 
 
 def jaccard(trace: JaccardTrace, steps: Ints) -> Scene:

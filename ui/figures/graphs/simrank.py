@@ -12,7 +12,10 @@ from ui.editors.graph_drawing import Style, graph_diagram, is_roomy, radii
 from ui.figures.graphs.graph_scores import MOST_LISTED, score_table, shaded
 from ui.figures.graphs.iteration_charts import falling_chart
 from ui.figures.graphs.similarity import pair_graph, pairs_table, with_pair_tool
-from ui.scene import Axis, Cell, Chart, Curve, Diagram, Dot, Each, Key, Mark, Panel, Rich, Scene, colours
+from ui.figures.shared.axes import counting_axis
+from ui.figures.shared.curves import rider
+from ui.figures.shared.per_frame import worded
+from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Panel, Rich, Scene, colours
 
 
 def double_sum(trace: PairTrace, steps: Ints) -> Scene:
@@ -53,12 +56,12 @@ def _growth(trace: PairTrace, ks: list[int]) -> Chart:
     marks: list[Mark] = [
         Curve([0, last], [jaccard] * 2, colour=colours.ORANGE, dashed=True, width=2),
         Curve(np.arange(last + 1), scores, colour=colours.BLUE, width=3),
-        Dot(Each(ks), Each(scores[ks]), 7, fill=colours.BLUE),
+        rider(np.arange(last + 1), scores, np.array(ks), colours.BLUE, r=7),
     ]
     top = max(float(scores.max()), jaccard) or 1
     return Chart(
         "The pair's score",
-        Axis("iteration k", (-0.03 * last, 1.03 * last), options={"dtick": 1} if last < 9 else {}),
+        counting_axis("iteration k", last),
         Axis("similarity", (-0.08 * top, 1.12 * top)),
         marks=marks,
         legend=[Key("SimRank", colours.BLUE), Key("Jaccard", colours.ORANGE, "dashed")],
@@ -70,9 +73,7 @@ def most_similar(trace: PairTrace, steps: Ints) -> Scene:
     ks, nodes = [trace.place(step)[0] for step in steps.tolist()], trace.closest[:MOST_LISTED]
     top = float(trace.rows[-1, nodes].max(initial=0)) or 1
     growing = [
-        Cell(
-            Each([f"{value:.4f}" for value in values.tolist()]), shade=Each((values / top).round(2).tolist())
-        )
+        Cell(worded(values, "{:.4f}".format), shade=Each((values / top).round(2).tolist()))
         for values in trace.rows[:, nodes][ks].T
     ]
     table = score_table(
@@ -98,7 +99,7 @@ def _likeness(trace: PairTrace, ks: list[int]) -> Diagram:
     def node(i: int) -> Style:
         if i == a:
             return {"fill": colours.PAPER, "width": 5}
-        caption = Each([f"{score:.3f}" for score in scores[:, i].tolist()]) if is_roomy(graph) else ""
+        caption = worded(scores[:, i], "{:.3f}".format) if is_roomy(graph) else ""
         return {"r": Each(r[:, i]), "tween": True, "caption": caption}
 
     name = short(graph.nodes[a])

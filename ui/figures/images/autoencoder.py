@@ -1,7 +1,7 @@
 """The autoencoder's pictures: rebuilt digits beside a chart of the error."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,11 @@ from engine.vision.autoencoder import LearningTrace
 from engine.vision.autoencoder_denoising import LEVELS, NoiseTrace
 from engine.vision.autoencoder_sizes import SIZES, SizesTrace
 from engine.vision.digits import SIDE
-from ui.figures.images.digit_sheets import PAINTING, SIGNED, caption, digit, digit_row, own_digit
-from ui.scene import Axis, Box, Chart, Curve, Diagram, Dot, Each, Key, Mark, Raster, Scene, colours, numbers
+from ui.figures.images.digit_sheets import PAINTING, caption, digit, digit_row, own_digit
+from ui.figures.shared.axes import counting_axis, log_axis
+from ui.figures.shared.curves import growing, rider
+from ui.figures.shared.signs import SIGNED
+from ui.scene import Axis, Box, Chart, Curve, Diagram, Each, Key, Mark, Raster, Scene, colours, numbers
 from ui.scene.marks import Shape
 
 _WIDTH, _HEIGHT, _SHARE = 600, 330, 0.6
@@ -30,21 +33,17 @@ def _error_chart(
 ) -> Chart:
     marks: list[Mark] = []
     for name, _, colour, shape, values in series:
-        upto = Each(steps + 1) if grows else None
+        dot: dict[str, Any] = {"id": name, "shape": shape, "tween": True}
         if grows:
-            marks.append(Curve(xs, values, colour=colour, opacity=0.2))
-        marks.append(Curve(xs, values, upto=upto, colour=colour, width=2.5))
-        marks.append(
-            Dot(Each(xs[steps]), Each(values[steps]), 6, id=name, shape=shape, fill=colour, tween=True)
-        )
+            marks += growing(xs, values, steps, colour, **dot)
+        else:
+            marks += [Curve(xs, values, colour=colour, width=2.5), rider(xs, values, steps, colour, **dot)]
     legend = [Key(line.label, line.colour, line.shape) for line in series]
     return Chart("Error", x, y, marks=marks, legend=legend)
 
 
 def _log_error_axis(errors: Floats) -> Axis:
-    low, high = 0.7 * errors.min(), 1.4 * errors.max()
-    options = {"dtick": "D2", "tickformat": "~g"} if high < 1e3 * low else {}
-    return Axis("Mean error E", (low, high), log=True, options=options)
+    return log_axis("Mean error E", 0.7 * errors.min(), 1.4 * errors.max())
 
 
 def _funnel(wide: float, narrow: float, label: str) -> list[Mark]:
@@ -88,7 +87,7 @@ def learning(trace: LearningTrace, steps: Ints) -> Scene:
         _Series("training", "training", colours.GREEN, "square", seen),
         _Series("held out", "held out", colours.BLUE, "circle", held_out),
     ]
-    x = Axis("Epoch", (-0.04 * epochs[-1], 1.04 * epochs[-1]))
+    x = counting_axis("Epoch", epochs[-1])
     chart = _error_chart(
         x, epochs, series, steps, _log_error_axis(np.r_[seen, held_out, trace.pca_error]), grows=True
     )

@@ -4,8 +4,10 @@ import numpy as np
 
 from engine.numbers import Ints, show, subscript, typed
 from engine.vision.autoencoder_step import STAGES, StepTrace
+from ui.figures.shared.axes import counting_axis
+from ui.figures.shared.curves import growing
 from ui.figures.shared.network_diagram import NetworkSheet
-from ui.scene import Axis, Chart, Curve, Diagram, Dot, Each, Handle, Scene, Tool, colours, either, numbers
+from ui.scene import Axis, Chart, Diagram, Each, Handle, Scene, Tool, colours, numbers
 from ui.scene.tools import type_field
 
 _TYPE = Tool("Type", "Click a weight to type its starting value.", on_type=type_field)
@@ -40,18 +42,8 @@ def by_hand(trace: StepTrace, steps: Ints) -> Scene:
     top = float(losses.max()) or 1.0
     chart = Chart(
         "Loss",
-        Axis("Updates", (-0.06 * last, 1.06 * last), options={"dtick": 1 if last < 8 else 5}),
+        counting_axis("Updates", last),
         Axis("L", (-0.05 * top, 1.1 * top)),
-        marks=[
-            Curve(np.arange(last + 1), losses, colour=colours.FAINT, dashed=True),
-            Curve(np.arange(last + 1), losses, upto=Each(known + 1), colour=colours.BLUE, width=2.5),
-            Dot(
-                Each(known),
-                Each(losses[known]),
-                id="loss",
-                fill=colours.BLUE,
-                shown=either(steps, True, False),
-            ),
-        ],
+        marks=growing(np.arange(last + 1), losses, known, colours.BLUE, id="loss", shown=Each(steps > 0)),
     )
     return Scene([_wiring(trace, steps), chart], share=0.66, pace=1)

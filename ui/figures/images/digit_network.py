@@ -1,7 +1,6 @@
 """The digit network: how it learns, what it sees in one digit, and how many parameters it has."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -13,14 +12,16 @@ from engine.vision.digits import CLASSES, SIDE
 from engine.vision.handwriting import PAD
 from engine.vision.parameter_count import Layer, ParameterCountTrace
 from ui.editors.pixels import pen, picture
-from ui.figures.images.sliding_windows import signed
+from ui.figures.images.digit_sheets import INKED
+from ui.figures.shared.curves import growing
+from ui.figures.shared.per_frame import worded
+from ui.figures.shared.signs import signed
 from ui.scene import (
     Axis,
     Box,
     Chart,
     Curve,
     Diagram,
-    Dot,
     Each,
     Handle,
     Key,
@@ -46,14 +47,15 @@ def training(trace: DigitTrainingTrace, steps: Ints) -> Scene:
         Axis("Accuracy (%)", (0, 104)),
         marks=[
             Curve([0, last], [100 / CLASSES] * 2, colour=colours.MUTED, dashed=True, width=1.5),
-            Curve(np.arange(trace.steps), percent, upto=Each(steps + 1), colour=colours.BLUE, width=3),
-            Dot(
-                Each(steps),
-                Each(percent[steps]),
-                fill=colours.BLUE,
+            *growing(
+                np.arange(trace.steps),
+                percent,
+                steps,
+                colours.BLUE,
+                ahead=False,
                 tween=True,
                 caption_angle=65,
-                caption=Each([f"{value:.1f}%" for value in percent[steps]]),
+                caption=worded(percent[steps], "{:.1f}%".format),
             ),
         ],
         legend=[Key("guessing", colours.MUTED, "dashed")],
@@ -96,7 +98,7 @@ def _kernels_and_mistakes(trace: DigitTrainingTrace, steps: Ints) -> Diagram:
                 54,
                 54,
                 Each(model.held_out.images[rows]),
-                colours=(colours.PAPER, colours.INK),
+                colours=INKED,
                 colour=colours.FAINT,
                 width=1,
                 shown=shown,
@@ -128,7 +130,7 @@ def _markers(layer: str, channel: int, x: float, y: float, cell: float, side: in
 
 def _pad(trace: DigitReadingTrace) -> Diagram:
     image, corner = trace.maps["input"][0], (4, 4)
-    ink: dict[str, Any] = {"colours": (colours.PAPER, colours.INK)}
+
     marks: list[Mark] = [
         Box(
             *corner,
@@ -158,7 +160,7 @@ def _pad(trace: DigitReadingTrace) -> Diagram:
         points = np.array([*stroke, stroke[-1]]) * _PAD_SIDE / PAD + corner
         marks.append(Curve(points[:, 0], points[:, 1], colour=colours.BLUE, width=11))
     marks += [
-        *picture(4, 230, 14, (SIDE, SIDE), image, **ink),
+        *picture(4, 230, 14, (SIDE, SIDE), image, colours=INKED),
         *_markers("input", 0, 4, 230, 14, SIDE),
         Box(
             126,

@@ -13,7 +13,6 @@ from ui.scene import Box, Changes, Each, Gesture, Handle, Mark, Text, Tool, colo
 from ui.scene.values import Label
 
 INKED = (colours.PAPER, colours.INK)
-SIGNED = (colours.ORANGE, colours.PAPER, colours.BLUE)
 
 
 def _copy(_: Any, gesture: Gesture) -> Changes:

@@ -7,7 +7,8 @@ import numpy as np
 from engine.numbers import Ints
 from engine.vision.invariance import MOVES, STAGES, InvarianceTrace
 from ui.editors.pixels import canvas, picture
-from ui.figures.images.sliding_windows import painting_tools, signed
+from ui.figures.images.sliding_windows import painting_tools
+from ui.figures.shared.signs import signed
 from ui.scene import Box, Diagram, Each, Mark, Scene, Segment, Text, colours, either, numbers
 
 _ROW, _TOP = 84, 26

@@ -11,18 +11,13 @@ from engine.vision.convolution import Convolution, ConvolutionTrace
 from engine.vision.invariance import Invariance
 from engine.vision.pooling import Pooling, PoolingTrace
 from ui.editors.pixels import brush, canvas, picture
+from ui.figures.shared.signs import signed
 from ui.scene import Box, Diagram, Each, Handle, Mark, Scene, Text, Tool, colours, numbers
 from ui.scene.tools import type_field
 
 SHEET, MARGIN = 320, 20
 _SMALLEST_NUMBERED_CELL = 22
 _LARGEST_CELL = 72
-
-
-def signed(values: ArrayLike, headroom: float = 1.0) -> dict[str, Any]:
-    """A raster's colours: orange below 0 and blue above. Headroom keeps them pale enough to write on."""
-    most = headroom * float(np.abs(values).max()) or 1
-    return {"low": -most, "high": most, "colours": (colours.ORANGE, colours.PAPER, colours.BLUE)}
 
 
 @dataclass(frozen=True)

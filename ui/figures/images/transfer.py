@@ -8,7 +8,10 @@ from engine.numbers import Floats, Ints
 from engine.vision.transfer import TransferTrace
 from engine.vision.transfer_labels import COUNTS, LabelsTrace
 from engine.vision.transferring import FILTERS, METHODS, feature_layer
-from ui.figures.images.digit_sheets import PAINTING, SIGNED, caption, digit_row, own_digit
+from ui.figures.images.digit_sheets import PAINTING, caption, digit_row, own_digit
+from ui.figures.shared.axes import counting_axis
+from ui.figures.shared.curves import rider
+from ui.figures.shared.signs import SIGNED
 from ui.scene import (
     Axis,
     Box,
@@ -16,7 +19,6 @@ from ui.scene import (
     Chart,
     Curve,
     Diagram,
-    Dot,
     Each,
     Key,
     Mark,
@@ -51,16 +53,16 @@ def _accuracy_chart(title: str, x: Axis, xs: Any, accuracies: Floats, steps: Int
         edge = np.r_[runs[first:].min(axis=1), runs[first:].max(axis=1)[::-1]]
         bands.append(Curve(np.r_[at[first:], at[first:][::-1]], edge, fill=wash, opacity=0.7))
         marks.append(Curve(at[first:], mean[first:], colour=colour, width=2.5, dashed=method == "fine-tuned"))
-        dot = Dot(Each(at[now]), Each(mean[now]), 6, id=method, shape=shape, fill=colour, tween=True)
-        dot.shown = Each(steps >= first)
-        marks.append(dot)
+        marks.append(
+            rider(at, mean, now, colour, id=method, shape=shape, tween=True, shown=Each(steps >= first))
+        )
     y = Axis("Held-out accuracy (%)", (max(0.0, accuracies.min() - 5), 101))
     return Chart(title, x, y, marks=bands + marks, legend=_LEGEND)
 
 
 def _by_updates(trace: TransferTrace, steps: Ints) -> Chart:
     updates = trace.study.updates
-    x = Axis("Updates", (-0.03 * updates[-1], 1.03 * updates[-1]))
+    x = counting_axis("Updates", updates[-1])
     return _accuracy_chart("By updates", x, updates, trace.study.accuracies, steps)
 
 

@@ -8,8 +8,10 @@ import numpy as np
 from engine.learning.network_notation import Index, name
 from engine.learning.one_update import OneUpdate
 from engine.learning.small_network import ACTIVATION_NAMES, SmallNetwork
-from engine.numbers import Ints, show, subscript, typed
-from ui.figures.shared.network_diagram import SIGNS, NetworkSheet, settled
+from engine.numbers import Ints, subscript, typed
+from ui.figures.shared.network_diagram import SIGNS, NetworkSheet
+from ui.figures.shared.per_frame import settled
+from ui.figures.shared.signs import brief
 from ui.scene import Diagram, Handle, Key, Mark, Scene, Segment, Text, Tool, colours
 from ui.scene.tools import read, type_field
 
@@ -18,11 +20,6 @@ TYPE = Tool(
 )
 _WIDTH, _LOSS_ROOM = 1010, 225
 _FLOW = {"forward": 1, "deltas": -1, "gradients": -1}
-
-
-def brief(value: float, digits: int = 3) -> str:
-    """At most `digits` significant digits, so that it fits a unit."""
-    return show(float(f"{value:.{digits}g}"), digits)
 
 
 def typeable(problem: SmallNetwork, quantity: str, k: int, index: Index) -> dict[str, Any]:

@@ -6,8 +6,12 @@ from engine.learning.backprop_cost import CostTrace
 from engine.learning.backprop_training import TrainingTrace
 from engine.learning.gradient_check import NUDGES, CheckTrace
 from engine.numbers import Floats, Ints, show, subscript
-from ui.figures.learning.backprop import brief, headings, typeable
-from ui.figures.shared.network_diagram import SIGNS, NetworkSheet, settled
+from ui.figures.learning.backprop import headings, typeable
+from ui.figures.shared.axes import counting_axis, log_axis
+from ui.figures.shared.curves import growing, spread
+from ui.figures.shared.network_diagram import SIGNS, NetworkSheet
+from ui.figures.shared.per_frame import settled
+from ui.figures.shared.signs import brief
 from ui.scene import (
     Axis,
     Cell,
@@ -67,20 +71,15 @@ def _learning_network(trace: TrainingTrace, steps: Ints, a: list[Floats]) -> Pan
 
 def _loss_curve(trace: TrainingTrace, steps: Ints, at_steps: Floats) -> Panel:
     known = dict(zip(steps.tolist(), at_steps.tolist(), strict=True))
-    updates = np.union1d(steps, np.linspace(0, trace.steps - 1, _CURVE_POINTS).astype(int))
+    updates = np.union1d(steps, spread(trace.steps, _CURVE_POINTS))
     losses = np.array([known.get(step) or trace.state(step).losses.mean() for step in updates.tolist()])
-    losses, now = losses.clip(_SMALLEST_LOSS), at_steps.clip(_SMALLEST_LOSS)
-    is_log = losses.max() > 100 * losses.min()
-    span = (losses.min() / 2, 2 * losses.max()) if is_log else (0, 1.15 * losses.max())
-    whole = {"type": "scatter", "mode": "lines", "x": updates, "y": losses, "line": {"color": colours.FAINT}}
-    marks = [
-        Curve(updates, losses, upto=Each(updates.searchsorted(steps) + 1), colour=colours.BLUE, width=3),
-        Dot(Each(steps), Each(now), 5, fill=colours.BLUE),
-    ]
-    last = max(1, trace.steps - 1)
-    across = Axis("update", (-0.02 * last, 1.02 * last), options={"dtick": 1} if last < 6 else {})
-    up = Axis("mean loss" if len(trace.x) > 1 else "loss", span, log=is_log, options={"nticks": 4})
-    return Chart("Loss curve" + (", log scale" if is_log else ""), across, up, [whole], marks)
+    losses, name = losses.clip(_SMALLEST_LOSS), "mean loss" if len(trace.x) > 1 else "loss"
+    if losses.max() > 100 * losses.min():
+        title, up = "Loss curve, log scale", log_axis(name, losses.min() / 2, 2 * losses.max(), ticks=4)
+    else:
+        title, up = "Loss curve", Axis(name, (0, 1.15 * losses.max()), options={"nticks": 4})
+    marks = growing(updates, losses, updates.searchsorted(steps), colours.BLUE)
+    return Chart(title, counting_axis("update", trace.steps - 1), up, marks=marks)
 
 
 def _samples(trace: TrainingTrace, outputs: Floats, losses: Floats) -> Panel:

@@ -10,6 +10,9 @@ from engine.learning.descent_rules import METHODS, Path
 from engine.learning.gradient_descent import DescentTrace
 from engine.numbers import Floats, Ints, show
 from ui.figures.learning.landscape import Ground
+from ui.figures.shared.axes import counting_axis, span
+from ui.figures.shared.curves import rider
+from ui.figures.shared.traces import line
 from ui.scene import (
     Axis,
     Cell,
@@ -89,8 +92,8 @@ def _local_model(trace: DescentTrace, ground: Ground, t: Ints) -> tuple[list[Mar
     p, g = path.points[t], path.gradients[t]
     if not ground.is_curve:
         length = np.linalg.norm(g, axis=1, keepdims=True)
-        line = np.stack([p, p - 0.16 * width * g / np.where(length > 0, length, 1)], axis=2)
-        xs, ys, name = line[:, 0], line[:, 1], "direction of −∇f"
+        ends = np.stack([p, p - 0.16 * width * g / np.where(length > 0, length, 1)], axis=2)
+        xs, ys, name = ends[:, 0], ends[:, 1], "direction of −∇f"
     elif trace.problem.method == "newton":
         away = width * np.linspace(-1, 1, 61) * abs(np.linspace(-1, 1, 61))
         xs, name = p + away, "matching parabola"
@@ -124,20 +127,16 @@ def _heights(paths: Sequence[Path], t: Ints) -> Chart:
     for values, (colour, shape) in zip(series, _RACERS, strict=False):
         at = np.minimum(t, len(values) - 1)
         mode = "lines" if len(values) > 1 else "markers"
-        traces.append(
-            {"type": "scatter", "mode": mode, "y": values, "line": {"color": colour}, "hoverinfo": "x+y"}
-        )
-        marks.append(
-            Dot(Each(at), Each(values[at]), 6, shape=shape, fill=colour, colour=colours.PAPER, tween=True)
-        )
-    last = max(1, *(path.updates for path in paths))
-    across = Axis("updates", (-0.03 * last, 1.03 * last), options={"dtick": 1} if last < 8 else {})
+        updates = np.arange(len(values))
+        traces.append(line(updates, values, colour, 2, mode=mode))
+        marks.append(rider(updates, values, at, colour, shape=shape, tween=True))
+    across = counting_axis("updates", max(path.updates for path in paths))
     low, high = min(map(np.min, series)), max(map(np.max, series))
     if is_race:
         up = Axis("f − lowest f", (low / 3, high * 3), log=True)
         return Chart("Height above the lowest point found", across, up, traces, marks)
-    room = 0.15 * (high - low) or 1
-    return Chart("Height", across, Axis("f", (low - room, high + room)), traces, marks)
+
+    return Chart("Height", across, Axis("f", span(low, high, room=0.15)), traces, marks)
 
 
 def _derivatives(trace: DescentTrace, t: Ints) -> Table:

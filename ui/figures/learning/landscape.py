@@ -9,7 +9,9 @@ import numpy as np
 
 from engine.learning.descent_rules import Landscape, Path
 from engine.numbers import Floats, Ints
-from ui.scene import Axis, Changes, Chart, Curve, Dot, Each, Gesture, Handle, Key, Mark, Tool, colours
+from ui.figures.shared.curves import growing
+from ui.figures.shared.traces import line
+from ui.scene import Axis, Changes, Chart, Dot, Each, Gesture, Handle, Key, Mark, Tool, colours
 
 _MAP_SHADES = [[0, colours.BLUE], [1, colours.PAPER]]
 _SURFACE_SHADES = [[0, colours.BLUE], [1, colours.FAINT]]
@@ -65,10 +67,7 @@ class Ground:
     def trail(self, path: Path, reached: Ints, colour: str, **dot: Any) -> list[Mark]:
         """The path as far as each frame has `reached`, ending in a dot."""
         x, y = self.places(path)
-        return [
-            Curve(x, y, upto=Each(reached + 1), colour=colour, width=2.5),
-            Dot(Each(x[reached]), Each(y[reached]), 7, fill=colour, colour=colours.PAPER, tween=True, **dot),
-        ]
+        return growing(x, y, reached, colour, ahead=False, width=2.5, r=7, tween=True, **dot)
 
     def _set_start(self, _: Landscape, gesture: Gesture) -> Changes:
         return {"start": (gesture.x, gesture.y)[: len(self.window)], "window": self.window}
@@ -81,22 +80,17 @@ class Ground:
         axes, heights = self.grid(301 if self.is_curve else 61)
         if self.is_curve:
             across, up = Axis(f.names[0], self.window[0]), Axis("f", self.height_range(heights))
-            trace = {
-                "type": "scatter",
-                "mode": "lines",
-                "y": heights,
-                "line": {"color": colours.BLUE, "width": 3},
-            }
+            trace = line(axes[0], heights, colours.BLUE, 3)
         else:
             options = {"constrain": "domain", "showgrid": False, "zeroline": False}
             across, up = (Axis(*axis, options=options) for axis in zip(f.names, self.window, strict=True))
-            trace = {"y": axes[1], **self._contours(heights)}
+            trace = {"x": axes[0], "y": axes[1], **self._contours(heights)}
             legend = [*legend, Key("low", colours.BLUE_WASH, "area")]
         return Chart(
             f.text if len(f.text) < 70 else "Your function",
             across,
             up,
-            [{"x": axes[0], "hoverinfo": "skip", **trace}],
+            [trace | {"hoverinfo": "skip"}],
             [*marks, start],
             equal=not self.is_curve,
             legend=legend,

@@ -10,10 +10,13 @@ from engine.learning.loss_and_cost import CostTrace
 from engine.learning.outlier_fit import FitTrace, OutlierFit
 from engine.learning.sample_losses import SampleLosses, SampleTrace
 from engine.numbers import Floats, Ints, show
-from ui.editors.points import place_of, plane_ranges
+from ui.editors.plain_points import POINT_TOOLS, point_handle
+from ui.editors.points import plane_ranges
+from ui.figures.shared.axes import named_axis, numbered_axis
+from ui.figures.shared.bars import bar
+from ui.figures.shared.traces import line
 from ui.scene import (
     Axis,
-    Box,
     Changes,
     Chart,
     Curve,
@@ -37,11 +40,6 @@ from ui.scene.tools import write
 
 _CHANCES = np.linspace(0.002, 0.998, 250)
 _FIT_STYLES = ((colours.ORANGE, False), (colours.BLUE, True))
-
-
-def line_trace(x: Any, y: Any, colour: str, dashed: bool = False) -> dict[str, Any]:
-    line = {"color": colour, "width": 2.5, "dash": "dash" if dashed else "solid"}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "skip"}
 
 
 def _sample_dots(x: Floats, y: Floats, movable: bool) -> list[Mark]:
@@ -131,9 +129,9 @@ def loss_curves(trace: SampleTrace, steps: Ints) -> Scene:
         if problem.loss == "absolute":
             slope[grid == 0] = np.nan  # a jump, not a steep stretch
         curves.append(
-            line_trace(grid, rule.terms(grid, np.full_like(grid, target)), colour, colour == colours.ORANGE)
+            line(grid, rule.terms(grid, np.full_like(grid, target)), colour, dashed=colour == colours.ORANGE)
         )
-        slopes.append(line_trace(grid, slope, colour, colour == colours.ORANGE))
+        slopes.append(line(grid, slope, colour, dashed=colour == colours.ORANGE))
     loss = Chart(
         "The loss",
         across,
@@ -166,9 +164,7 @@ def class_losses(trace: ClassTrace, steps: Ints) -> Scene:
     bars: list[Mark] = []
     for k, name in enumerate(names):
         is_true, heights = true[current] == k, a[current, k]
-        bars.append(
-            Box(k - 0.35, 0, 0.7, Each(heights), fill=either(is_true, colours.BLUE, colours.FAINT), width=0)
-        )
+        bars.append(bar(k, Each(heights), fill=either(is_true, colours.BLUE, colours.FAINT), width=0))
         bars.append(Text(k, Each(heights), numbers(heights), dy=-18, bold=Each(is_true)))
         bars += [
             Dot(
@@ -184,10 +180,10 @@ def class_losses(trace: ClassTrace, steps: Ints) -> Scene:
             for i in samples.tolist()
         ]
     bars.append(Text(Each(true[current]), 1.2, "true class", colour=colours.BLUE, bold=True))
-    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "zeroline": False, "showgrid": False}
+
     shares = Chart(
         Each([f"Sample {i + 1}" for i in current.tolist()]),
-        Axis("class", (-0.6, len(names) - 0.4), options=ticks),
+        named_axis("class", names),
         Axis("probability ŷ", (0, 1.3), options={"tickvals": [0, 0.5, 1]}),
         marks=bars,
         tools=[Tool("Move", "Drag a bar.", on_drag=_move_bar)],
@@ -197,25 +193,12 @@ def class_losses(trace: ClassTrace, steps: Ints) -> Scene:
         "The loss",
         Axis("ŷ of the true class", span),
         Axis("L", (-0.07 * top, top)),
-        [line_trace(_CHANCES, problem.rule.terms(_CHANCES, np.ones_like(_CHANCES)), colours.BLUE)],
+        [line(_CHANCES, problem.rule.terms(_CHANCES, np.ones_like(_CHANCES)), colours.BLUE)],
         _loss_marks(trace, a[samples, true], trace.slopes[samples, true], span, steps),
         tools=[Tool("Move", "Drag a sample.", on_drag=_move_true_class)],
     )
     table = _cost_table(trace, ["true", "its ŷ"], [[names[k], show(a[i, k])] for i, k in enumerate(true)])
     return Scene([shares, loss, table], arrange="row", share=0.33, pace=0.8)
-
-
-def _add_point(problem: OutlierFit, gesture: Gesture) -> Changes:
-    return {"points": (*problem.points, (gesture.x, gesture.y))}
-
-
-def _move_point(problem: OutlierFit, gesture: Gesture) -> Changes:
-    return write(problem, ["points", place_of(problem.points, gesture.key)], (gesture.x, gesture.y))
-
-
-def _erase_point(problem: OutlierFit, gesture: Gesture) -> Changes:
-    i = place_of(problem.points, gesture.key)
-    return {"points": problem.points[:i] + problem.points[i + 1 :]}
 
 
 def _scatter(problem: OutlierFit, under: Sequence[Mark] = (), legend: Sequence[Key] = ()) -> Chart:
@@ -228,17 +211,14 @@ def _scatter(problem: OutlierFit, under: Sequence[Mark] = (), legend: Sequence[K
             id=f"point{i}",
             fill=colours.INK,
             colour=colours.PAPER,
-            handle=Handle([i, x, y], "xy"),
+            handle=point_handle(i, (x, y)),
             tip=f"Point {i + 1}: ({show(x)}, {show(y)})",
         )
         for i, (x, y) in enumerate(problem.points)
     ]
-    tools = [
-        Tool("Draw", "Drag a point, or click to add one.", "●", on_space=_add_point, on_drag=_move_point),
-        Tool("Erase", "Click a point to remove it.", "✕", on_mark=_erase_point),
-    ]
+
     return Chart(
-        "Two fits", Axis("x", across), Axis("y", up), marks=[*under, *dots], legend=legend, tools=tools
+        "Two fits", Axis("x", across), Axis("y", up), marks=[*under, *dots], legend=legend, tools=POINT_TOOLS
     )
 
 
@@ -265,11 +245,10 @@ def two_fits(trace: FitTrace, steps: Ints) -> Scene:
         top = max(top, abs(pulls).max())
         fill = colours.BLUE_WASH if dashed else colour
         bars += [
-            Box(
-                k + 0.6 + 0.4 * side,
-                0,
-                0.38,
+            bar(
+                k + 0.79 + 0.4 * side,
                 pulls[k],
+                0.38,
                 fill=fill,
                 colour=colour,
                 width=1,
@@ -279,7 +258,7 @@ def two_fits(trace: FitTrace, steps: Ints) -> Scene:
         ]
     pull = Chart(
         "How hard each point pulls",
-        Axis("point", (0.4, n + 0.6), options={"dtick": 1 + n // 13}),
+        numbered_axis("point", n),
         Axis("−∂L/∂ŷ", (-1.15 * top, 1.15 * top)),
         marks=bars,
         legend=[Key("L2, left", colours.ORANGE, "area"), Key("L1, right", colours.BLUE_WASH, "area")],

@@ -8,10 +8,11 @@ from engine.learning.lasso_ridge import PenaltyTrace
 from engine.learning.sparsest_solution import SparseTrace, vector_text
 from engine.learning.vector_norms import NormTrace, norm, norm_name, unit_ball
 from engine.numbers import Floats, Ints, show, subscript
-from ui.figures.learning.losses import line_trace
+from ui.figures.shared.axes import named_axis, span
+from ui.figures.shared.bars import bar
+from ui.figures.shared.traces import line
 from ui.scene import (
     Axis,
-    Box,
     Cell,
     Chart,
     Curve,
@@ -83,22 +84,17 @@ def _norm_bars(trace: NormTrace) -> Chart:
     marks: list[Mark] = []
     for place, ((key, size), colour) in enumerate(zip(trace.norms.items(), _BALL_COLOURS, strict=True)):
         marks += [
-            Box(place - 0.35, 0, 0.7, size, id=key, fill=colour, width=0),
+            bar(place, size, id=key, fill=colour, width=0),
             Text(place, size, show(size), dy=-13),
         ]
     names = [norm_name(p) for p in trace.problem.orders.values()]
-    across = _named_axis("norm", names)
+    across = named_axis("norm", names)
     return Chart(
         "The size of x by each norm",
         across,
         Axis("‖x‖", (0, 1.15 * max(trace.norms.values()) or 1)),
         marks=marks,
     )
-
-
-def _named_axis(title: str, names: Sequence[str]) -> Axis:
-    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "zeroline": False, "showgrid": False}
-    return Axis(title, (-0.6, len(names) - 0.4), options=ticks)
 
 
 def sparsest(trace: SparseTrace, steps: Ints) -> Scene:
@@ -114,10 +110,10 @@ def sparsest(trace: SparseTrace, steps: Ints) -> Scene:
         legend.append(Key(f"least {name}", colour, "area"))
         for j in np.flatnonzero(x).tolist():
             middle = j + 0.29 * (side - 1)
-            marks.append(Box(middle - 0.135, 0, 0.27, x[j], fill=colour, width=0, groups=[name]))
+            marks.append(bar(middle, x[j], 0.27, fill=colour, width=0, groups=[name]))
             marks.append(Text(middle, max(x[j], 0), name, dy=-10, size=13))
     room = 0.25 * abs(solutions).max() or 1
-    across = _named_axis("unknown", [f"x{subscript(j + 1)}" for j in range(solutions.shape[1])])
+    across = named_axis("unknown", [f"x{subscript(j + 1)}" for j in range(solutions.shape[1])])
     up = Axis("value", (min(solutions.min(), 0) - room / 3, max(solutions.max(), 0) + room))
     sizes = [
         Row([f"least {name}", *(show(norm(x, p), 3) for p in (0, 1, 2))], groups=[name])
@@ -167,16 +163,13 @@ def _touching(trace: PenaltyTrace, method: str, steps: Ints) -> Chart:
 
 def _paths(trace: PenaltyTrace, methods: Sequence[str], steps: Ints) -> Chart:
     everything, strengths = np.array(list(trace.paths.values())), trace.strengths
-    low, high = min(everything.min(), 0), max(everything.max(), 0)
-    room, now, is_pair = 0.1 * (high - low) or 1, Each(strengths[steps]), len(methods) == 2
-    traces, marks = (
-        [],
-        list[Mark]([Segment(now, low - room, now, high + room, colour=colours.FAINT, tween=True)]),
-    )
+    (low, high), now, is_pair = span(everything, 0, room=0.1), Each(strengths[steps]), len(methods) == 2
+    traces = []
+    marks: list[Mark] = [Segment(now, low, now, high, colour=colours.FAINT, tween=True)]
     for method in methods:
         for j, weights in enumerate(trace.paths[method].T):
             colour = _PENALTIES[method][1] if is_pair else colours.SERIES[j]
-            traces.append(line_trace(strengths, weights, colour, method == "ridge"))
+            traces.append(line(strengths, weights, colour, dashed=method == "ridge"))
             fill = either(weights[steps] == 0, colours.PAPER, colour)
             marks.append(Dot(now, Each(weights[steps]), 5, fill=fill, colour=colour, tween=True))
             if is_pair and method == "lasso":
@@ -187,4 +180,4 @@ def _paths(trace: PenaltyTrace, methods: Sequence[str], steps: Ints) -> Chart:
         legend = [Key(f"w{subscript(j + 1)}", colours.SERIES[j]) for j in range(len(trace.c))]
     title = "Paths as λ grows" if is_pair else f"{methods[0].capitalize()} paths"
     across = Axis("λ", (-(0.14 if is_pair else 0.03) * strengths[-1], 1.03 * strengths[-1]))
-    return Chart(title, across, Axis("weight", (low - room, high + room)), traces, marks, legend=legend)
+    return Chart(title, across, Axis("weight", (low, high)), traces, marks, legend=legend)

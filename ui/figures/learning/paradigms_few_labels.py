@@ -9,7 +9,7 @@ from engine.numbers import Ints
 from engine.paradigms.drawn_data import FewLabels
 from engine.paradigms.label_propagation import PropagationTrace
 from engine.paradigms.self_training import SelfTrainingTrace
-from ui.editors.points import place_of
+from ui.editors.plain_points import place_of
 from ui.figures.learning.paradigms_plane import (
     NEW_POINT,
     dots,
@@ -18,7 +18,9 @@ from ui.figures.learning.paradigms_plane import (
     plane,
     probe_mark,
 )
+from ui.figures.shared.axes import counting_axis, whole_ticks
 from ui.figures.shared.boundary import Boundary, fixed_line
+from ui.figures.shared.curves import growing
 from ui.scene import Axis, Changes, Chart, Curve, Dot, Each, Gesture, Key, Mark, Scene, Tool, colours
 
 _BELIEFS = np.array([colours.ORANGE, colours.BLUE, colours.FAINT], object)
@@ -72,12 +74,9 @@ def _believed(
 
 def _progress(problem: FewLabels, title: str, unit: str, steps: Ints, guesses: Sequence[Ints]) -> Chart:
     right, hidden = np.array([problem.score(row) for row in guesses]), int((~problem.labelled).sum())
-    marks = [
-        Curve(steps + 1, right, upto=Each(np.arange(len(steps)) + 1), colour=colours.PURPLE, width=3),
-        Dot(Each(steps + 1), Each(right), 6, fill=colours.PURPLE, tween=True),
-    ]
-    across = Axis(unit, (0.5, 1.04 * steps[-1] + 1.5), options={"dtick": 1} if steps[-1] < 7 else {})
-    up = Axis("hidden labels right", (0, 1.08 * hidden), options={"dtick": 1} if hidden < 7 else {})
+    marks = growing(steps + 1, right, np.arange(len(steps)), colours.PURPLE, ahead=False, tween=True)
+    across = counting_axis(unit, steps[-1] + 1, first=1)
+    up = Axis("hidden labels right", (0, 1.08 * hidden), options=whole_ticks(hidden))
     return Chart(Each([f"{title}: {count} of {hidden}" for count in right]), across, up, marks=marks)
 
 

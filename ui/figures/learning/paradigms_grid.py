@@ -21,6 +21,9 @@ from engine.paradigms.grid_world import (
 )
 from engine.paradigms.q_learning import QTrace
 from ui.editors.pixels import brush, canvas, painting_tool, picture
+from ui.figures.shared.axes import counting_axis, span
+from ui.figures.shared.curves import rider
+from ui.figures.shared.signs import SIGNED
 from ui.scene import (
     Axis,
     Box,
@@ -44,7 +47,6 @@ _ENDING_COLOURS = {GOAL: colours.GREEN, PIT: colours.RED, COIN: colours.PURPLE}
 _ARROW_SETS = np.array(
     ["".join(ARROWS[a] for a in range(4) if bits >> a & 1) for bits in range(15)] + [""], object
 )
-_SHADES = (colours.ORANGE, colours.PAPER, colours.BLUE)
 
 
 def _place_start(image: Floats, touched: NDArray[np.bool_]) -> Floats:
@@ -102,7 +104,7 @@ class _Board:
         return [
             *canvas(
                 "grid", self.margin, self.margin, self.cell, self.world.grid, name="The grid: paint on it",
-                shows=shows, id="grid", low=-2.5, high=2.5, colours=_SHADES,
+                shows=shows, id="grid", low=-2.5, high=2.5, colours=SIGNED,
             ),
             *(Text(self.x[j], 10, self.world.cell_name(j)[0], colour=colours.MUTED) for j in range(columns)),
             *(Text(10, self.y[i * columns], str(i + 1), colour=colours.MUTED) for i in range(rows)),
@@ -181,20 +183,12 @@ def _optimum(trace: QTrace) -> Diagram:
 def _returns(trace: QTrace, steps: Ints) -> Chart:
     returns, episodes = trace.returns, trace.moves[steps, 0]
     done = np.searchsorted(trace.episode_ends, steps, "right")
-    room = 0.1 * (np.ptp(returns) or 1)
+
     numbers = np.arange(len(returns)) + 1
     marks = [
         Curve(numbers, returns, colour=colours.FAINT, width=1),
         Curve(numbers, returns, upto=Each(done), colour=colours.PURPLE, width=1.5),
-        Dot(
-            Each(episodes + 1),
-            Each(returns[episodes]),
-            5,
-            fill=colours.PURPLE,
-            opacity=either(done > episodes, 1, 0.4),
-        ),
+        rider(numbers, returns, episodes, colours.PURPLE, r=5, opacity=either(done > episodes, 1, 0.4)),
     ]
-    across = Axis("episode", (0, len(returns) + 1), options={"dtick": 1} if len(returns) < 7 else {})
-    return Chart(
-        "Total reward", across, Axis("reward", (returns.min() - room, returns.max() + room)), marks=marks
-    )
+    across, up = counting_axis("episode", len(returns), first=1), Axis("reward", span(returns, room=0.1))
+    return Chart("Total reward", across, up, marks=marks)

@@ -10,7 +10,11 @@ from engine.paradigms.supervised_pair import PairTrace
 from engine.paradigms.supervised_regression import RegressionTrace
 from ui.editors.points import plane_ranges
 from ui.figures.learning.paradigms_plane import NEW_POINT, drag_probe, plane, probe_mark
-from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Raster, Scene, Segment, colours
+from ui.figures.shared.axes import counting_axis
+from ui.figures.shared.curves import growing
+from ui.figures.shared.signs import SIGNED
+from ui.figures.shared.surfaces import Surface
+from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Scene, Segment, colours
 
 _CELLS = 30
 _SVM_CELLS = 50
@@ -25,39 +29,19 @@ def _support_rings(trace: PairTrace[Any]) -> list[Mark]:
 
 def classification(trace: ClassificationTrace, steps: Ints) -> Scene:
     problem, count = trace.problem, len(trace.problem.points)
-    (left, right), (bottom, top) = plane_ranges(problem.x)
-
-    def grid(cells: int) -> tuple[Any, Any, Any]:
-        share = (np.arange(cells) + 0.5) / cells
-        across, up = left + share * (right - left), bottom + share * (top - bottom)
-        return across, up, np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
-
-    places = grid(_CELLS)[2]
-    chances = [trace.probability(step, places).reshape(_CELLS, _CELLS) for step in steps.tolist()]
-    shading = Raster(
-        left, bottom, right - left, top - bottom, Each(chances),
-        colours=(colours.ORANGE, colours.PAPER, colours.BLUE), smooth=True, opacity=0.3,
-    )  # fmt: skip
+    coarse, fine = (Surface(plane_ranges(problem.x), cells) for cells in (_CELLS, _SVM_CELLS))
+    places = coarse.places()
+    chances = np.array([trace.probability(step, places) for step in steps.tolist()])
+    shading = coarse.raster(chances, colours=SIGNED, opacity=0.3)
     titles = Each([f"Neural network: {right} of {count} right" for right in trace.network_right[steps]])
     network = plane(problem, titles, [shading], [probe_mark(trace.probe)], [NEW_POINT], drag=drag_probe)
 
     title = f"SVM: {trace.svm_right} of {count} right"
     legend = [Key("f = ±1", colours.MUTED, "dashed"), _SUPPORT]
     svm = plane(problem, title, _support_rings(trace), [probe_mark(trace.probe)], legend, drag=drag_probe)
-    across, up, places = grid(_SVM_CELLS)
-    f = trace.decision(places).reshape(_SVM_CELLS, _SVM_CELLS).round(3)
-    contour = {"type": "contour", "x": across, "y": up, "z": f, "showscale": False, "hoverinfo": "skip"}
-    svm.traces = [
-        {
-            **contour,
-            "contours": {"coloring": "none", "start": -level, "end": level + 0.5, "size": 2},
-            "line": line,
-        }
-        for level, line in (
-            (1, {"color": colours.MUTED, "dash": "dash", "width": 1.5}),
-            (0, {"color": colours.GREEN, "width": 3}),
-        )
-    ]
+    f = trace.decision(fine.places()).round(3)
+    margins = [fine.border(f, level, colours.MUTED, dash="dash", width=1.5) for level in (-1, 1)]
+    svm.traces = [*margins, fine.border(f, 0, colours.GREEN, width=3)]
     network.equal = svm.equal = False
     return Scene([network, svm], share=0.5, pace=4)
 
@@ -85,9 +69,8 @@ def regression(trace: RegressionTrace, steps: Ints) -> Scene:
         Segment(
             0, trace.svm_error, problem.epochs, trace.svm_error, colour=colours.GREEN, width=3, dashed=True
         ),
-        Curve(epochs, errors, upto=Each(steps + 1), colour=colours.PURPLE, width=3),
-        Dot(Each(epochs[steps]), Each(errors[steps]), 5, fill=colours.PURPLE),
+        *growing(epochs, errors, steps, colours.PURPLE, ahead=False),
     ]
     height = Axis("mean squared error", (0, 1.1 * max(errors.max(), trace.svm_error) or 1))
-    progress = Chart("Training error", Axis("epoch", (0, 1.03 * problem.epochs)), height, marks=marks)
+    progress = Chart("Training error", counting_axis("epoch", problem.epochs), height, marks=marks)
     return Scene([fits, progress], share=0.66, pace=4)

@@ -9,6 +9,8 @@ from engine.paradigms.association_rules import RulesTrace, listed
 from engine.paradigms.kmeans_clustering import KMeansTrace
 from ui.editors.points import CLASS_STYLES, plane_ranges
 from ui.figures.learning.paradigms_plane import dots, make_inspectable, plane
+from ui.figures.shared.axes import counting_axis
+from ui.figures.shared.curves import growing
 from ui.scene import (
     Axis,
     Cell,
@@ -78,18 +80,15 @@ def _inertia(trace: KMeansTrace, steps: Ints) -> Chart:
     first = trace.assigning_steps - 1
     every = np.arange(first, trace.steps)
     values = np.array([trace.inertia(step) for step in every.tolist()])
-    now, begun = values[(steps - first).clip(0)], Each(steps >= first)
-    marks = [
-        Curve(every, values, upto=Each((steps - first + 1).clip(0)), colour=colours.PURPLE, width=3),
-        Dot(Each(steps), Each(now), 6, fill=colours.PURPLE, shown=begun, tween=True),
-    ]
+    now = values[(steps - first).clip(0)]
+    marks = growing(every, values, (steps - first).clip(-1), colours.PURPLE, ahead=False, tween=True)
     titles = Each(
         [
             f"J = {show(j)}" if step >= first else "J, once all are assigned"
             for step, j in zip(steps, now, strict=True)
         ]
     )
-    across = Axis("step", (-0.5, trace.steps - 0.5), options={"dtick": 1} if trace.steps < 7 else {})
+    across = counting_axis("step", trace.steps - 1)
     return Chart(titles, across, Axis("summed squared distance J", (0, 1.1 * values.max() or 1)), marks=marks)
 
 

@@ -8,6 +8,7 @@ from engine.numbers import Ints
 from ui.figures.learning.playground_curves import Series, loss_chart, over_epochs, weights_chart
 from ui.figures.learning.playground_network import network
 from ui.figures.learning.playground_plane import output_plane, plane
+from ui.figures.shared.curves import spread
 from ui.scene import Axis, Changes, Chart, Curve, Each, Gesture, Key, Mark, Scene, Segment, Tool, colours
 
 _PACE, _NETWORK_SHARE = 15, 0.6
@@ -38,7 +39,7 @@ def _draw(problem: CurveFitting, gesture: Gesture) -> Changes:
 
 def _pieces(trace: CurveTrace, steps: Ints, across: Axis) -> Chart:
     x, units = trace.problem.x, trace.problem.units
-    kept = np.unique(np.linspace(0, len(x) - 1, _MOST_PIECE_POINTS).round().astype(int))
+    kept = spread(len(x), _MOST_PIECE_POINTS)
     pieces = trace.pieces(steps)[..., kept]
     largest = np.sort(np.argsort(-np.ptp(pieces[-1], axis=1))[:_MOST_PIECES])
     reach = 1.15 * float(abs(pieces[-1, largest]).max()) or 1.0

@@ -8,14 +8,14 @@ import numpy as np
 
 from engine.learning.training import Training, TrainingTrace
 from engine.numbers import Floats, Ints, show
+from ui.figures.shared.axes import counting_axis, log_axis
+from ui.figures.shared.curves import growing, spread
 from ui.scene import (
     Axis,
     Box,
     Changes,
     Chart,
     Curve,
-    Dot,
-    Each,
     Gesture,
     Handle,
     Key,
@@ -26,7 +26,7 @@ from ui.scene import (
 )
 from ui.scene import colours as c
 
-_MOST_POINTS, _FLOOR = 400, 1e-5
+_MOST_POINTS, _FLOOR = 200, 1e-5
 Place = Callable[[Any], Any]
 
 
@@ -63,23 +63,13 @@ def _curves(series: Sequence[Series], steps: Ints, x: Place, y: Place) -> list[M
     marks: list[Mark] = []
     for _, values, colour, is_pinned in reversed(series):
         last = len(values) - 1
-        epochs = np.union1d(np.linspace(0, last, _MOST_POINTS // 2).astype(int), steps[steps <= last])
+        epochs = np.union1d(spread(len(values), _MOST_POINTS), steps[steps <= last])
         xs, ys = x(epochs), y(values[epochs].clip(_FLOOR))
         if is_pinned:
             marks.append(Curve(xs, ys, colour=colour, width=1.4, dashed=True, opacity=0.75))
             continue
-        now = np.searchsorted(epochs, steps)
-        marks += [
-            Curve(xs, ys, colour=colour, width=1.5, opacity=0.28),
-            Curve(xs, ys, upto=Each(now + 1), colour=colour, width=2.4),
-            Dot(
-                Each(xs[now]),
-                Each(ys[now]),
-                4.5,
-                fill=colour,
-                shape="circle" if colour == c.INK else "diamond",
-            ),
-        ]
+        shape = "circle" if colour == c.INK else "diamond"
+        marks += growing(xs, ys, np.searchsorted(epochs, steps), colour, width=2.4, r=4.5, shape=shape)
     return marks
 
 
@@ -114,23 +104,10 @@ def _mark_clicked(problem: Training, gesture: Gesture) -> Changes:
 
 def over_epochs(title: str, quantity: str, series: Sequence[Series], steps: Ints) -> Chart:
     last, low, high = _extent(series)
-    wide = high / low > 100
-    return Chart(
-        title,
-        Axis("epoch", (-0.01 * last, 1.02 * last)),
-        Axis(
-            quantity,
-            (low, high) if wide else (0, high / 1.2),
-            log=wide,
-            options={"nticks": 4} | _decades(wide, high / low),
-        ),
-        marks=_curves(series, steps, np.asarray, np.asarray),
-        legend=_keys(series),
-    )
-
-
-def _decades(is_log: bool, ratio: float) -> dict[str, int]:
-    return {"dtick": math.ceil(math.log10(ratio) / 4)} if is_log else {}
+    linear = Axis(quantity, (0, high / 1.2), options={"nticks": 4})
+    up = log_axis(quantity, low, high, ticks=4) if high / low > 100 else linear
+    marks = _curves(series, steps, np.asarray, np.asarray)
+    return Chart(title, counting_axis("epoch", last), up, marks=marks, legend=_keys(series))
 
 
 def loss_chart(trace: TrainingTrace, steps: Ints) -> Chart:

@@ -14,8 +14,11 @@ from engine.numbers import Ints, counted
 from engine.problem import InputError
 from ui.editors.points import CLASS_STYLES
 from ui.figures.learning.playground_curves import loss_strip, mark_epoch
-from ui.figures.learning.playground_plane import SIGNED, grid, ranges_of, shades
-from ui.figures.shared.network_diagram import SIGNS, settled
+from ui.figures.learning.playground_plane import ranges_of, shades
+from ui.figures.shared.network_diagram import SIGNS
+from ui.figures.shared.per_frame import settled
+from ui.figures.shared.signs import SIGNED
+from ui.figures.shared.surfaces import Surface
 from ui.scene import (
     Box,
     Changes,
@@ -127,7 +130,7 @@ def _frame(square: tuple[float, float, float, float], **style: Any) -> Box:
 
 
 def _inputs(problem: Training, layout: _Layout) -> list[Mark]:
-    values = inputs_of(grid(ranges_of(problem.samples()[0]), 20), tuple(INPUTS)).T
+    values = inputs_of(Surface(ranges_of(problem.samples()[0]), 20).places(), tuple(INPUTS)).T
     marks: list[Mark] = []
     for j, (name, (label, _)) in enumerate(INPUTS.items()):
         used, square = name in problem.inputs, layout.square(0, j)
@@ -172,7 +175,7 @@ def _units(layout: _Layout, fit: Fit | None, steps: Ints) -> list[Mark]:
     for k, units in enumerate(layout.rows[1:], 1):
         is_output = k == len(layout.rows) - 1
         if fit:
-            values = fit.responses(f"{k}.a", steps, grid(ranges_of(fit.points), cells))
+            values = fit.responses(f"{k}.a", steps, Surface(ranges_of(fit.points), cells).places())
             is_probability = is_output and units == 1 and not fit.setup.is_regression
             images = _images(np.moveaxis(2 * values - 1 if is_probability else values, 2, 0), cells, levels)
         for j in range(units):

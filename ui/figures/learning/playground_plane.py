@@ -14,11 +14,12 @@ from engine.learning.training_setup import MOST_CLASSES
 from engine.numbers import Floats, Ints, show
 from engine.problem import InputError
 from ui.editors.points import CLASS_STYLES, MOST_DRAWN, plane_ranges, point_chart
-from ui.scene import Changes, Chart, Dot, Each, Gesture, Key, Raster, Tool, colours
+from ui.figures.shared.signs import SIGNED
+from ui.figures.shared.surfaces import Surface
+from ui.scene import Changes, Chart, Dot, Gesture, Key, Raster, Tool, colours
 from ui.scene.tools import Action
 
 Ranges = list[tuple[float, float]]
-SIGNED = (colours.ORANGE, colours.PAPER, colours.BLUE)
 _CELLS, _SURFACE_CELLS, _CONTOUR_CELLS, _SHADES = 40, 26, 48, 12
 _STROKE_POINTS = 16  # to a stroke as long as the plane is wide
 
@@ -31,19 +32,13 @@ def ranges_of(points: Floats) -> Ranges:
     return plane_ranges(points)
 
 
-def grid(ranges: Ranges, cells: int) -> Floats:
-    """The middles of the cells, row by row from the bottom."""
-    across, up = (low + (high - low) * (np.arange(cells) + 0.5) / cells for low, high in ranges)
-    return np.column_stack([np.tile(across, cells), np.repeat(up, cells)])
-
-
 def shades(values: Any, count: int) -> Any:
     """From −1 to 1 in few steps, so that the frames of a run compress well."""
     return np.round(np.nan_to_num(values).clip(-1, 1) * count) / count
 
 
-def output_map(fit: Fit, steps: Ints, cells: int, box: tuple[float, float, float, float]) -> Raster:
-    output = fit.responses("output", steps, grid(ranges_of(fit.points), cells))
+def _output_map(fit: Fit, steps: Ints, surface: Surface) -> Raster:
+    output = fit.responses("output", steps, surface.places())
     classes = output.shape[2]
     if classes == 1:
         values = shades(output if fit.setup.is_regression else 2 * output - 1, _SHADES)
@@ -54,26 +49,15 @@ def output_map(fit: Fit, steps: Ints, cells: int, box: tuple[float, float, float
         values = 2 * output.argmax(axis=2) + shades(sureness, _SHADES)
         ramp = [colour for style in CLASS_STYLES[:classes] for colour in (colours.PAPER, style[0])]
         scale = {"low": 0, "high": 2 * classes - 1, "colours": ramp}
-    return Raster(*box, Each(values.reshape(-1, cells, cells)), smooth=True, **scale)
+    return surface.raster(values, opacity=0.42, **scale)
 
 
 def _pinned_borders(pinned: Fit, ranges: Ranges) -> list[dict[str, Any]]:
-    places = grid(ranges, _CONTOUR_CELLS)
+    surface = Surface(ranges, _CONTOUR_CELLS)
+    places = surface.places()
     z = pinned.responses(f"{len(pinned.sizes) - 1}.z", np.array([pinned.last]), places)[0].clip(-1e30, 1e30)
     leads = [z[:, k] - np.delete(z, k, 1).max(axis=1) for k in range(z.shape[1])] if z.shape[1] > 1 else [z]
-    return [
-        {
-            "type": "contour",
-            "x": places[:_CONTOUR_CELLS, 0],
-            "y": places[::_CONTOUR_CELLS, 1],
-            "z": lead.reshape(_CONTOUR_CELLS, -1),
-            "contours": {"start": 0, "end": 0, "size": 1, "coloring": "none"},
-            "autocontour": False,
-            "line": {"color": colours.INK, "width": 2.5, "dash": "dot"},
-            "hoverinfo": "skip",
-        }
-        for lead in leads
-    ]
+    return [surface.border(lead, 0, colours.INK, dash="dot") for lead in leads]
 
 
 def _on_own_points(action: Action, problem: Training, gesture: Gesture) -> Changes:
@@ -141,11 +125,9 @@ def plane(problem: Training, title: str = "Draw two or more classes") -> Chart:
 
 def output_plane(trace: TrainingTrace, steps: Ints) -> Chart:
     chart, ranges = plane(trace.problem, "Output"), ranges_of(trace.fit.points)
-    (left, right), (bottom, top) = ranges
+
     cells = _SURFACE_CELLS if trace.problem.is_regression else _CELLS
-    wash = output_map(trace.fit, steps, cells, (left, bottom, right - left, top - bottom))
-    wash.opacity = 0.42
-    chart.marks = [wash, *chart.marks]
+    chart.marks = [_output_map(trace.fit, steps, Surface(ranges, cells)), *chart.marks]
     if trace.pinned:
         chart.traces = [*chart.traces, *_pinned_borders(trace.pinned, ranges)]
         chart.legend = [*chart.legend, Key("pinned run's final border", colours.INK, "dashed")]

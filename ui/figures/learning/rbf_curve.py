@@ -7,17 +7,14 @@ import numpy as np
 
 from engine.numbers import Floats, show
 from ui.editors.bumps import CURVE_TOOLS
+from ui.editors.plain_points import point_handle
 from ui.editors.points import MOST_DRAWN, MOST_PLOTTED
-from ui.scene import Axis, Chart, Curve, Dot, Each, Handle, Key, Mark, colours
+from ui.figures.shared.axes import span
+from ui.figures.shared.traces import markers
+from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, colours
 
 CENTRE_LEVEL = 0.0
 """The axes stay put while points are edited, so a height that followed the data could leave the picture."""
-
-
-def padded(values: Floats, margin: float) -> tuple[float, float]:
-    low, high = float(values.min()), float(values.max())
-    room = margin * (high - low if high - low > 1e-9 * max(abs(high), 1e-9) else 10 * max(1, abs(high)))
-    return low - room, high + room
 
 
 class CurvePlot:
@@ -26,8 +23,8 @@ class CurvePlot:
     def __init__(self, problem: Any, xs: Sequence[float] = (), heights: Sequence[float] = ()) -> None:
         self.points = problem.points
         self.x, self.t, start = problem.data()
-        self.across = padded(np.r_[self.x[:, 0], start[:, 0], xs], 0.06)
-        self.up = padded(np.r_[self.t, heights, CENTRE_LEVEL], 0.15)
+        self.across = span(self.x, start, xs, room=0.06)
+        self.up = span(self.t, heights, CENTRE_LEVEL, room=0.15)
 
     def grid(self, count: int, peaks: Sequence[float] | Floats = ()) -> Floats:
         """Inputs to draw at, as a column. It holds the `peaks`, so that no narrow bump is missed."""
@@ -62,22 +59,13 @@ class CurvePlot:
                     colour=colours.PAPER,
                     width=1,
                     tip=f"Point {i + 1}: x = {show(x)}, t = {show(t)}",
-                    handle=Handle([i, x, t], "xy"),
+                    handle=point_handle(i, (x, t)),
                 )
                 for i, (x, t) in enumerate(self.points)
             ]
         else:
             sample = np.random.default_rng(0).permutation(len(self.t))[:MOST_PLOTTED]
-            marker = {"color": colours.MUTED, "size": 4}
-            traces = [
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "x": self.x[sample, 0],
-                    "y": self.t[sample],
-                    "marker": marker,
-                }
-            ]
+            traces = [markers(self.x[sample, 0], self.t[sample], colours.MUTED, size=4)]
             legend = [*legend, Key(f"{len(sample):,} of {len(self.t):,} points shown", colours.NONE)]
         across, up = Axis("input x", self.across), Axis("target t and output y", self.up)
         return Chart(title, across, up, traces, [*under, *dots, *over], legend=legend, tools=CURVE_TOOLS)

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.learning.rbf_steps import TwoStepTrace
 from engine.numbers import Ints, show
+from ui.figures.shared.signs import brief
 from ui.scene import Cell, Each, Rich, Row, Table, colours
 from ui.scene.values import Label
 
@@ -17,7 +18,7 @@ def unit_colour(j: int) -> str:
 
 
 def _brief(value: float) -> str:
-    return show(float(f"{value:.3g}") if abs(value) > 1e-12 else 0)
+    return brief(value if abs(value) > 1e-12 else 0)
 
 
 def phi_table(trace: TwoStepTrace[Any], steps: Ints) -> Table:

@@ -10,8 +10,10 @@ from engine.learning.rbf_growth import GrowthTrace
 from engine.learning.rbf_locality import LocalityTrace
 from engine.learning.rbf_race import RaceTrace
 from engine.numbers import Floats, Ints
-from ui.figures.learning.rbf_curve import CENTRE_LEVEL, CurvePlot, padded
+from ui.figures.learning.rbf_curve import CENTRE_LEVEL, CurvePlot
 from ui.figures.learning.rbf_two_step import centre_dot, lesson_dot
+from ui.figures.shared.axes import counting_axis, log_axis, span
+from ui.figures.shared.curves import growing
 from ui.scene import Axis, Chart, Curve, Diagram, Dot, Drawing, Each, Key, Mark, Scene, Segment, Text, colours
 
 RBF, MLP, EXACT = colours.PURPLE, colours.TEAL, colours.MUTED
@@ -32,18 +34,9 @@ def _costs(runs: Sequence[tuple[Floats, str]], best: float, epochs: Ints) -> Cha
     for costs, colour in runs:
         xs = np.unique(np.r_[0, epochs].clip(max=len(costs) - 1))
         ys, now = costs[xs].clip(floor / 10), np.searchsorted(xs, epochs, "right")
-        marks += [
-            Curve(xs, ys, colour=colour, opacity=0.25),
-            Curve(xs, ys, colour=colour, width=3, upto=Each(now), dashed=colour == MLP),
-            Dot(Each(xs[now - 1]), Each(ys[now - 1]), 5, fill=colour),
-        ]
-    up = Axis(
-        "cost E",
-        (bottom / 2, top * 2),
-        log=True,
-        options={"dtick": "D2", "tickformat": "~g"} if top < 300 * bottom else {},
-    )
-    return Chart("Cost on the training points", Axis("epoch", (0, 1.03 * last)), up, marks=marks)
+        marks += growing(xs, ys, now - 1, colour, dashed=colour == MLP)
+    up = log_axis("cost E", bottom / 2, top * 2)
+    return Chart("Cost on the training points", counting_axis("epoch", last), up, marks=marks)
 
 
 def descent(trace: DescentTrace, steps: Ints) -> Scene:
@@ -88,7 +81,7 @@ def locality(trace: LocalityTrace, steps: Ints) -> Scene:
     plot = CurvePlot(trace.problem, [x], [t, reached.min(), reached.max()])
     grid = plot.grid(100, [x, *trace.fit.centres[:, 0]])
     before, after = trace.outputs(0, grid), np.array([trace.outputs(step + 1, grid) for step in steps])
-    up = padded(np.append(after - before, 0), 0.1)
+    up = span(after - before, 0, room=0.1)
     under: list[Mark] = []
     changes: list[Mark] = [Segment(x, up[0], x, up[1], colour=colours.RED, width=1)]
     for k, colour in enumerate((RBF, MLP)):

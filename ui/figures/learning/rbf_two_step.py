@@ -12,8 +12,10 @@ from ui.editors.bumps import LESSON, PLANE_TOOLS, SETTLED, START
 from ui.editors.points import CLASS_STYLES, MOST_DRAWN, plane_ranges, point_chart
 from ui.figures.learning.rbf_curve import CENTRE_LEVEL, CurvePlot
 from ui.figures.learning.rbf_table import phi_table, unit_colour
+from ui.figures.shared.axes import span
 from ui.figures.shared.boundary import cell, fixed_line
-from ui.scene import Axis, Chart, Curve, Dot, Each, Handle, Key, Mark, Raster, Scene, Segment, colours, either
+from ui.figures.shared.surfaces import Surface
+from ui.scene import Axis, Chart, Curve, Dot, Each, Handle, Key, Mark, Scene, Segment, colours, either
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 49))
 _GRID = 56
@@ -125,14 +127,9 @@ def plane_sketch(problem: Any) -> Scene:
 def _plane(trace: ClassifierTrace, steps: Ints) -> Chart:
     fit, solved = trace.fit, steps >= trace.step_of("weights")
     # The chart shows more than these ranges when its axes share a scale.
-    xs, ys = (
-        np.linspace(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low, _GRID)
-        for low, high in plane_ranges(fit.x)
-    )
-    y = fit.predict(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(_GRID, _GRID)
-    (dx, dy), washes = (xs[1] - xs[0], ys[1] - ys[0]), (colours.ORANGE_WASH, colours.BLUE_WASH)
-    box = xs[0] - dx / 2, ys[0] - dy / 2, _GRID * dx, _GRID * dy
-    under: list[Mark] = [Raster(*box, y, low=0.4, high=0.6, colours=washes, smooth=True, shown=Each(solved))]
+    surface = Surface([span(ends, room=0.5) for ends in plane_ranges(fit.x)], _GRID)
+    y, washes = fit.predict(surface.places()), (colours.ORANGE_WASH, colours.BLUE_WASH)
+    under: list[Mark] = [surface.raster(y, low=0.4, high=0.6, colours=washes, shown=Each(solved))]
     under += _spokes(trace, steps, fit.x)
     for j, ((x1, x2), sigma) in enumerate(zip(fit.centres, fit.sigmas, strict=True)):
         rim, sized = complex(x1, x2) + sigma * _CIRCLE, Each(steps >= trace.step_of("widths", j))
@@ -147,15 +144,7 @@ def _plane(trace: ClassifierTrace, steps: Ints) -> Chart:
     chart = point_chart(trace.problem, "Input plane", under, centres, legend)
     for mark in centres:  # a centre may sit on a point, which must still show
         mark.fill, mark.width = colours.PURPLE_WASH, 2
-    boundary = {
-        "type": "contour",
-        "x": xs,
-        "y": ys,
-        "z": y.clip(-9, 9).round(3),
-        "contours": {"coloring": "none", "start": THRESHOLD, "end": THRESHOLD, "size": 1},
-        "line": {"color": either(solved, colours.INK, colours.FAINT), "width": 2.5},
-        "hoverinfo": "skip",
-    }
+    boundary = surface.border(y.clip(-9, 9).round(3), THRESHOLD, either(solved, colours.INK, colours.FAINT))
     crossed = [boundary] if y.min() < THRESHOLD - 1e-3 and y.max() > THRESHOLD + 1e-3 else []
     return replace(chart, traces=[*chart.traces, *crossed], tools=PLANE_TOOLS)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.numbers import Ints, show, subscript, typed
 from engine.sequences.echo_by_hand import EchoByHandTrace
+from ui.figures.shared.signs import sign_colour
 from ui.scene import (
     Box,
     Cell,
@@ -41,7 +42,7 @@ def _fixed_link(source: str, target: str, path: list[str | int], weight: float, 
         bend=bend or None,
         label=show(weight),
         label_at=label_at.get((source, target)),
-        colour=colours.BLUE if weight > 0 else colours.ORANGE if weight < 0 else colours.FAINT,
+        colour=sign_colour(weight, colours.FAINT),
         handle=Handle(path, entry=typed(weight)),
     )
 

@@ -6,7 +6,9 @@ from engine.numbers import Ints, show
 from engine.sequences.echo_forecast import FIRST_FORECAST, METHODS, POWERS, EchoForecastTrace
 from engine.series.samples import outline
 from ui.editors.series import series_chart, value_range
-from ui.figures.memory.echo_reservoir import still_line
+from ui.figures.shared.curves import rider
+from ui.figures.shared.signs import SIGNED
+from ui.figures.shared.traces import line
 from ui.scene import (
     Axis,
     Box,
@@ -63,15 +65,11 @@ def _held_out(trace: EchoForecastTrace, steps: Ints, methods: list[str]) -> Char
     legend = [Key("truth", colours.FAINT)]
     for method in methods:
         values, colour, plain = trace.forecasts[method], _COLOURS[method], method == "last_value"
-        line = Curve(times[places], values[places], upto=upto, colour=colour, dashed=plain, shown=begun)
-        marks = [
-            line,
-            Dot(Each(times[now]), Each(values[now]), 5, fill=colour, id=method, shown=begun),
-            *marks,
-        ]
+        curve = Curve(times[places], values[places], upto=upto, colour=colour, dashed=plain, shown=begun)
+        marks = [curve, rider(times, values, now, colour, r=5, id=method, shown=begun), *marks]
         legend.append(Key(METHODS[method], colour, "dashed" if plain else "line"))
     up = Axis("x", value_range(trace.actual, *(trace.forecasts[method] for method in methods)))
-    truth = still_line(times[places], trace.actual[places], colours.FAINT, 7)
+    truth = line(times[places], trace.actual[places], colours.FAINT, 7)
     return Chart("Forecasts of held-out time", _time_axis(trace), up, [truth], marks, legend=legend)
 
 
@@ -104,13 +102,13 @@ def _states(trace: EchoForecastTrace, steps: Ints) -> Chart:
     (now, begun), times = _latest(trace, steps), trace.times
     states = trace.states[:: -(-len(times) // (2 * _BUCKETS)), :_UNITS_SHOWN].T
     top, at = len(states) + 0.5, Each(times[now])
-    ramp = (colours.ORANGE, colours.PAPER, colours.BLUE)
+
     return Chart(
         f"States read out: {len(states)} of {trace.problem.size} units",
         _time_axis(trace),
         Axis("unit", (0.5, top), options={"showgrid": False}),
         marks=[
-            Raster(times[0] - 0.5, 0.5, len(times), len(states), states, low=-1, colours=ramp),
+            Raster(times[0] - 0.5, 0.5, len(times), len(states), states, low=-1, colours=SIGNED),
             Segment(at, 0.5, at, top, shown=begun),
         ],
         legend=[Key("−1", colours.ORANGE, "square"), Key("+1", colours.BLUE, "square")],
@@ -131,7 +129,7 @@ def _ridge_curve(trace: EchoForecastTrace) -> Chart:
         f"Error against penalty: now ‖v‖ = {show(np.linalg.norm(trace.v), 3)}",
         Axis("ridge penalty λ", (POWERS[0] - 0.6, POWERS[-1] + 0.6), options=labels | {"zeroline": False}),
         Axis("RMSE", (low, high), log=True, options={"tickformat": "~g"}),
-        [still_line(POWERS, curve[:, 0], colours.GREEN, 3), still_line(POWERS, curve[:, 1], colours.BLUE, 3)],
+        [line(POWERS, curve[:, 0], colours.GREEN, 3), line(POWERS, curve[:, 1], colours.BLUE, 3)],
         [
             Segment(at, low, at, high, colour=colours.MUTED, dashed=True, width=1),
             Dot(at, training, 6, fill=colours.GREEN, id="training"),

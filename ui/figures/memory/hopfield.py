@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 from engine.memory.hebbian import Bits
 from engine.memory.hopfield import RecallTrace
 from engine.memory.hopfield_weights import WeightsTrace
-from engine.numbers import Floats, Ints, show
+from engine.numbers import Ints, show
 from ui.figures.memory import hopfield_pictures
+from ui.figures.shared.matrices import shaded_matrix, strengths
+from ui.figures.shared.network_diagram import SIGNS
+from ui.figures.shared.per_frame import settled
+from ui.figures.shared.signs import sign_colour
 from ui.scene import (
     Box,
     Cell,
@@ -18,7 +22,6 @@ from ui.scene import (
     Dot,
     Each,
     Edge,
-    Key,
     Mark,
     Panel,
     Rich,
@@ -71,27 +74,16 @@ def _fraction(value: Any) -> str:
     return str(value).replace("-", "−")
 
 
-def _by_frame(values: list[Any]) -> Bound[Any]:
-    return Each(values) if len(set(values)) > 1 else values[0]
-
-
-def _strengths(weights: NDArray[Any]) -> Floats:
-    """From −1 to 1 within each frame."""
-    values = weights.astype(np.float64)
-    strongest = abs(values).max(axis=(1, 2), keepdims=True)
-    return (values / np.where(strongest > 0, strongest, 1)).round(2)
-
-
 def _graph(title: Label, weights: NDArray[Any], states: Bits, fields: list[list[str]] | None = None) -> Panel:
     """`weights` holds a matrix for each frame, or one for all."""
     n = states.shape[1]
     centre = (_SIDE + 30) / 2 + 0.5j * _SIDE + (10j if n % 2 else 0)
     outwards = np.exp(2j * np.pi * (np.arange(n) / n - (0.25 if n % 2 else 0.25 + 0.5 / n)))
     places = centre + outwards * (128 if n > 2 else 110)
-    strengths = _strengths(weights)
+    shades = strengths(weights.astype(np.float64))
     marks: list[Mark] = []
     for i, j in combinations(range(n), 2):
-        marks += _link(i, j, weights[:, i, j].tolist(), strengths[:, i, j].tolist(), places)
+        marks += _link(i, j, weights[:, i, j].tolist(), shades[:, i, j].tolist(), places)
     marks.sort(key=lambda mark: isinstance(mark, Box))  # no link crosses out a weight
     for i, place in enumerate(places.tolist()):
         on = states[:, i] > 0
@@ -113,22 +105,22 @@ def _graph(title: Label, weights: NDArray[Any], states: Bits, fields: list[list[
         )
         names = [f"{i + 1}: {row[i]}" for row in fields] if fields else [f"neuron {i + 1}"]
         y = place.imag + (36 if outwards[i].imag > -0.1 else -35)
-        marks.append(Text(place.real + 20 * outwards[i].real, y, _by_frame(names), size=16, bold=True))
-    legend = [Key("w > 0", colours.BLUE), Key("w < 0", colours.ORANGE, "dashed")]
-    return Diagram(title, _SIDE + 30, _SIDE, marks, legend=legend if fields else ())
+        marks.append(Text(place.real + 20 * outwards[i].real, y, settled(names), size=16, bold=True))
+
+    return Diagram(title, _SIDE + 30, _SIDE, marks, legend=SIGNS if fields else ())
 
 
-def _link(i: int, j: int, w: list[Any], strengths: list[float], places: NDArray[np.complex128]) -> list[Mark]:
-    colour = _by_frame([colours.ORANGE if v < 0 else colours.BLUE if v else colours.FAINT for v in w])
-    label = _by_frame([_fraction(v) for v in w])
+def _link(i: int, j: int, w: list[Any], shades: list[float], places: NDArray[np.complex128]) -> list[Mark]:
+    colour = settled([sign_colour(v, colours.FAINT) for v in w])
+    label = settled([_fraction(v) for v in w])
     edge = Edge(
         f"neuron{i}",
         f"neuron{j}",
         id=f"pair{i}-{j}",
         groups=[f"into{i}", f"into{j}"],
         colour=colour,
-        dashed=_by_frame([v < 0 for v in w]),
-        width=_by_frame([round(1 + 2.5 * abs(strength), 1) for strength in strengths]),
+        dashed=settled([v < 0 for v in w]),
+        width=settled([round(1 + 2.5 * abs(shade), 1) for shade in shades]),
     )
     if len(places) > _MOST_LABELLED:
         return [edge]
@@ -140,20 +132,16 @@ def _link(i: int, j: int, w: list[Any], strengths: list[float], places: NDArray[
 
 
 def _matrix(title: Label, weights: NDArray[Any], *, picks: bool = False) -> Panel:
-    n, strengths = weights.shape[1], _strengths(weights)
+    def links(i: int, j: int) -> dict[str, Any]:
+        return {
+            "id": f"pair{min(i, j)}-{max(i, j)}" if i != j else None,
+            "groups": [f"into{i}"],
+            "pick": f"weight:{i}:{j}" if picks and i != j else None,
+        }
 
-    def cell(i: int, j: int) -> Cell:
-        w = weights[:, i, j].tolist()
-        return Cell(
-            _by_frame([_fraction(v) for v in w]),
-            id=f"pair{min(i, j)}-{max(i, j)}" if i != j else None,
-            groups=[f"into{i}"],
-            shade=_by_frame(strengths[:, i, j].tolist()),
-            pick=f"weight:{i}:{j}" if picks and i != j else None,
-        )
-
-    rows = [Row([str(i + 1), *(cell(i, j) for j in range(n))]) for i in range(n)]
-    return Table(title, ["", *(str(j + 1) for j in range(n))], rows, row_headers=True)
+    names, shades = [str(i + 1) for i in range(weights.shape[1])], strengths(weights.astype(np.float64))
+    texts = [[[*map(_fraction, row)] for row in matrix] for matrix in weights.tolist()]
+    return shaded_matrix(title, names, names, texts, shades, range(len(weights)), links)
 
 
 def _state_cells(state: Bits, marked: NDArray[np.bool_], colour: Bound[str] = colours.RED) -> list[Cell]:

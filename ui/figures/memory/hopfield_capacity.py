@@ -12,7 +12,9 @@ from engine.memory.hopfield_capacity import (
     normal_below,
 )
 from engine.numbers import Ints
-from ui.scene import Axis, Box, Chart, Curve, Dot, Each, Key, Mark, Panel, Scene, Segment, Text, colours
+from ui.figures.shared.curves import rider
+from ui.figures.shared.traces import markers
+from ui.scene import Axis, Box, Chart, Curve, Each, Key, Mark, Panel, Scene, Segment, Text, colours
 
 
 def experiment(trace: CapacityTrace, steps: Ints) -> Scene:
@@ -22,14 +24,8 @@ def experiment(trace: CapacityTrace, steps: Ints) -> Scene:
 def _recall(trace: CapacityTrace, steps: Ints) -> Panel:
     loads, means, trials = trace.loads, trace.overlaps.mean(axis=1), trace.problem.trials
     side_by_side = loads[:, np.newaxis] + (np.arange(trials) - (trials - 1) / 2) * 0.011 / trials
-    dots = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": side_by_side.ravel().round(4),
-        "y": trace.overlaps.ravel(),
-        "marker": {"color": colours.MUTED, "size": 5, "opacity": 0.55},
-        "hoverinfo": "y",
-    }
+    dots = markers(side_by_side.ravel().round(4), trace.overlaps.ravel(), colours.MUTED, size=5, opacity=0.55)
+    dots["hoverinfo"] = "y"  # trials are nudged sideways, so x is not their load
     low, right = min(0, trace.overlaps.min()) - 0.03, loads[-1] + 0.015
     marks = [
         Box(Each(loads[steps] - 0.009), low, 0.018, 1.05 - low, fill=colours.GOLD, opacity=0.25, tween=True),
@@ -37,7 +33,7 @@ def _recall(trace: CapacityTrace, steps: Ints) -> Panel:
         Segment(CRITICAL_LOAD, low, CRITICAL_LOAD, 1.05, colour=colours.RED, dashed=True),
         Text(CRITICAL_LOAD, low, "0.138", anchor="end", dx=-6, dy=-14, colour=colours.RED, bold=True),
         Curve(loads, means, colour=colours.BLUE, width=3),
-        Dot(Each(loads[steps]), Each(means[steps]), 7, fill=colours.BLUE, tween=True),
+        rider(loads, means, steps, colours.BLUE, r=7, tween=True),
     ]
     legend = [
         Key("one trial", colours.MUTED, "circle"),

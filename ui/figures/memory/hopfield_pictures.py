@@ -7,14 +7,17 @@ import numpy as np
 from engine import InputError
 from engine.memory.hebbian import Bits
 from engine.memory.hopfield import Recall, RecallTrace
-from engine.numbers import Ints
+from engine.numbers import Ints, show
 from ui.editors.pixels import brush, canvas, picture
+from ui.figures.shared.axes import counting_axis, named_axis, span
+from ui.figures.shared.bars import bar
+from ui.figures.shared.curves import growing, spread
+from ui.figures.shared.per_frame import worded
+from ui.figures.shared.signs import SIGNED
 from ui.scene import (
     Axis,
-    Box,
     Changes,
     Chart,
-    Curve,
     Diagram,
     Dot,
     Each,
@@ -28,7 +31,6 @@ from ui.scene import (
     Tool,
     colours,
     either,
-    numbers,
 )
 
 MOST_SHOWN = 12
@@ -150,7 +152,7 @@ def _probe_and_state(trace: RecallTrace, steps: Ints, states: Bits) -> list[Mark
             ),  # a weak field still shows its sign
             low=-8,
             high=8,
-            colours=(colours.ORANGE, colours.PAPER, colours.BLUE),
+            colours=SIGNED,
             pick="pixel",
             tip="Fields",
         ),
@@ -175,22 +177,10 @@ def _probe_and_state(trace: RecallTrace, steps: Ints, states: Bits) -> list[Mark
 
 def energy(trace: RecallTrace, steps: Ints) -> Panel:
     energies = trace.energies / trace.network.divisor
-    drawn = np.union1d(steps, np.linspace(0, trace.steps - 1, 100).astype(int))
-    margin = 0.15 * (np.ptp(energies) or 1)
-    marks = [
-        Curve(drawn, energies[drawn], colour=colours.FAINT),
-        Curve(
-            drawn,
-            energies[drawn],
-            upto=Each(np.searchsorted(drawn, steps) + 1),
-            colour=colours.PURPLE,
-            width=3,
-        ),
-        Dot(Each(steps), Each(energies[steps]), 6, fill=colours.PURPLE),
-    ]
-    last = trace.steps - 1
-    across = Axis("update", (-0.03 * last, 1.03 * last), options={"dtick": 1} if last < 8 else {})
-    return Chart("Energy", across, Axis("E", (energies.min() - margin, energies.max() + margin)), marks=marks)
+    drawn = np.union1d(steps, spread(trace.steps, 100))
+    marks = growing(drawn, energies[drawn], np.searchsorted(drawn, steps), colours.PURPLE)
+    across, up = counting_axis("update", trace.steps - 1), Axis("E", span(energies, room=0.15))
+    return Chart("Energy", across, up, marks=marks)
 
 
 def _overlaps(trace: RecallTrace, states: Bits, shown: list[int]) -> Panel:
@@ -202,24 +192,17 @@ def _overlaps(trace: RecallTrace, states: Bits, shown: list[int]) -> Panel:
     for place, mu in enumerate(shown):
         m = overlaps[:, mu].round(2)
         marks.append(
-            Box(
-                place - 0.3,
-                0,
-                0.6,
+            bar(
+                place,
                 Each(m),
+                0.6,
                 fill=either(m < 0, colours.ORANGE, colours.BLUE),
                 lights=[f"pattern{mu}"],
             )
         )
         if len(shown) <= 6:
-            marks.append(Text(place, 0, numbers(m), dy=Each(np.where(m < 0, -11, 12)), bold=True))
-    ticks = {
-        "tickvals": list(range(len(shown))),
-        "ticktext": [str(mu + 1) for mu in shown],
-        "zeroline": False,
-        "tickangle": 0,
-    }
-    across = Axis("pattern", (-0.5, len(shown) - 0.5), options=ticks)
+            marks.append(Text(place, 0, worded(m, show), dy=Each(np.where(m < 0, -11, 12)), bold=True))
+    across = named_axis("pattern", [str(mu + 1) for mu in shown], tickangle=0)
     return Chart(
         "Overlap with each pattern", across, Axis("m", (-1.1, 1.1), options={"dtick": 1}), marks=marks
     )

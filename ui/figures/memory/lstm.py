@@ -13,13 +13,15 @@ from engine.sequences.recall_task import LETTERS
 from ui.editors.lstm_fields import BRUSHES, INSPECT
 from ui.figures.memory.lstm_cell import cell_diagram
 from ui.figures.memory.lstm_maps import HeatMaps
+from ui.figures.shared.axes import counting_axis, span
+from ui.figures.shared.curves import growing
+from ui.figures.shared.per_frame import worded
 from ui.scene import (
     Axis,
     Box,
     Chart,
     Curve,
     Diagram,
-    Dot,
     Each,
     Key,
     Mark,
@@ -49,13 +51,13 @@ def over_time(trace: LstmTrace, steps: Ints) -> Scene:
     marks: list[Mark] = [Curve(times, np.r_[0, c], colour=colours.MUTED, dashed=True) for c in others]
     for name, colour, shape in (("c", colours.BLUE, _SHAPES[0]), ("h", colours.RED, _SHAPES[1])):
         values = np.r_[0, run.wires[name][:, unit]]
-        marks += _growing(times, values, now + (stage >= STAGES.index(name)), colour, shape, name)
+        marks += growing(times, values, now + (stage >= STAGES.index(name)), colour, shape=shape, id=name)
     states = np.r_[0, run.wires["c"].ravel(), run.wires["h"][:, unit]]
-    margin = 0.1 * max(np.ptp(states), 0.1)
+
     chart = Chart(
         f"Unit {unit + 1}" if len(others) else "What is held and what is shown",
-        _count_axis("time step", 0, run.times),
-        Axis("value", (states.min() - margin, states.max() + margin)),
+        counting_axis("time step", run.times),
+        Axis("value", span(states, -0.01, 0.01, room=0.1)),
         marks=marks,
         legend=[
             Key("cell state c", colours.BLUE, _SHAPES[0]),
@@ -70,12 +72,12 @@ def learning(trace: RecallTrace, steps: Ints) -> Scene:
     last, chance = trace.steps - 1, 1 / len(LETTERS)
     curve = Chart(
         "Held-out rows answered correctly",
-        _count_axis("epoch", 0, last),
+        counting_axis("epoch", last),
         Axis("accuracy", (0, 1.08), options=_PERCENT),
         marks=[
             Segment(0, chance, last, chance, colour=colours.MUTED, dashed=True, width=1.5),
             Text(last, chance, "guessing", anchor="end", dy=12, colour=colours.MUTED),
-            *_growing(np.arange(trace.steps), trace.accuracy, steps, colours.BLUE, "circle", "accuracy"),
+            *growing(np.arange(trace.steps), trace.accuracy, steps, colours.BLUE, id="accuracy"),
         ],
     )
     bands = {name: trace.wires[name][:, steps].transpose(1, 2, 0) for name in "fioc"}
@@ -95,12 +97,12 @@ def probing(trace: ProbeTrace, steps: Ints) -> Scene:
     styles = list(zip(LETTERS, colours.SERIES, _SHAPES, strict=False))
     belief = Chart(
         "The answer, if the row ended here",
-        _count_axis("time step", 1, run.times),
+        counting_axis("time step", run.times, first=1),
         Axis("probability", (-0.04, 1.06), options=_PERCENT),
         marks=[
             mark
             for k, (letter, colour, shape) in enumerate(styles)
-            for mark in _growing(times, trace.probabilities[:, k], steps, colour, shape, letter)
+            for mark in growing(times, trace.probabilities[:, k], steps, colour, shape=shape, id=letter)
         ],
         legend=[Key(*style) for style in styles],
     )
@@ -118,20 +120,6 @@ def _time_maps(
     return Diagram(title, *size, marks, tools=tools)
 
 
-def _growing(xs: Ints, ys: Floats, reached: Ints, colour: str, shape: Shape, name: str) -> list[Mark]:
-    """The whole curve faintly, and boldly as far as the point that each frame has reached."""
-    return [
-        Curve(xs, ys, colour=colour, opacity=0.3),
-        Curve(xs, ys, colour=colour, width=3.5, upto=Each(reached + 1)),
-        Dot(Each(xs[reached]), Each(ys[reached]), 6.5, shape=shape, fill=colour, id=name),
-    ]
-
-
-def _count_axis(title: str, first: int, last: int) -> Axis:
-    margin = 0.04 * max(last - first, 5)
-    return Axis(title, (first - margin, last + margin), options={"dtick": 1} if last < 11 else {})
-
-
 def _answer(probabilities: Floats) -> Diagram:
     marks: list[Mark] = []
     for k, letter in enumerate(LETTERS):
@@ -142,7 +130,7 @@ def _answer(probabilities: Floats) -> Diagram:
             Text(
                 x + 35,
                 Each(88 - tall),
-                Each([f"{p:.0%}" for p in probabilities[:, k]]),
+                worded(probabilities[:, k], "{:.0%}".format),
                 bold=Each(favourite),
                 tween=True,
             ),

@@ -1,7 +1,7 @@
 """The LSTM cell as a wiring diagram. A wire is as thick as its value, and grey until it has been worked out."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from engine.numbers import Floats, Ints, show
 from engine.sequences.lstm_wires import STAGES, CellRun
 from ui.editors.lstm_fields import CYCLE
+from ui.figures.shared.per_frame import worded
+from ui.figures.shared.signs import brief, sign_colour
 from ui.scene import Box, Curve, Diagram, Dot, Each, Handle, Mark, Rich, Segment, Text, colours, either
 
 GATE_COLOURS = {"f": colours.PURPLE, "i": colours.GREEN, "o": colours.TEAL}
@@ -21,17 +23,20 @@ _GATE_NAMES = {"f": "forget", "i": "input", "a": "candidate", "o": "output"}
 _GATE_TOP, _GATE_WIDTH, _GATE_HEIGHT = 228, 88, 46
 _KEEP, _SUM, _ADMIT, _SQUASH, _SHOW = 138 + _MEMORY, 334 + _MEMORY, 334 + 138j, 512 + 104j, 512 + 196j
 _VALVE, _TURN = 18, 14
+_DIAL = -_VALVE * 1j * np.exp(2j * np.pi * np.linspace(0, 1, 41))
 _MOST_INPUTS_SHOWN = 5
 
 
 def on_wire(value: float) -> str:
     """Three decimals, so that 1.000 is nearly 1 and a bare 1 is exact."""
     if abs(value) >= 100 or value == round(value, 2):
-        return show(value, 3) if abs(value) < 1000 else show(float(f"{value:.2g}"), 2)
+        return show(value, 3) if abs(value) < 1000 else brief(value, 2)
     return f"{round(value, 3) + 0.0:.3f}".replace("-", "−")
 
 
+@cache
 def _rounded(points: tuple[complex, ...]) -> np.ndarray:
+    """A wire's path with its corners rounded. The wires never move, so each is worked out once."""
     path, t = [points[0]], np.linspace(0, 1, 7)
     for before, corner, after in zip(points, points[1:], points[2:], strict=False):
         start, end = (corner + _TURN * (other - corner) / abs(other - corner) for other in (before, after))
@@ -50,9 +55,19 @@ class _Signal:
 
     @cached_property
     def colour(self) -> Each:
-        own = GATE_COLOURS.get(self.name) or np.where(self.values < 0, colours.ORANGE, colours.BLUE)
+        gate, frames = (
+            GATE_COLOURS.get(self.name),
+            zip(self.values.tolist(), self.known.tolist(), strict=True),
+        )
         return Each(
-            np.where(self.known, np.where(abs(self.values) < 5e-4, colours.MUTED, own), colours.FAINT)
+            [
+                colours.FAINT
+                if not known
+                else colours.MUTED
+                if abs(value) < 5e-4
+                else gate or sign_colour(value)
+                for value, known in frames
+            ]
         )
 
     def wire(self, *points: complex, head: bool = True) -> list[Mark]:
@@ -78,9 +93,9 @@ class _Signal:
         ]
 
     def reading(self, at: complex, width: float = 62) -> Mark:
-        texts = [
-            on_wire(v) if known else "?" for v, known in zip(self.values.tolist(), self.known, strict=True)
-        ]
+        texts = worded(
+            np.where(self.known, self.values, np.inf), lambda v: "?" if v == np.inf else on_wire(v)
+        )
         return Box(
             at.real - width / 2,
             at.imag - 12,
@@ -91,7 +106,7 @@ class _Signal:
             fill=colours.PAPER,
             colour=self.colour,
             width=1.5,
-            label=Each(texts),
+            label=texts,
             label_colour=either(self.known, colours.INK, colours.MUTED),
             bold=True,
         )
@@ -102,20 +117,23 @@ class _Cell:
         self.run, self.unit = run, unit
         self.now, self.stage = np.divmod(steps, len(STAGES))
 
+    def during(self, stages: list[str]) -> np.ndarray:
+        return np.array([stage in stages for stage in STAGES])[self.stage]
+
     def signal(self, name: str, stage: str = "", used: str = "") -> _Signal:
         """Beads run along it in the stage that makes it and in those that have `used` it."""
         made = STAGES.index(stage or name)
-        active = np.isin(self.stage, [made, *map(STAGES.index, used)])
+        active = self.during([stage or name, *used])
         return _Signal(name, self.run.wires[name][self.now, self.unit], self.stage >= made, active)
 
     def previous(self, name: str, used: str) -> _Signal:
         values = np.r_[0, self.run.wires[name][:, self.unit]][self.now]
-        active = np.isin(self.stage, [STAGES.index(stage) for stage in used])
+        active = self.during(list(used))
         return _Signal(f"last_{name}", values, np.ones(len(values), bool), active)
 
     def timed(self, letter: str, at: complex, back: int = 0) -> Mark:
-        names = [Rich(f"{letter}_{{{time + 1 - back}}}") for time in self.now.tolist()]
-        return Text(at.real, at.imag, Each(names), size=22, bold=True)
+        names = worded(self.now + 1 - back, lambda time: Rich(f"{letter}_{{{time}}}"))
+        return Text(at.real, at.imag, names, size=22, bold=True)
 
     def memory_line(self) -> list[Mark]:
         last, kept = self.previous("c", "c"), self.signal("kept", "c")
@@ -174,9 +192,8 @@ class _Cell:
         last, joint = self.previous("h", "fiao"), 100 + _BUS
         width = self.run.inputs.shape[1]
         more = ", …" if width > _MOST_INPUTS_SHOWN else ""
-        rows = [
-            ", ".join(map(on_wire, x[:_MOST_INPUTS_SHOWN])) + more for x in self.run.inputs[self.now].tolist()
-        ]
+        pattern = f"= ({{}}{more})" if width > 1 else "= {}"
+        shown = self.run.inputs[:, :_MOST_INPUTS_SHOWN].tolist()
         feed = _rounded((joint + 42j, joint + 6j))
         return [
             *last.wire(_BUS + 4, joint, head=False),
@@ -188,7 +205,7 @@ class _Cell:
             Text(
                 joint.real + 12,
                 joint.imag + 53,
-                Each([f"= ({row})" if width > 1 else f"= {row}" for row in rows]),
+                worded(self.now, lambda time: pattern.format(", ".join(map(on_wire, shown[time])))),
                 anchor="start",
                 size=17,
                 bold=True,
@@ -270,14 +287,14 @@ class _Cell:
                     handle=Handle([gate, time + 1]),
                     tip=f"Force {gate} at time {time + 1}",
                 )
-                for time in np.unique(self.now).tolist()
+                for time in sorted(set(self.now.tolist()))
             ),
         ]
 
     def valve(self, gate: str, at: complex, stage: str) -> list[Mark]:
         """A product, ringed by a dial of how far its gate is open."""
         value = self.signal(gate)
-        ring = (at - _VALVE * 1j * np.exp(2j * np.pi * np.linspace(0, 1, 41))).round(1)
+        ring = (at + _DIAL).round(1)
         turned = np.where(value.known, np.round(40 * value.values), 0).astype(int) + 1
         return [
             Dot(
@@ -313,5 +330,5 @@ def cell_diagram(run: CellRun, unit: int, steps: Ints) -> Diagram:
         *cell.valve("o", _SHOW, "h"),
     ]
     whose = "The cell" if run.units == 1 else f"Unit {unit + 1}"
-    title = Each([f"{whose} at time {time + 1}" for time in cell.now.tolist()])
+    title = worded(cell.now + 1, lambda time: f"{whose} at time {time}")
     return Diagram(title, _WIDTH, _HEIGHT, marks, tools=[CYCLE])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from engine.numbers import Floats, Ints, show
 from engine.sequences.lstm_lines import numbered
 from engine.sequences.lstm_wires import Held
 from ui.figures.memory.lstm_cell import GATE_COLOURS
+from ui.figures.shared.signs import SIGNED_ON_PANEL
 from ui.scene import Box, Each, Handle, Mark, Raster, Segment, Text, colours
 
-_SIGNED = (colours.ORANGE, colours.PANEL, colours.BLUE)
 _LEFT, _HEADER, _GAP, _SCALE_ROOM = 30, 24, 5, 54
 _NUMBER_WIDTH, _NUMBER_HEIGHT = 35, 15
 _PALE = 1.9  # under numbers, the strongest value gets about half of the full colour
@@ -36,21 +37,21 @@ class HeatMaps:
     width: float
     height: float
 
-    @property
+    @cached_property
     def has_numbers(self) -> bool:
         roomy = (self.width - _LEFT) / len(self.headings) >= _NUMBER_WIDTH
         still = all(values.ndim == 2 for values in self.bands.values())
         return roomy and still and self._row_height >= _NUMBER_HEIGHT
 
-    @property
+    @cached_property
     def _span(self) -> float:
         return self.width - _LEFT - (3 if self.has_numbers else _SCALE_ROOM)
 
-    @property
+    @cached_property
     def _column(self) -> float:
         return self._span / len(self.headings)
 
-    @property
+    @cached_property
     def _row_height(self) -> float:
         rows = sum(values.shape[-2] for values in self.bands.values())
         return float((self.height - _HEADER - _GAP * len(self.bands)) / rows)
@@ -82,7 +83,7 @@ class HeatMaps:
         most = max(1.0, float(abs(values).max()))
         high = most * (_PALE if self.has_numbers else 1)
         is_gate, still = name in GATE_COLOURS, values.ndim == 2
-        low, ramp = (0, (colours.PANEL, GATE_COLOURS[name])) if is_gate else (-high, _SIGNED)
+        low, ramp = (0, (colours.PANEL, GATE_COLOURS[name])) if is_gate else (-high, SIGNED_ON_PANEL)
         marks: list[Mark] = [
             Raster(
                 _LEFT,
@@ -123,7 +124,8 @@ class HeatMaps:
                     label=_short(value),
                     size=min(16, self._column / 2.9),
                 )
-                for (row, time), value in np.ndenumerate(values)
+                for row, entries in enumerate(values.tolist())
+                for time, value in enumerate(entries)
             ]
         if height < 26:
             return marks

@@ -1,6 +1,5 @@
 """Gradients on a log axis: through powers of a matrix, and through trained cells."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,8 @@ from engine.networks.recurrent_layers import CellName
 from engine.numbers import Floats, Ints, show
 from engine.sequences.gradient_through_time import VanishingTrace
 from engine.sequences.memory_race import RACERS, RaceTrace
+from ui.figures.shared.axes import counting_axis, log_axis
+from ui.figures.shared.curves import growing, rider
 from ui.scene import (
     Axis,
     Box,
@@ -47,8 +48,7 @@ def _drawable(values: Floats) -> Floats:
 
 def _log_axis(title: str, values: Floats) -> Axis:
     low, high = np.clip([values.min() / 3, values.max() * 3], _SMALLEST, _LARGEST).tolist()
-    high = max(high, 10 * low)
-    return Axis(title, (low, high), log=True, options={"dtick": math.ceil(math.log10(high / low) / 7)})
+    return log_axis(title, low, max(high, 10 * low))
 
 
 def _eigenvalues(trace: VanishingTrace, colour: str) -> Chart:
@@ -90,10 +90,7 @@ def _eigenvalues(trace: VanishingTrace, colour: str) -> Chart:
 def powers(trace: VanishingTrace, steps: Ints) -> Scene:
     back, lengths = np.arange(trace.steps), _drawable(trace.lengths)
     colour = {"vanishes": colours.BLUE, "explodes": colours.ORANGE, "balanced": colours.GREEN}[trace.verdict]
-    marks: list[Mark] = [
-        Curve(back, lengths, colour=colour, width=2, opacity=0.4),
-        Curve(back, lengths, colour=colour, width=4, upto=Each(steps + 1)),
-    ]
+    marks: list[Mark] = []
     legend = [Key("gradient", colour)]
     if len(trace.eigenvalues) > 1:
         marks.append(Curve(back, _drawable(trace.trend), colour=colours.INK, dashed=True, width=1.5))
@@ -101,19 +98,13 @@ def powers(trace: VanishingTrace, steps: Ints) -> Scene:
     if trace.problem.clip is not None:
         clipped = _drawable(trace.clipped)
         marks.append(Curve(back, clipped, colour=colours.PURPLE, width=3, dashed=True))
-        marks.append(
-            Dot(Each(steps), Each(clipped[steps]), 6, id="clipped", shape="square", fill=colours.PURPLE)
-        )
+        marks.append(rider(back, clipped, steps, colours.PURPLE, id="clipped", shape="square"))
         legend.append(Key("clipped", colours.PURPLE, "dashed"))
-    marks.append(Dot(Each(steps), Each(lengths[steps]), 8, id="now", fill=colour))
-    x = Axis(
-        "k, time steps back",
-        (-0.02 * back[-1], 1.02 * back[-1]),
-        options={"dtick": 1} if trace.steps < 8 else {},
-    )
+    *curves, dot = growing(back, lengths, steps, colour, width=4, r=8, id="now")
+    marks = [*curves, *marks, dot]
     chart = Chart(
         "The gradient on its way back",
-        x,
+        counting_axis("k, time steps back", back[-1]),
         _log_axis("length (log scale)", lengths),
         marks=marks,
         legend=legend,

@@ -9,6 +9,7 @@ from engine.numbers import Ints, show
 from engine.sequences import name_tagger, sentiment_tagger
 from engine.sequences.sentence_corpus import HELD_OUT_SENTENCES
 from engine.sequences.sentence_taggers import SentenceTrace
+from ui.figures.shared.signs import SIGNED_ON_PANEL
 from ui.scene import (
     Box,
     Cell,
@@ -143,7 +144,7 @@ def sentiment(trace: sentiment_tagger.SentimentTrace, steps: Ints) -> Scene:
                     reading.states[row, time, :, np.newaxis],
                     low=-1,
                     high=1,
-                    colours=(colours.ORANGE, colours.PANEL, colours.BLUE),
+                    colours=SIGNED_ON_PANEL,
                     shown=shown,
                 ),
                 strip.box(

@@ -9,9 +9,11 @@ from engine.neurons.activation_curves import CurvesTrace
 from engine.neurons.activation_shapes import TITLES, properties
 from engine.neurons.softmax import SoftmaxTrace
 from engine.numbers import Floats, Ints, show, typed
+from ui.figures.shared.axes import numbered_axis, span
+from ui.figures.shared.bars import bar
+from ui.figures.shared.traces import line, markers
 from ui.scene import (
     Axis,
-    Box,
     Cell,
     Chart,
     Dot,
@@ -51,21 +53,9 @@ _LOGITS = Tool(
 _MOST_LABELLED = 6
 
 
-def line(x: ArrayLike, y: ArrayLike, colour: str, dashed: bool = False, width: float = 3) -> dict[str, Any]:
-    style = {"color": colour, "width": width, "dash": "dash" if dashed else "solid"}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "x+y"}
-
-
 def key(name: str) -> Key:
     colour, dashed = STYLES[name]
     return Key(TITLES[name], colour, "dashed" if dashed else "line")
-
-
-def span(*values: ArrayLike, room: float = 0.12) -> tuple[float, float]:
-    flat = np.concatenate([np.ravel(part) for part in values])
-    low, high = float(flat.min()), float(flat.max())
-    margin = room * (high - low if high - low > 1e-9 * max(1, abs(high)) else max(5, abs(high)))
-    return low - margin, high + margin
 
 
 def _broken(z: Floats, y: Floats, jumps: ArrayLike) -> tuple[Floats, Floats]:
@@ -89,8 +79,8 @@ def curves(trace: CurvesTrace, steps: Ints) -> Scene:
         slope_jumps = (np.diff(fine > 0) & (not trace.has_slope(name, int(trace.z.searchsorted(0))))) | (
             (np.diff(slope) != 0) & (name == "maxout")
         )
-        values.append(line(*_broken(fine, a, a_jumps), colour, dashed, 4 if followed else 2.5))
-        slopes.append(line(*_broken(fine, slope, slope_jumps), colour, dashed, 4 if followed else 2.5))
+        values.append(line(*_broken(fine, a, a_jumps), colour, 4 if followed else 2.5, dashed=dashed))
+        slopes.append(line(*_broken(fine, slope, slope_jumps), colour, 4 if followed else 2.5, dashed=dashed))
         heights.append(a if followed else a.clip(-2, 2))
         steepest.append(slope)
         style: dict[str, Any] = {
@@ -155,22 +145,17 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
             ),
         ]
         height = Each(np.where(shared, trace.p[i], powers[i] / powers.max()))
-        bars.append(
-            Box(i + 0.65, 0, 0.7, height, fill=colour, groups=group, tween=True, tip=f"Class {i + 1}")
-        )
+        bars.append(bar(i + 1, height, fill=colour, groups=group, tween=True, tip=f"Class {i + 1}"))
         if labelled:
             bars.append(
                 Text(i + 1, height, numbers(np.where(shared, trace.p[i], powers[i])), dy=-14, tween=True)
             )
-    classes = Axis("class", (0.4, count + 0.6), options={"dtick": 1 if count < 11 else 2, "showgrid": False})
+    classes = numbered_axis("class", count)
     title = Each(["Probabilities" if done else "Exponentials, before dividing" for done in shared.tolist()])
     reach = max(6, 1.2 * abs(trace.lead))
     leads = np.union1d(np.linspace(-6, 6, 25), [-reach, reach])
     by_softmax, by_sigmoid = trace.at_leads(leads)
-    samples = line(leads, by_softmax, colours.ORANGE) | {
-        "mode": "markers",
-        "marker": {"color": colours.ORANGE},
-    }
+    samples = markers(leads, by_softmax, colours.ORANGE)
     lead = "lead d over the other logit" if count == 2 else "lead d over the rest, pooled"
     panels = [
         Chart(
@@ -191,7 +176,7 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
             "The target",
             Axis(lead, (-reach, reach)),
             Axis("probability", (-0.06, 1.06)),
-            [line(leads, by_sigmoid, colours.BLUE), samples],
+            [line(leads, by_sigmoid, colours.BLUE, 3), samples],
             [Dot(trace.lead, trace.p[problem.target], 9, id="lead", fill=colours.BLUE)],
             legend=[Key("σ(d)", colours.BLUE), Key("softmax", colours.ORANGE, "circle")],
         ),

@@ -1,5 +1,7 @@
 """Scenes of what depth does: linear layers merge, and gradients fade."""
 
+from typing import Any
+
 import numpy as np
 
 from engine.networks.activation_functions import activation
@@ -7,7 +9,10 @@ from engine.neurons.activation_shapes import TITLES
 from engine.neurons.linear_collapse import GRID, CollapseTrace
 from engine.neurons.vanishing_gradient import VanishingTrace
 from engine.numbers import Floats, Ints, counted, show
-from ui.figures.neurons.activation_curves import STYLES, key, line, span
+from ui.figures.neurons.activation_curves import STYLES, key
+from ui.figures.shared.axes import counting_axis, log_axis, span
+from ui.figures.shared.curves import growing
+from ui.figures.shared.traces import line
 from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Scene, colours
 
 _UNITS_DRAWN = 24
@@ -46,35 +51,21 @@ def collapse(trace: CollapseTrace, steps: Ints) -> Scene:
 def vanishing(trace: VanishingTrace, steps: Ints) -> Scene:
     problem, depth = trace.problem, trace.steps
     layers, front = np.arange(depth, -1, -1), depth - 1 - steps
-    whole, drawn = [], []
+    drawn = []
     marks: list[Mark] = []
     for name, journey in trace.journeys.items():
         (colour, dashed), followed = STYLES[name], name == problem.function
         sizes = np.where(journey.g > 0, journey.g, np.nan)
         drawn.append(journey.g[journey.g > 0])
-        whole.append(line(layers, sizes[layers], colour, dashed, 1.5) | {"opacity": 0.45})
-        marks += [
-            Curve(layers, sizes[layers], upto=Each(steps + 2), colour=colour, dashed=dashed, width=4),
-            Dot(
-                Each(front),
-                Each(sizes[front]),
-                8 if followed else 5,
-                id="front" if followed else None,
-                fill=colour,
-            ),
-        ]
+        dot: dict[str, Any] = {"r": 8, "id": "front"} if followed else {"r": 5}
+        marks += growing(layers, sizes[layers], steps + 1, colour, width=4, dashed=dashed, **dot)
     low, high = span(np.log10(np.concatenate(drawn).clip(1e-250)), -1, 0, room=0.08)
-    ticks = {"dtick": max(1, round((high - low) / 7))}
+
     journeys = Chart(
         "Size of the gradient, log scale",
-        Axis(
-            "layer: the gradient travels right to left",
-            (-0.04 * depth, 1.04 * depth),
-            options={"dtick": -(-depth // 12)},
-        ),
-        Axis("size g", (10**low, 10**high), log=True, options=ticks),
-        whole,
-        marks,
+        counting_axis("layer: the gradient travels right to left", depth),
+        log_axis("size g", 10**low, 10**high),
+        marks=marks,
         legend=[key(name) for name in trace.journeys],
     )
     f, z = activation(problem.function), trace.journeys[problem.function].z[front, :_UNITS_DRAWN]

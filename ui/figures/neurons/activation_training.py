@@ -11,17 +11,18 @@ from engine.neurons.maxout_fit import MaxoutTrace
 from engine.neurons.prelu_learning import PreluLearning, PreluTrace
 from engine.neurons.target_curve import REACH, CurveProblem
 from engine.numbers import Floats, Ints
-from ui.figures.neurons.activation_curves import STYLES, key, line, span
+from ui.editors.plain_points import add_point, erase_point, move_point, point_handle
+from ui.figures.neurons.activation_curves import STYLES, key
+from ui.figures.shared.axes import counting_axis, log_axis, numbered_axis, span
+from ui.figures.shared.bars import bar
+from ui.figures.shared.curves import growing, rider
+from ui.figures.shared.traces import line, markers
 from ui.scene import (
     Axis,
-    Box,
-    Changes,
     Chart,
     Curve,
     Dot,
     Each,
-    Gesture,
-    Handle,
     Key,
     Mark,
     Scene,
@@ -31,7 +32,6 @@ from ui.scene import (
     either,
     numbers,
 )
-from ui.scene.tools import drag_field
 
 _DRAW = Tool(
     "Draw",
@@ -44,21 +44,17 @@ _ACROSS = Axis("input x", (-1.05 * REACH, 1.05 * REACH))
 _ENDS = np.array([-REACH, REACH], float)
 
 
-def _without(problem: PreluLearning, gesture: Gesture) -> Changes:
-    return {"points": [point for i, point in enumerate(problem.points) if i != gesture.key[1]]}
-
-
 _SAMPLES = Tool(
     "Samples",
     "Click to add a sample, drag one to move it, or click one to remove it.",
-    on_space=lambda problem, gesture: {"points": [*problem.points, (gesture.x, gesture.y)]},
-    on_drag=drag_field("xy"),
-    on_mark=_without,
+    on_space=add_point,
+    on_drag=move_point,
+    on_mark=erase_point,
 )
 
 
 def _fit(problem: CurveProblem, marks: Sequence[Mark], legend: Sequence[Key]) -> Chart:
-    target = line(problem.x, problem.t, colours.INK) | {"mode": "markers", "marker": {"color": colours.INK}}
+    target = markers(problem.x, problem.t, colours.INK)
     legend = [Key("target", colours.INK, "circle"), *legend]
     return Chart(
         "Fit",
@@ -77,13 +73,12 @@ def _losses(updates: Ints, steps: Ints, runs: dict[tuple[str, bool], Floats]) ->
     marks: list[Mark] = []
     runs = {style: losses[: len(updates)].clip(1e-12) for style, losses in runs.items()}
     for (colour, dashed), losses in runs.items():
-        whole.append(line(updates, losses, colour, dashed, 2))
-        marks.append(Dot(Each(updates[steps]), Each(losses[steps]), 6, fill=colour))
+        whole.append(line(updates, losses, colour, 2, dashed=dashed))
+        marks.append(rider(updates, losses, steps, colour))
     low, high = span(np.log10(list(runs.values())))
     low, high = min(low, high - 1.2), high + 0.1
-    ticks = {"dtick": max(1, round((high - low) / 3))}
-    up = Axis("loss", (10**low, 10**high), log=True, options=ticks)
-    return Chart("Mean squared error", Axis("update", span(updates, 1, room=0.03)), up, whole, marks)
+    up = log_axis("loss", 10**low, 10**high, ticks=4)
+    return Chart("Mean squared error", counting_axis("update", updates[-1]), up, whole, marks)
 
 
 def dying(trace: DyingTrace, steps: Ints) -> Scene:
@@ -98,17 +93,13 @@ def dying(trace: DyingTrace, steps: Ints) -> Scene:
         unit: dict[str, Any] = {"pick": str(j), "groups": [f"unit{j}"], "tip": f"Unit {j + 1}"}
         dead = relu.dead[steps, j] > 0
         marks += [
-            Box(
-                j + 0.62, 0, 0.76, Each(relu.active[steps, j]), fill=colours.GREEN, shown=Each(~dead), **unit
-            ),
+            bar(j + 1, Each(relu.active[steps, j]), 0.76, fill=colours.GREEN, shown=Each(~dead), **unit),
             Dot(j + 1, 0, 7, shape="cross", colour=colours.RED, width=3, shown=Each(dead), **unit),
         ]
     samples = len(problem.curve)
     units = Chart(
         numbers(relu.dead[steps].sum(axis=1), pattern=f"ReLUs: {{}} of {problem.units} dead"),
-        Axis(
-            "unit", (0.4, problem.units + 0.6), options={"dtick": 1 + problem.units // 15, "showgrid": False}
-        ),
+        numbered_axis("unit", problem.units),
         Axis("active on", (-0.15 * samples, 1.05 * samples)),
         marks=marks,
         legend=[Key("samples with z > 0", colours.GREEN, "square"), Key("dead", colours.RED, "cross")],
@@ -126,7 +117,7 @@ def _samples(problem: PreluLearning, marks: Sequence[Mark] = ()) -> Chart:
             7,
             id=f"point{i}",
             fill=colours.INK,
-            handle=Handle(["points", i], "xy"),
+            handle=point_handle(i, (x, y)),
             tip=f"Sample {i + 1}",
         )
         for i, (x, y) in enumerate(problem.points)
@@ -159,17 +150,9 @@ def prelu(trace: PreluTrace, steps: Ints) -> Scene:
     reach = span(trace.alphas, trace.alphas[-1] + np.array([-0.5, 0.5]))
     along, visited = np.linspace(*reach, 80), trace.losses(trace.alphas)
     valley, now = trace.losses(along), numbers(alphas, 3, "Loss against α, now {}")
-    path = [
-        Curve(trace.alphas, visited, upto=Each(steps + 1), colour=colours.TEAL, width=2),
-        Dot(
-            Each(alphas),
-            Each(visited[steps]),
-            8,
-            id="descent",
-            fill=colours.TEAL,
-            tween=True,
-        ),
-    ]
+    path = growing(
+        trace.alphas, visited, steps, colours.TEAL, ahead=False, width=2, r=8, id="descent", tween=True
+    )
     up = Axis("mean squared error", span(valley, 0))
     loss = Chart(now, Axis("α", reach), up, [line(along, valley, colours.MUTED, width=2)], path)
     return Scene([_samples(trace.problem, marks), loss], pace=3)

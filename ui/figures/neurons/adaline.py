@@ -8,8 +8,10 @@ from engine.numbers import Ints, show, subscript
 from ui.editors.points import point_chart
 from ui.figures.neurons.perceptron import mistake_bars, sample_ring
 from ui.figures.neurons.threshold_network import ROOMY, UNIT_COLOURS, Unit, network
+from ui.figures.shared.axes import whole_ticks
 from ui.figures.shared.boundary import Boundary, fixed_line
-from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Panel, Scene, Segment, colours, numbers
+from ui.figures.shared.curves import growing
+from ui.scene import Axis, Chart, Each, Key, Mark, Panel, Scene, Segment, colours, numbers
 
 _WIDE_RANGE = 300  # an error that varies by more than this factor gets a log axis
 
@@ -42,10 +44,8 @@ def _history(
 ) -> list[Mark]:
     """A curve that grows with the frames. `values` has the start, then a value for each frame."""
     epochs = np.r_[0, steps + 1] / len(trace.problem.points)
-    return [
-        Curve(epochs, np.array(values), upto=Each(np.arange(len(steps)) + 2), colour=colour, width=width),
-        Dot(Each(epochs[1:]), Each(np.array(values[1:])), 2 + width, fill=colour),
-    ]
+    reached = np.arange(len(steps)) + 1
+    return growing(epochs, np.array(values), reached, colour, ahead=False, width=width, r=2 + width)
 
 
 def _epochs(trace: AdalineTrace) -> Axis:
@@ -72,7 +72,7 @@ def _wrong(trace: AdalineTrace, steps: Ints) -> Panel:
     after = np.r_[0, steps + 1]
     ours, theirs = [trace.count_wrong(w) for w in trace.w[after]], trace.rival_wrong(after)
     most = max(1, *ours, *theirs)
-    up = Axis("points wrong", (-0.08 * most, 1.12 * most), options={"dtick": 1} if most < 4 else {})
+    up = Axis("points wrong", (-0.08 * most, 1.12 * most), options=whole_ticks(2 * most))
     marks = [
         *_history(trace, steps, ours, colours.PURPLE, 4),
         *_history(trace, steps, theirs, colours.GREEN, 2),

@@ -10,9 +10,11 @@ from engine.neurons.convex_region import MOST_CORNERS, ConvexRegion, RegionTrace
 from engine.neurons.points import CORNERS
 from engine.neurons.xor_network import XorNetwork, XorTrace, net
 from engine.numbers import Floats, Ints, exact, show, subscript
-from ui.editors.points import CLASS_STYLES, is_square, place_of, plane_ranges, point_chart
+from ui.editors.plain_points import add_point, erase_point, move_point, point_handle
+from ui.editors.points import CLASS_STYLES, is_square, plane_ranges, point_chart
 from ui.figures.neurons.perceptron import sample_ring
 from ui.figures.neurons.threshold_network import UNIT_COLOURS, Unit, network
+from ui.figures.shared.axes import span
 from ui.figures.shared.boundary import cell, fixed_line
 from ui.scene import (
     Axis,
@@ -115,22 +117,21 @@ def _threshold_function(trace: XorTrace, steps: Ints) -> Panel:
     problem = trace.problem
     z, y = np.array([(done.z, done.y) for done in trace.passes], float).T
     edges = problem.band or (0.0,)
-    low, high = min(z.min(), *edges), max(z.max(), *edges)
-    room = 0.2 * (high - low or max(1, abs(high)))
-    xs = np.r_[low - room, np.repeat(edges, 2), high + room]
+    low, high = span(z, edges, room=0.2)
+    xs = np.r_[low, np.repeat(edges, 2), high]
     marks: list[Mark] = [Curve(xs, np.array([0, 0, 1, 1, 0, 0][: len(xs)]), width=3)]
     for index, label in enumerate(problem.labels):
         colour, shape, _ = CLASS_STYLES[label]
         marks.append(Dot(z[index], y[index], 8, shape=shape, fill=colour, groups=[f"point{index}"]))
     marks.append(sample_ring(np.c_[z, y], steps))
-    across, up = Axis("sum z", (low - room, high + room)), Axis("output y", (-0.35, 1.35), options=_BITS)
+    across, up = Axis("sum z", (low, high)), Axis("output y", (-0.35, 1.35), options=_BITS)
     return Chart("The threshold function", across, up, marks=marks)
 
 
 def _add_corner(problem: ConvexRegion, gesture: Gesture) -> Changes:
     if len(problem.corners) == MOST_CORNERS:
         raise InputError("corners", f"the limit is {MOST_CORNERS}; erase one first")
-    return {"corners": (*problem.corners, (gesture.x, gesture.y))}
+    return add_point(problem, gesture, "corners")
 
 
 def _test(_: ConvexRegion, gesture: Gesture) -> Changes:
@@ -138,18 +139,11 @@ def _test(_: ConvexRegion, gesture: Gesture) -> Changes:
 
 
 def _move(problem: ConvexRegion, gesture: Gesture) -> Changes:
-    if gesture.key == "probe":
-        return _test(problem, gesture)
-    corners = list(problem.corners)
-    corners[place_of(problem.corners, gesture.key)] = (gesture.x, gesture.y)
-    return {"corners": corners}
+    return _test(problem, gesture) if gesture.key == "probe" else move_point(problem, gesture, "corners")
 
 
 def _erase(problem: ConvexRegion, gesture: Gesture) -> Changes:
-    if gesture.key == "probe":
-        return {}
-    index = place_of(problem.corners, gesture.key)
-    return {"corners": problem.corners[:index] + problem.corners[index + 1 :]}
+    return {} if gesture.key == "probe" else erase_point(problem, gesture, ["corners"])
 
 
 _REGION_TOOLS = [
@@ -167,7 +161,7 @@ def _in_view(problem: ConvexRegion) -> Floats:
 def _drawing(problem: ConvexRegion, under: Sequence[Mark] = (), unused: Sequence[int] = ()) -> Panel:
     marks = list(under)
     for index, corner in enumerate(problem.corners):
-        fill, handle = colours.PAPER if index in unused else colours.INK, Handle([index, *corner], "xy")
+        fill, handle = colours.PAPER if index in unused else colours.INK, point_handle(index, corner)
         tip = f"Corner {index + 1}"
         marks.append(
             Dot(*corner, 7, id=f"corner{index}", fill=fill, colour=colours.INK, tip=tip, handle=handle)

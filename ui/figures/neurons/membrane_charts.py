@@ -2,42 +2,26 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.numbers import Floats, Ints
-from ui.scene import Axis, Curve, Dot, Each, Mark, Segment, Text, colours
+from engine.series.samples import outline
+from ui.figures.shared.axes import span
+from ui.figures.shared.curves import rider
+from ui.figures.shared.traces import line
+from ui.scene import Axis, Dot, Each, Mark, Segment, Text, colours
 
-_MOST_POINTS = 1200
-
-
-def span(*values: ArrayLike, margin: float = 0.08) -> tuple[float, float]:
-    low, high = min(np.min(part) for part in values), max(np.max(part) for part in values)
-    room = margin * (high - low) or 1
-    return float(low - room), float(high + room)
+_BUCKETS = 600
 
 
 def voltage_axis(*values: ArrayLike, **options: Any) -> Axis:
-    return Axis("V (mV)", span(*values), options={"zeroline": False, **options})
+    return Axis("V (mV)", span(*values, room=0.08), options={"zeroline": False, **options})
 
 
-def thinned(values: Floats) -> Ints:
-    """Which points to draw: of a long run, the lowest and highest of each stretch, so that no spike is lost."""
-    if len(values) <= _MOST_POINTS:
-        return np.arange(len(values))
-    size = -(-2 * len(values) // _MOST_POINTS)
-    stretches = np.pad(values, (0, -len(values) % size), "edge").reshape(-1, size)
-    starts = np.arange(len(stretches)) * size
-    return np.unique(
-        np.r_[0, starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1), len(values) - 1]
-    )
-
-
-def line(t: Floats, values: Floats, colour: str, width: float = 2.5, **more: Any) -> dict[str, Any]:
-    kept = thinned(values)
-    style = {"color": colour, "width": width, "dash": more.pop("dash", "solid")}
-    points = {"x": t[kept].round(4), "y": values[kept].round(3)}
-    return {"type": "scatter", "mode": "lines", **points, "line": style, "hoverinfo": "x+y", **more}
+def recorded(t: Floats, values: Floats, colour: str, width: float = 2.5, **more: Any) -> dict[str, Any]:
+    """A still line. Of a long run it keeps the highs and lows, so that no spike is lost."""
+    kept = outline(values, _BUCKETS)
+    return line(t[kept].round(4), values[kept].round(3), colour, width, **more)
 
 
 def cursor(t: Floats, axis: Axis) -> Mark:
@@ -46,16 +30,11 @@ def cursor(t: Floats, axis: Axis) -> Mark:
     return Segment(now, low, now, high, colour=colours.MUTED, width=1, opacity=0.6)
 
 
-def rider(t: Floats, values: Floats, colour: str, name: str | None = None) -> Dot:
-    """The dot that follows a curve."""
-    return Dot(Each(t.round(4)), Each(values.round(3)), 7, fill=colour, colour=colours.PAPER, id=name)
-
-
-def growing(t: Floats, values: Floats, steps: Ints, colour: str) -> list[Mark]:
-    return [
-        Curve(t.round(4), values.round(2), upto=Each(steps + 1), colour=colour, width=3.5),
-        rider(t[steps], values[steps], colour),
-    ]
+def reading(t: Floats, values: Floats, steps: Ints, colour: str, name: str | None = None) -> Dot:
+    """The dot that follows a recording, with a rim to set it off from the line."""
+    dot = rider(t.round(4), values.round(3), steps, colour, r=7, id=name)
+    dot.colour = colours.PAPER
+    return dot
 
 
 def level(v: float, name: str, end: float, colour: str) -> list[Mark]:

@@ -5,8 +5,11 @@ import numpy as np
 from engine.biology.pump_failure import K_OUT, NA_OUT, PumpTrace
 from engine.biology.resting_potential import GOLDMAN_STEP, IONS, LABELS, RestingTrace
 from engine.numbers import Ints, show
-from ui.figures.neurons.membrane_charts import growing, line, rider, span, voltage_axis
+from ui.figures.neurons.membrane_charts import reading, recorded, voltage_axis
 from ui.figures.neurons.membrane_section import POTASSIUM, SODIUM, bilayer
+from ui.figures.shared.axes import span
+from ui.figures.shared.bars import bar
+from ui.figures.shared.curves import growing
 from ui.scene import (
     Axis,
     Box,
@@ -98,11 +101,10 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
     for place, (ion, e, colour) in enumerate(zip(trace.problem.ions, trace.nernst, _COLOURS, strict=True)):
         known, pull = Each(steps > place), 1.5 + 7 * (ion.permeability / most) ** 0.5
         marks += [
-            Box(
-                place - 0.2,
-                0,
-                0.4,
+            bar(
+                place,
                 e,
+                0.4,
                 fill=colour,
                 opacity=0.2,
                 shown=Each((steps > place) & (steps < GOLDMAN_STEP)),
@@ -140,7 +142,7 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
         "zeroline": False,
         "tickfont": {"size": 17},
     }
-    up = Axis("potential (mV)", span(trace.nernst, (-80, 60), margin=0.32))
+    up = Axis("potential (mV)", span(trace.nernst, (-80, 60), room=0.32))
     return Chart("Where each ion would hold the voltage", Axis("", (-0.5, 3.4), options=names), up, [], marks)
 
 
@@ -162,8 +164,7 @@ def run_down(trace: PumpTrace, steps: Ints) -> Scene:
         "Membrane potential",
         across,
         voltage_axis(trace.v, (-75, 0)),
-        [line(t, trace.v, colours.FAINT)],
-        [*growing(t, trace.v, steps, colours.INK), rider(t[steps], trace.v[steps], colours.INK, "V")],
+        marks=growing(t.round(4), trace.v.round(2), steps, colours.INK, id="V"),
         legend=[Key("pump blocked", colours.RED_WASH, "area")],
         layout={"shapes": [stopped]},
     )
@@ -172,8 +173,8 @@ def run_down(trace: PumpTrace, steps: Ints) -> Scene:
         "Inside the cell",
         across,
         Axis("mM", (-10, 160)),
-        [line(t, values, colour) for _, values, colour in inside],
-        [rider(t[steps], values[steps], colour, name) for name, values, colour in inside],
+        [recorded(t, values, colour) for _, values, colour in inside],
+        [reading(t, values, steps, colour, name) for name, values, colour in inside],
         legend=[Key("K⁺", POTASSIUM), Key("Na⁺", SODIUM)],
         layout={"shapes": [stopped]},
     )

@@ -5,9 +5,12 @@ import numpy as np
 from engine.biology.firing_rate import CLOCK, FiringRateTrace
 from engine.biology.hodgkin_huxley import GATES, HodgkinHuxleyTrace
 from engine.numbers import Ints
-from ui.figures.neurons.membrane_charts import cursor, line, rider, span, voltage_axis
+from ui.figures.neurons.membrane_charts import cursor, reading, recorded, voltage_axis
 from ui.figures.neurons.membrane_section import POTASSIUM, SODIUM
-from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Scene, Segment, Text, colours, either, numbers
+from ui.figures.shared.axes import span
+from ui.figures.shared.curves import growing
+from ui.figures.shared.traces import line
+from ui.scene import Axis, Chart, Curve, Each, Key, Mark, Scene, Segment, Text, colours, either, numbers
 
 _OUTLINE_STRETCHES = 200
 
@@ -21,16 +24,16 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
         "Membrane potential",
         across,
         up,
-        [line(t, run.v, colours.INK, 3)],
-        [cursor(now, up), rider(now, run.v[steps], colours.INK)],
+        [recorded(t, run.v, colours.INK, 3)],
+        [cursor(now, up), reading(t, run.v, steps, colours.INK)],
     )
 
     share = Axis("share open", (-0.1, 1.1), options={"dtick": 0.5})
     curves, marks = [], [cursor(now, share)]
     for (name, meaning), colour in zip(GATES.items(), (SODIUM, colours.PURPLE, POTASSIUM), strict=True):
         values = getattr(run, name)
-        curves.append(line(t, values, colour, dash="dash" if name == "h" else "solid"))
-        dot = rider(now, values[steps], colour, name)
+        curves.append(recorded(t, values, colour, dashed=name == "h"))
+        dot = reading(t, values, steps, colour, name)
         dot.r, dot.label, dot.label_colour, dot.bold = 12, name, colours.PAPER, True
         dot.pick, dot.tip = name, f"{name}: {meaning}"
         marks.append(dot)
@@ -41,16 +44,16 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
     ]
     gates = Chart("Gates", across, share, curves, marks, legend=keys)
 
-    flow = Axis("µA/cm²", span(*run.currents))
+    flow = Axis("µA/cm²", span(*run.currents, room=0.08))
     parts = list(zip(run.currents, (SODIUM, POTASSIUM, colours.GREEN), strict=True))
     currents = Chart(
         "Outward currents",
         across,
         flow,
-        [line(t, values, colour) for values, colour in parts],
+        [recorded(t, values, colour) for values, colour in parts],
         [
             cursor(now, flow),
-            *(rider(now, values[steps], colour) for values, colour in parts),
+            *(reading(t, values, steps, colour) for values, colour in parts),
         ],
         legend=[Key("Na⁺", SODIUM), Key("K⁺", POTASSIUM), Key("leak", colours.GREEN)],
     )
@@ -65,12 +68,11 @@ def rate_curve(trace: FiringRateTrace, steps: Ints) -> Scene:
     here, early = (Each(currents[steps]), Each(rates[steps])), steps < trace.steps / 2
     curve = Chart(
         "Rate against current",
-        Axis("steady current (µA/cm²)", span(currents, margin=0.07)),
-        Axis("firing rate (Hz)", span(rates, (0, 60), margin=0.12)),
+        Axis("steady current (µA/cm²)", span(currents, room=0.07)),
+        Axis("firing rate (Hz)", span(rates, (0, 60), room=0.12)),
         [points],
         [
-            Curve(currents, rates, upto=Each(steps + 1), colour=colours.BLUE, width=3),
-            Dot(*here, 8, fill=colours.BLUE, colour=colours.PAPER, id="rate"),
+            *growing(currents, rates, steps, colours.BLUE, ahead=False, r=8, id="rate"),
             Text(
                 *here,
                 numbers(rates[steps], pattern="{} Hz"),

@@ -1,5 +1,7 @@
 """A cross-section of the membrane, whose channels and pump move with a recording."""
 
+from functools import cache
+
 import numpy as np
 
 from engine.biology.patch import Recording
@@ -46,10 +48,15 @@ def ion(sodium: bool, x: float | Each, y: float | Each, opacity: float | Each = 
     )
 
 
-ION_KEYS = [Key("Na⁺", SODIUM, "circle"), Key("K⁺", POTASSIUM, "diamond")]
+_CROWDS = (
+    *(ion(True, x, y, 0.45) for x, y in [*_CROWD_OUTSIDE, (384, 380)]),
+    *(ion(False, x, y, 0.45) for x, y in [*_CROWD_INSIDE, (402, 112)]),
+)
+_ION_KEYS = [Key("Na⁺", SODIUM, "circle"), Key("K⁺", POTASSIUM, "diamond")]
 
 
-def bilayer(left: int, right: int, middle: float, half: float = 36) -> list[Mark]:
+@cache
+def bilayer(left: int, right: int, middle: float, half: float = 36) -> tuple[Mark, ...]:
     across = range(left + 6, right, 12)
     heads = "".join(circle_path(x, side * (half - 5), 5.5) for x in across for side in (-1, 1))
     root, bend = half - 11, (half - 14) / 2
@@ -59,12 +66,12 @@ def bilayer(left: int, right: int, middle: float, half: float = 36) -> list[Mark
         for side in (-1, 1)
         for leg in (-2, 2)
     )
-    return [
+    return (
         Box(left, middle - half + 5, right - left, 2 * half - 10, fill=colours.PAPER),
         Box(left, middle - half + 5, right - left, 2 * half - 10, fill=colours.GOLD, opacity=0.16),
         Drawing(tails, 0, middle, colour=colours.GOLD, width=1.4, opacity=0.8),
         Drawing(heads, 0, middle, fill=colours.GOLD, colour=colours.PAPER, width=1),
-    ]
+    )
 
 
 def _each(values: Floats, places: int = 0) -> Each:
@@ -96,15 +103,17 @@ def _stream(sodium: bool, x: float, outward: Floats, shown: Floats, t: Floats, c
     """Ions that file through a pore. Speed grows as √current, or the leaks would seem to stand still."""
     speed = np.sign(outward) * np.sqrt(abs(outward)) * 0.055
     moved = np.cumsum((speed * np.diff(t, prepend=t[0])).clip(-0.12, 0.12))
-    marks: list[Mark] = []
-    for index in range(count):
-        along = 1 - 2 * ((moved + (index + 0.6) / count) % 1)
-        fan = (index % 3 - 1) * 34 * ((abs(along) - 0.5).clip(0) * 2) ** 2
-        jumps = abs(np.diff(along)) > 1
-        opacity = shown * ((1 - abs(along)) * 5).clip(0, 1) * ~(np.r_[jumps, False] | np.r_[False, jumps])
-        across = _each(x + fan) if count > 2 else x
-        marks.append(ion(sodium, across, _each(_MIDDLE + _TRAVEL * along), _each(opacity, 1)))
-    return marks
+    index = np.arange(count)[:, np.newaxis]  # a row for each ion
+    along = 1 - 2 * ((moved + (index + 0.6) / count) % 1)
+    fan = (index % 3 - 1) * 34 * ((abs(along) - 0.5).clip(0) * 2) ** 2
+    opacity = shown * ((1 - abs(along)) * 5).clip(0, 1)
+    jumps = abs(np.diff(along)) > 1
+    opacity[:, :-1][jumps] = opacity[:, 1:][jumps] = 0
+    xs, ys = ((x + fan).round().astype(int), (_MIDDLE + _TRAVEL * along).round().astype(int))
+    return [
+        ion(sodium, Each(across) if count > 2 else x, Each(y), Each(faded))
+        for across, y, faded in zip(xs, ys, opacity.round(1), strict=True)
+    ]
 
 
 def _name(x: float, name: str, state: str | Each, colour: str, lit: str) -> list[Mark]:
@@ -173,11 +182,9 @@ def _pump(t: Floats) -> list[Mark]:
     for sodium, start, way, seats in ((True, 0, -1, (-1, 0, 1)), (False, 0.5, 1, (-0.6, 0.6))):
         along = timed(*((start + when, where) for when, where in ((0, -1), (0.18, 0), (0.3, 0), (0.5, 1))))
         opacity = _each(((1 - abs(along)) * 5).clip(0, 1), 1)
+        apart = abs(along) ** 3
         for seat in seats:
-            x, y = (
-                _PUMP + seat * 26 * abs(along) ** 3,
-                _MIDDLE + way * 84 * along + 17 * seat * (1 - abs(along) ** 3),
-            )
+            x, y = _PUMP + seat * 26 * apart, _MIDDLE + way * 84 * along + 17 * seat * (1 - apart)
             moving.append(ion(sodium, _each(x), _each(y), opacity))
     return [*marks, *moving, *_name(_PUMP, "Pump (uses ATP)", "3 Na⁺ out, 2 K⁺ in", colours.PURPLE, "pump")]
 
@@ -202,8 +209,7 @@ def cross_section(run: Recording, steps: Ints) -> Diagram:
         Box(0, 0, WIDTH, _MIDDLE, fill=colours.PANEL, radius=12),
         Box(*inside, fill=colours.BLUE_WASH, radius=12, opacity=_each(1 - warmth, 2)),
         Box(*inside, fill=colours.ORANGE_WASH, radius=12, opacity=_each(warmth, 2)),
-        *(ion(True, x, y, 0.45) for x, y in [*_CROWD_OUTSIDE, (384, 380)]),
-        *(ion(False, x, y, 0.45) for x, y in [*_CROWD_INSIDE, (402, 112)]),
+        *_CROWDS,
         *bilayer(0, WIDTH, _MIDDLE),
         *_charges(v),
         *_leaks(run, steps),
@@ -212,4 +218,4 @@ def cross_section(run: Recording, steps: Ints) -> Diagram:
         Text(14, 22, "Outside", anchor="start", size=18, bold=True, colour=colours.MUTED),
         Text(14, HEIGHT - 22, "Inside", anchor="start", size=18, bold=True, colour=colours.MUTED),
     ]
-    return Diagram("The membrane", WIDTH, HEIGHT, marks, legend=ION_KEYS)
+    return Diagram("The membrane", WIDTH, HEIGHT, marks, legend=_ION_KEYS)

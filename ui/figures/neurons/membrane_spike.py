@@ -9,8 +9,11 @@ from engine.biology.action_potential import SpikeTrace
 from engine.biology.phases import Phase, Refractory
 from engine.biology.summation import CLOCK, STRONGEST, SummationTrace
 from engine.numbers import Ints, show
-from ui.figures.neurons.membrane_charts import cursor, growing, landmarks, line, rider, span, voltage_axis
+from ui.figures.neurons.membrane_charts import cursor, landmarks, reading, recorded, voltage_axis
 from ui.figures.neurons.membrane_section import POTASSIUM, SODIUM, cross_section
+from ui.figures.shared.axes import span
+from ui.figures.shared.curves import growing
+from ui.figures.shared.per_frame import worded
 from ui.scene import (
     Axis,
     Box,
@@ -42,7 +45,7 @@ _PHASE_WASHES = dict(
 
 def _stretches(labels: Ints) -> list[tuple[int, int, int]]:
     """(label, first index, one past the last) of each run of equal labels."""
-    edges = np.r_[0, np.flatnonzero(np.diff(labels)) + 1, len(labels)].tolist()
+    edges = [0, *(np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist(), len(labels)]
     return [(int(labels[start]), start, end) for start, end in pairwise(edges)]
 
 
@@ -79,8 +82,11 @@ def _phase_areas(trace: SpikeTrace) -> list[dict[str, Any]]:
     for label, start, end in _stretches(trace.phases):
         if wash := _PHASE_WASHES.get(Phase(label)):
             part = slice(max(start - 1, 0), end)
-            xs, ys = np.r_[t[part][0], t[part], t[part][-1]], np.r_[v[0], v[part], v[0]]
-            areas.append(line(xs, ys, wash, 0, fill="toself", fillcolor=wash, hoverinfo="skip"))
+            xs, ys = (
+                np.concatenate([t[part][:1], t[part], t[part][-1:]]),
+                np.concatenate([v[:1], v[part], v[:1]]),
+            )
+            areas.append(recorded(xs, ys, wash, 0, fill="toself", fillcolor=wash, hoverinfo="skip"))
     return areas
 
 
@@ -112,7 +118,7 @@ def _refractory_bars(trace: SpikeTrace, steps: Ints, bottom: float, height: floa
 def spike(trace: SpikeTrace, steps: Ints) -> Scene:
     run, problem = trace.run, trace.problem
     t, v, end = run.t, run.v, run.t[-1]
-    low, top = span(v, (-80, 42), margin=0.05)
+    low, top = span(v, (-80, 42), room=0.05)
     lane = 0.085 * (top - low)
     floor = low - 2.3 * lane
     if np.any(v[t > 0.62 * problem.duration] > -20):
@@ -120,8 +126,8 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
     pulse = floor + lane * (
         0.15 + (trace.stimulus - min(0, trace.stimulus.min())) / max(40, np.ptp(trace.stimulus))
     )
-    readings = [f"{value:+.0f} mV".replace("-", "−") for value in v[steps].tolist()]
-    dot = rider(t[steps], v[steps], colours.INK)
+    voltages = worded(v[steps].round().astype(int), lambda value: f"{value:+} mV".replace("-", "−"))
+    dot = reading(t, v, steps, colours.INK)
     dot.tween = True
     marks = [
         *landmarks(v[0], run.cell.threshold, end),
@@ -132,7 +138,7 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
         Text(end, pulse[-1], "stimulus", anchor="end", dx=-4, dy=-9, colour=colours.GREEN),
         *_phase_marks(trace, steps, top),
         dot,
-        Text(end, top, Each(readings), anchor="end", dx=-6, dy=20, size=28, bold=True),
+        Text(end, top, voltages, anchor="end", dx=-6, dy=20, size=28, bold=True),
     ]
     ticks = {"tickvals": np.arange(-80, 41, 20)} if np.ptp(v) < 180 else {}
     up = Axis("membrane potential V (mV)", (floor, top), options={"zeroline": False, **ticks})
@@ -140,7 +146,7 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
         "The action potential",
         Axis("time (ms)", (0, end)),
         up,
-        [*_phase_areas(trace), line(t, v, colours.FAINT)],
+        [*_phase_areas(trace), recorded(t, v, colours.FAINT)],
         marks,
     )
     return Scene([chart, cross_section(run, steps)], share=0.47, pace=15)
@@ -176,10 +182,10 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
         "Membrane potential, with spikes cut off",
         across,
         up,
-        [*(line(t, one, colours.MUTED, 1.2, dash="dot") for one in trace.alone), line(t, v, colours.FAINT)],
+        [recorded(t, one, colours.MUTED, 1.2, dashed=True) for one in trace.alone],
         [
             *landmarks(v[0], run.cell.threshold, end),
-            *growing(t, v, steps, colours.INK),
+            *growing(t.round(4), v.round(2), steps, colours.INK),
             *(
                 Text(time, run.cell.threshold + 10, "spike", anchor="end", dx=-12, bold=True, size=17)
                 for time in run.spike_times.tolist()
@@ -209,7 +215,7 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
             ),
         ]
     areas = [
-        line(t, sign * g, colour, 1, fill="tozeroy", fillcolor=wash, hoverinfo="skip")
+        recorded(t, sign * g, colour, 1, fill="tozeroy", fillcolor=wash, hoverinfo="skip")
         for sign, g, colour, wash in zip(
             (1, -1),
             trace.g,

@@ -6,10 +6,13 @@ from engine.neurons.perceptron import PerceptronTrace
 from engine.neurons.points import TwoClasses
 from engine.numbers import Ints, show
 from ui.editors.points import MOST_DRAWN, is_square, point_chart
+from ui.figures.shared.axes import whole_ticks
+from ui.figures.shared.bars import bar
 from ui.figures.shared.boundary import Boundary, fixed_line
+from ui.figures.shared.curves import spread
+from ui.figures.shared.traces import bars
 from ui.scene import (
     Axis,
-    Box,
     Cell,
     Chart,
     Curve,
@@ -170,26 +173,19 @@ def _mistakes(trace: PerceptronTrace, steps: Ints) -> Panel:
 
 def mistake_bars(counts: Ints, epoch: Ints, so_far: Ints) -> Panel:
     """`counts` is by epoch. For each frame, `epoch` counts from 1 and has had `so_far` mistakes."""
-    shown = np.unique(np.linspace(0, len(counts) - 1, _MOST_BARS).round().astype(int))
-    bars = {
-        "type": "bar",
-        "x": shown + 1,
-        "y": counts[shown],
-        "marker": {"color": colours.FAINT},
-        "hoverinfo": "x+y",
-    }
+    shown = spread(len(counts), _MOST_BARS)
     bar_width = 0.8 * max(1, len(counts) / _MOST_BARS)
     marks = [
-        Box(Each(epoch - bar_width / 2), 0, bar_width, Each(so_far), fill=colours.RED),
+        bar(epoch, Each(so_far), bar_width, fill=colours.RED),
         Text(Each(epoch), Each(so_far), numbers(so_far), dy=-10, colour=colours.RED, bold=True),
     ]
-    whole = {"dtick": 1}
-    across = Axis("epoch", (0.5 - bar_width / 8, len(counts) + 0.5), options=whole if len(counts) < 8 else {})
-    up = Axis("mistakes", (0, 1.35 * max(1, counts.max())), options=whole if counts.max() < 4 else {})
+
+    across = Axis("epoch", (0.5 - bar_width / 8, len(counts) + 0.5), options=whole_ticks(len(counts)))
+    up = Axis("mistakes", (0, 1.35 * max(1, counts.max())), options=whole_ticks(2 * counts.max() + 1))
     title = (
         "Mistakes in each epoch" if len(shown) == len(counts) else f"Mistakes in {len(shown)} of the epochs"
     )
-    return Chart(title, across, up, [bars], marks)
+    return Chart(title, across, up, [bars(shown + 1, counts[shown], colours.FAINT)], marks)
 
 
 def _hand_table(trace: PerceptronTrace, steps: Ints) -> Panel:

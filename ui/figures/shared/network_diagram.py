@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.learning.network_notation import name
+from ui.figures.shared.per_frame import settled
 from ui.scene import Box, Each, Handle, Key, Mark, Segment, Text, colours
 from ui.scene.values import Bound, Label
 
@@ -23,12 +24,6 @@ SIGNS = [Key("w > 0", colours.BLUE), Key("w < 0", colours.ORANGE, "dashed")]
 _HEADING = 22
 _LABELLED_GAP, _LONG_GAP, _GAP_PER_LABEL = 70, 200, 20
 _MOST_LIT_LINKS = 12
-
-
-def settled(values: Sequence[Any] | np.ndarray) -> Any:
-    """A value for each frame, or just one if it never changes."""
-    listed = values.tolist() if isinstance(values, np.ndarray) else values
-    return listed[0] if listed.count(listed[0]) == len(listed) else Each(listed)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,47 @@
+"""Editing a list of points that have no labels, held in any field of a problem."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from ui.scene import Changes, Gesture, Handle, Tool
+
+
+def point_handle(place: int, point: Sequence[float]) -> Handle:
+    return Handle([place, *point], "xy")
+
+
+def place_of(points: Sequence[Sequence[float]], key: Sequence[Any]) -> int:
+    """A handle holds the point's place and position, since an earlier click may have shifted the places."""
+    place, point = key[0], tuple(key[1:])
+    if place < len(points) and points[place] == point:
+        return int(place)
+    if point not in points:
+        raise LookupError(point)
+    return points.index(point)
+
+
+def add_point(problem: Any, gesture: Gesture, field: str = "points") -> Changes:
+    return {field: (*getattr(problem, field), (gesture.x, gesture.y))}
+
+
+def move_point(problem: Any, gesture: Gesture, field: str = "points") -> Changes:
+    points = list(getattr(problem, field))
+    points[place_of(points, gesture.key)] = (gesture.x, gesture.y)
+    return {field: points}
+
+
+def erase_point(problem: Any, gesture: Gesture, fields: Sequence[str] = ("points",)) -> Changes:
+    """The first of `fields` holds the points, and any others an entry for each point."""
+    place = place_of(getattr(problem, fields[0]), gesture.key)
+    return {name: getattr(problem, name)[:place] + getattr(problem, name)[place + 1 :] for name in fields}
+
+
+def eraser(*fields: str) -> Tool:
+    return Tool("Erase", "Click a point to remove it.", "✕", on_mark=partial(erase_point, fields=fields))
+
+
+POINT_TOOLS = (
+    Tool("Point", "Click to add a point; drag to move one.", "●", on_space=add_point, on_drag=move_point),
+    eraser("points"),
+)
