@@ -1,15 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCH := .venv-bench/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements"
 
-.PHONY: run test lint browser bench requirements
+.PHONY: run test lint browser bench wheel requirements
 
 run: .venv/app-installed
 	$(BIN)/streamlit run app.py --server.address localhost
 
 test: lint browser
-	$(BIN)/pytest -q -n 2 --dist loadfile -rfER
+	$(BIN)/pytest -q -n 2 --dist loadfile -rfERs
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
@@ -17,11 +18,13 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: browser
-	$(BIN)/python -m benchmarks.browser
-	$(BIN)/python -m benchmarks.hall
-	$(BIN)/python -m benchmarks.upload
-	$(BIN)/python -m benchmarks.engine
+# make bench PARTS="graphs series" runs only those parts.
+bench: .venv-bench/installed
+	$(BENCH)/python -m tests.browser.chromium
+	$(BENCH)/python -m benchmarks $(PARTS)
+
+wheel: | $(BIN)/python
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
 
 browser: .venv/dev-installed
 	$(BIN)/python -m tests.browser.chromium
@@ -39,4 +42,12 @@ $(BIN)/python:
 
 .venv/dev-installed: requirements-dev.txt .venv/app-installed
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@
+
+# The peers are large, and no test may come to depend on them.
+.venv-bench/installed: pyproject.toml requirements.txt requirements-dev.txt
+	$(PYTHON) -m venv .venv-bench
+	$(BENCH)/python -m pip install --quiet "pip>=25.1"
+	$(BENCH)/python -m pip install --quiet -r requirements.txt -c requirements-dev.txt --group peers playwright psutil
+	$(BENCH)/python -m pip install --quiet --no-deps --group peers-without-dependencies
 	touch $@

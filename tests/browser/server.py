@@ -17,11 +17,9 @@ def free_port():
 
 
 @contextmanager
-def serve(*options, script="app.py", port=None):
-    port = port or free_port()
-    command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]
-    address = ["--server.address=127.0.0.1", f"--server.port={port}"]
-    process = subprocess.Popen([*command, *address, *options], cwd=ROOT, stdout=subprocess.DEVNULL)
+def listening(command, port, **settings):
+    """Runs a command, which is ready once it accepts connections on the port. Yields its process."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **settings)
     try:
         deadline = time.monotonic() + 120
         while True:
@@ -30,7 +28,16 @@ def serve(*options, script="app.py", port=None):
                     break
             assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
             time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
+        yield process
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def serve(*options, script="app.py", port=None):
+    port = port or free_port()
+    command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]
+    address = ["--server.address=127.0.0.1", f"--server.port={port}"]
+    with listening([*command, *address, *options], port, cwd=ROOT):
+        yield f"http://127.0.0.1:{port}"
