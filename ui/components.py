@@ -47,4 +47,5 @@ def hear_events(desk: Desk) -> None:
         for event in (st.session_state.get(key) or {}).get("events") or ():
             if event["visit"] == desk.visit and event["number"] > desk.heard.get(key, 0):
                 desk.heard[key] = event["number"]
-                listener(event)
+                if event["action"] != "wake":
+                    listener(event)

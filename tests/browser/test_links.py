@@ -1,6 +1,7 @@
 """Links, saved problems, reloads, and the ways in which the app is hosted."""
 
 import json
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -96,9 +97,46 @@ def test_a_deep_link_on_a_cold_server_and_work_after_a_restart(arrive):
         expect(visitor.page.get_by_test_id("stSidebar")).to_have_count(0)
         expect(visitor.page.get_by_role("link", name="NeuroStep")).to_be_visible()
         set_bias(visitor, "7")
+    visitor.page.mouse.click(*visitor.spot(0.5, 0.5))
+    with serve(port=port):
+        expect(visitor.mark("point4")).to_be_attached()  # without a reload, and with the click made meanwhile
+        expect(bias(visitor.ready())).to_have_value("7")
     with serve(port=port):
         visitor.page.reload()
         expect(bias(visitor)).to_have_value("7")
+        assert len(visitor.ready().problem()["points"]) == 5
+
+
+def test_an_edit_made_while_the_connection_is_down_is_kept(visitor):
+    lines = []
+    visitor.page.route_web_socket(
+        re.compile("_stcore/stream"), lambda line: lines.append((line, line.connect_to_server()))
+    )
+    set_bias(visitor.open("perceptron", AND), "7")
+    visitor.page.context.set_offline(True)
+    for end in lines[0]:
+        end.close()
+    visitor.page.locator('[data-test-connection-state="CONNECTED"]').wait_for(state="detached")
+    visitor.page.mouse.click(*visitor.spot(0.5, 0.5))
+    visitor.page.context.set_offline(False)
+    expect(visitor.mark("point4")).to_be_attached()
+    expect(bias(visitor.ready())).to_have_value("7")
+
+
+def test_two_frames_on_a_course_page_keep_their_own_work(visitor):
+    frames = "".join(
+        f'<iframe src="/perceptron?embed=true&p={token({**AND, "bias": start})}" width=1300 height=700></iframe>'
+        for start in (1, 2)
+    )
+    page, address = visitor.page, f"{visitor.base}/course"
+    page.route(address, lambda route: route.fulfill(content_type="text/html", body=frames))
+    page.goto(address)
+    scopes = [page.locator("iframe").nth(place).content_frame for place in (0, 1)]
+    for visitor.scope, typed in zip(scopes, "78", strict=True):
+        set_bias(visitor.ready(), typed)
+    page.reload()
+    for visitor.scope, typed in zip(scopes, "78", strict=True):
+        expect(bias(visitor)).to_have_value(typed)
 
 
 def test_runs_in_a_frame_under_a_base_path_and_calls_no_other_host(arrive):

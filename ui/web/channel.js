@@ -27,3 +27,10 @@ export class Channel {
     this.setStateValue("events", this.#pending);
   }
 }
+
+// Streamlit reconnects without a rerun, so nothing would resend an edit, or restore work on a new server.
+export function onReconnect(action) {
+  const name = "data-test-connection-state";
+  const watcher = new MutationObserver(([{ target }]) => target.getAttribute(name) === "CONNECTED" && action());
+  watcher.observe(document.body, { subtree: true, attributeFilter: [name] });
+}

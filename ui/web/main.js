@@ -1,6 +1,6 @@
 // Entry point for every component: unpacks what Python sent and hands it to the module that it names.
 import { useAssets } from "./assets.js";
-import { Channel } from "./channel.js";
+import { Channel, onReconnect } from "./channel.js";
 import { Checking } from "./checking.js";
 import { MatrixEditor } from "./matrix.js";
 import { Player } from "./player.js";
@@ -8,10 +8,15 @@ import { Practice } from "./practice.js";
 import { Share } from "./share.js";
 
 const MODULES = { player: Player, matrix: MatrixEditor, share: Share, checking: Checking, practice: Practice };
-const mounted = new WeakMap();
+const mounted = new Map();
 
 export function begin(loader) {
   useAssets(loader);
+  onReconnect(() => {
+    for (const { channel, module } of mounted.values()) {
+      if (module.root.isConnected && (channel.waiting || module instanceof Player || module instanceof Practice)) channel.send({ action: "wake" });
+    }
+  });
   return mount;
 }
 
@@ -19,6 +24,7 @@ async function mount({ data, parentElement, setStateValue }) {
   const split = data.indexOf(10);
   const header = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
   if (!mounted.has(parentElement)) {
+    for (const parent of mounted.keys()) if (!parent.isConnected) mounted.delete(parent);
     const channel = new Channel();
     const module = new MODULES[header.module](channel);
     mounted.set(parentElement, { channel, module, turn: Promise.resolve() });
