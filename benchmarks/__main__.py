@@ -6,7 +6,19 @@ from importlib import import_module
 
 from benchmarks.figures import print_table
 
-PARTS = ("browser", "first_picture", "hall", "upload", "networks", "neurons", "graphs", "series", "scaling")
+PARTS = (
+    "browser",
+    "first_picture",
+    "upload",
+    "views",
+    "hall",
+    "networks",
+    "neurons",
+    "graphs",
+    "series",
+    "networks_scaling",
+    "data_scaling",
+)
 
 
 def main(parts: list[str]) -> None:

@@ -1,111 +1,164 @@
-"""A lecture hall on loopback, beside a stock Streamlit page: python -m benchmarks.hall [STUDENTS [SECONDS]]
-
-Each student speaks Streamlit's websocket protocol, and opens a problem of their own about every 5 s.
-"""
+"""A lecture hall on loopback, beside a stock Streamlit page."""
 
 import asyncio
-import random
-import sys
 import time
-from collections.abc import Callable
-from importlib import import_module
-from itertools import count
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count, cycle
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+from playwright.sync_api import sync_playwright
 
+import engine
+from benchmarks.figures import Figure, at_most, short
+from benchmarks.students import EDITS, PAUSE, Reply, Request, first_visit, in_a_row, own_problem, student
+from engine.kinds import validate
 from engine.saving import to_token
+from tests.browser.chromium import launch
+from tests.browser.driver import Visitor
 from tests.browser.server import serve
 
-PAUSE = 5
-# How a student changes each core page's opening example.
-EDITS: dict[str, Callable[[Any, np.random.Generator], dict[str, Any]] | None] = {
-    "membrane": lambda _, rng: {"current": round(rng.uniform(5, 30), 3)},
-    "mp_neuron": None,
-    "perceptron": lambda _, rng: {"rate": round(rng.uniform(0.1, 1), 3)},
-    "activations": lambda _, rng: {"z": round(rng.uniform(-3, 3), 3)},
-    "backprop": lambda _, rng: {"rate": round(rng.uniform(0.1, 1), 3)},
-    "hopfield": lambda old, rng: {
-        "start": (old.start * rng.choice([-1, 1], len(old.start), p=[0.05, 0.95])).tolist()
-    },
-    "lstm": lambda old, rng: {
-        "inputs": (old.inputs + rng.normal(0, 0.1, np.shape(old.inputs))).round(2).tolist()
-    },
-    "pagerank": lambda _, rng: {"damping": round(rng.uniform(0.5, 0.9), 3)},
-    "time_series": lambda _, rng: {"series": rng.normal(size=48).cumsum().round(1).tolist()},
-}
-Request = tuple[str, str]
+STUDENTS, SECONDS, TRAINERS, MANY_EDITS = 200, 30, 5, 10_000
+_rng, _pages, _seeds = np.random.default_rng(0), cycle(EDITS), count()
 
 
-def own_problem(page: str, rng: np.random.Generator) -> Request:
-    """The opening example, edited; a random question where no one number can be varied."""
-    kind, edit = import_module(f"pages.{page}").VIEWS[0].engine, EDITS[page]
-    example = next(iter(kind.examples.values()))
-    problem = example.replace(**edit(example, rng)) if edit else kind.question(rng, 3)
-    return page, f"p={to_token(problem)}"
+def an_edit() -> Request:
+    return own_problem(next(_pages), _rng)
 
 
-async def rerun(socket: ClientConnection, request: Request) -> tuple[float, bool]:
-    """Seconds until the run has finished, and whether it showed an error."""
-    message, failed, began = BackMsg(), False, time.perf_counter()
-    message.rerun_script.page_name, message.rerun_script.query_string = request
-    await socket.send(message.SerializeToString())
-    while (reply := ForwardMsg.FromString(await socket.recv())).WhichOneof("type") != "script_finished":
-        failed |= reply.delta.new_element.WhichOneof("type") in ("exception", "alert")
-    return time.perf_counter() - began, failed
+def longest_training() -> Callable[[], Request]:
+    """Makes problems with the largest network and as many epochs as are allowed, each with a seed of its own."""
+    fields = {"kind": "training", "hidden": [8] * 6, "batch": 1, "rate": 0.003}
+    for epochs in range(5000, 0, -100):
+        try:
+            engine.solve(fields | {"epochs": epochs})
+            break
+        except engine.InputError:
+            continue
+    return lambda: (
+        "playground",
+        f"p={to_token(validate(fields | {'epochs': epochs, 'seed': next(_seeds)}))}",
+    )
 
 
-async def student(address: str, requests: list[Request], seed: int, until: float) -> list[tuple[float, bool]]:
-    rng, results = random.Random(seed), []
-    await asyncio.sleep(rng.uniform(0, PAUSE))
-    async with connect(
-        f"{address.replace('http', 'ws')}/_stcore/stream", max_size=None, ping_interval=None
-    ) as socket:
-        for request in requests:
-            results.append(await rerun(socket, request))
-            if time.monotonic() > until:
-                break
-            await asyncio.sleep(max(0, rng.uniform(0.5, 1.5) * PAUSE - results[-1][0]))
-    return results
+@contextmanager
+def warm_server(make: Callable[[], Request], script: str = "app.py") -> Iterator[tuple[str, psutil.Process]]:
+    with serve(script=script) as address:
+        asyncio.run(in_a_row(address, [make() for _ in range(2 * len(EDITS))]))
+        yield address, psutil.Process().children()[-1]
+
+
+def cpu_seconds(server: psutil.Process) -> float:
+    return sum(server.cpu_times()[:2])
+
+
+def megabytes(server: psutil.Process) -> float:
+    return server.memory_info().rss / 1e6
 
 
 async def lecture(
-    address: str, make: Callable[[], Request], students: int, seconds: float
-) -> list[tuple[float, bool]]:
-    async with connect(f"{address.replace('http', 'ws')}/_stcore/stream", max_size=None) as socket:
-        for _ in range(2 * len(EDITS)):  # a warm server has shown each page
-            await rerun(socket, make())
-    plans = [[make() for _ in range(int(2 * seconds / PAUSE))] for _ in range(students)]
-    until = time.monotonic() + seconds
-    runs = await asyncio.gather(*(student(address, plan, seed, until) for seed, plan in enumerate(plans)))
-    return [result for run in runs for result in run]
-
-
-def measure(name: str, script: str, make: Callable[[], Request], students: int, seconds: float) -> None:
-    with serve(script=script) as address:
-        server = psutil.Process().children()[-1]
-        results = asyncio.run(lecture(address, make, students, seconds))
-        megabytes, cpu = server.memory_info().rss / 1e6, sum(server.cpu_times()[:2])
-    median, p95 = 1000 * np.percentile([taken for taken, _ in results], [50, 95])
-    errors = sum(failed for _, failed in results)
-    figures = (len(results), median, p95, errors, 1000 * cpu / len(results), megabytes)
-    print(f"| {name} |", *(f"{figure:.0f} |" for figure in figures), flush=True)
-
-
-def main(students: int = 200, seconds: int = 30) -> None:
-    rng, turns, pages = np.random.default_rng(0), count(), list(EDITS)
-    print(
-        f"| Server | Edits | Median, ms | p95, ms | Errors | CPU per edit, ms | Memory, MB |\n|{'---|' * 7}"
+    address: str, make: Callable[[], Request], train: Callable[[], Request] | None = None
+) -> list[Reply]:
+    """Each student opens a problem of their own about every 5 s. Trainers start again as soon as they finish."""
+    plans = [[make() for _ in range(2 * SECONDS // PAUSE)] for _ in range(STUDENTS)]
+    until = time.monotonic() + SECONDS
+    students = [student(address, plan, seed, until) for seed, plan in enumerate(plans)]
+    trainers = (
+        [in_a_row(address, [train() for _ in range(SECONDS)], until) for _ in range(TRAINERS)]
+        if train
+        else []
     )
-    measure(
-        "NeuroStep", "app.py", lambda: own_problem(pages[next(turns) % len(pages)], rng), students, seconds
-    )
-    measure("Stock page", "benchmarks/stock_page.py", lambda: ("", ""), students, seconds)
+    runs = await asyncio.gather(*students, *trainers)
+    assert not any(reply.failed for run in runs[STUDENTS:] for reply in run)
+    return [reply for run in runs[:STUDENTS] for reply in run]
 
 
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def percentile(replies: list[Reply], share: int) -> float:
+    return float(1000 * np.percentile([reply.seconds for reply in replies], share))
+
+
+def edits(address: str, server: psutil.Process, make: Callable[[], Request]) -> tuple[list[Reply], float]:
+    """The replies, and the server's CPU milliseconds for each."""
+    before = cpu_seconds(server)
+    replies = asyncio.run(lecture(address, make))
+    return replies, 1000 * (cpu_seconds(server) - before) / len(replies)
+
+
+def files_of_a_visit(address: str, page: str) -> list[str]:
+    """All that Chromium fetches on its way to the page's picture."""
+    files = []
+    with sync_playwright() as playwright:
+        visitor = Visitor(launch(playwright).new_page(), address)
+        visitor.page.on("response", lambda response: response.ok and files.append(response.url))
+        visitor.open(page).page.wait_for_timeout(1000)
+    return [file.removeprefix(address) for file in files if file.startswith(address)]
+
+
+async def first_visits(address: str, files: list[str]) -> list[Reply]:
+    delays = _rng.uniform(0, SECONDS, STUDENTS)
+    return await asyncio.gather(*(first_visit(address, ("perceptron", ""), files, delay) for delay in delays))
+
+
+def solves_of_one_link(address: str, server: psutil.Process, train: Callable[[], Request]) -> float:
+    """The CPU that the hall's opening of a new link adds to its opening of a known one, in solves."""
+
+    async def open_at_once(link: Request, visitors: int) -> float:
+        before = cpu_seconds(server)
+        await asyncio.gather(*(in_a_row(address, [link]) for _ in range(visitors)))
+        return cpu_seconds(server) - before
+
+    alone, link = asyncio.run(open_at_once(train(), 1)), train()
+    new, known = (asyncio.run(open_at_once(link, STUDENTS)) for _ in range(2))
+    return (new - known) / alone
+
+
+async def memory_over_many_edits(address: str, server: psutil.Process) -> list[float]:
+    """After each fifth of the edits, which 20 students make without a pause."""
+    sizes, each = [], MANY_EDITS // 20
+
+    def requests(records: bool) -> Iterator[Request]:
+        for made in range(1, each + 1):
+            yield an_edit()
+            if records and made % (each // 5) == 0:
+                sizes.append(megabytes(server))
+
+    await asyncio.gather(*(in_a_row(address, requests(not place)) for place in range(20)))
+    return sizes
+
+
+def figures() -> Iterator[Figure]:
+    with warm_server(lambda: ("", ""), "benchmarks/stock_page.py") as (address, server):
+        stock, stock_cpu = edits(address, server, lambda: ("", ""))
+    train = longest_training()
+    with warm_server(an_edit) as (address, server):
+        replies, cpu = edits(address, server, an_edit)
+        beside = (
+            f"median {short(percentile(replies, 50))} ms; stock page's p95 {short(percentile(stock, 95))} ms"
+        )
+        yield at_most("200 students: p95 of an edit", percentile(replies, 95), 500, "ms", beside)
+        yield Figure(
+            "200 students: CPU for an edit", f"{short(cpu)} ms", beside=f"stock page {short(stock_cpu)} ms"
+        )
+        yield at_most("200 students: memory", megabytes(server), 690, "MB")
+        files = files_of_a_visit(address, "perceptron")
+        visits = asyncio.run(first_visits(address, files))
+        beside = f"median {short(percentile(visits, 50))} ms; {len(files)} files each"
+        yield at_most("200 first visits in 30 s: the slowest", percentile(visits, 100), 5000, "ms", beside)
+        (alone,) = asyncio.run(in_a_row(address, [train(), train()]))[1:]
+        busy = asyncio.run(lecture(address, an_edit, train))
+        beside = f"one such training alone takes {short(alone.seconds)} s; memory {megabytes(server):.0f} MB"
+        yield at_most("200 students beside 5 who train: p95", percentile(busy, 95), 1000, "ms", beside)
+        yield at_most("Errors in all of these", sum(reply.failed for reply in replies + visits + busy), 0, "")
+        solves = solves_of_one_link(address, server, train)
+        yield Figure("200 open one link at once: CPU, in solves", f"{solves:.1f}", "1", round(solves) <= 1)
+    with warm_server(an_edit) as (address, server):
+        sizes = asyncio.run(memory_over_many_edits(address, server))
+        beside = f"{', '.join(map(short, sizes))} MB after each 2,000"
+        yield Figure(
+            "Memory from edit 2,000 to 10,000",
+            f"{sizes[-1] - sizes[0]:+.0f} MB",
+            "flat",
+            sizes[-1] < 1.05 * sizes[0],
+            beside,
+        )

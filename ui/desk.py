@@ -10,10 +10,8 @@ import streamlit as st
 from engine import InputError, Problem
 from engine.numbers import DIGITS
 from ui.frames import Focus
+from ui.history import History
 from ui.views import View
-
-_MOST_UNDOS = 100
-_UNDO_CHARACTERS = 200_000
 
 
 class Address(NamedTuple):
@@ -32,8 +30,8 @@ class Sheet:
     shares: tuple[str, ...] = ()
     edited: int = 0
     """When it last changed, on the desk's clock; 0 for an untouched example."""
-    past: list[Problem] = field(default_factory=list)
-    future: list[Problem] = field(default_factory=list)
+    past: History = field(default_factory=History)
+    future: History = field(default_factory=History)
     focus: Focus | None = None
     opened: int = 0
     """Rises with each new example, link or file, which sends the player to `start`."""
@@ -100,13 +98,8 @@ class Desk:
     def change(self, sheet: Sheet, problem: Problem) -> None:
         if problem.as_json == sheet.problem.as_json:
             return
-        sheet.past.append(sheet.problem)
+        sheet.past.push(sheet.problem)
         sheet.future.clear()
-        while (
-            len(sheet.past) > _MOST_UNDOS
-            or sum(len(old.as_json) for old in sheet.past[:-1]) > _UNDO_CHARACTERS
-        ):
-            del sheet.past[0]
         self._set(sheet, problem)
 
     def open(self, sheet: Sheet, problem: Problem, step: int | None = None) -> None:
@@ -123,9 +116,9 @@ class Desk:
     def redo(self, sheet: Sheet) -> None:
         self._move(sheet, sheet.future, sheet.past)
 
-    def _move(self, sheet: Sheet, source: list[Problem], target: list[Problem]) -> None:
+    def _move(self, sheet: Sheet, source: History, target: History) -> None:
         if source:
-            target.append(sheet.problem)
+            target.push(sheet.problem)
             self._set(sheet, source.pop())
 
     def _set(self, sheet: Sheet, problem: Problem) -> None:

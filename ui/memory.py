@@ -39,7 +39,7 @@ def restore(desk: Desk, remembered: dict[str, Any], page: str) -> None:
             problem = from_token(saved["token"], _MOST_CHARACTERS)
             sheet = desk.sheets.setdefault(problem.kind, Sheet(problem, tuple(saved["shares"])))
             if new_link and problem.kind == desk.linked_kind:
-                sheet.past.append(problem)
+                sheet.past.push(problem)
                 continue
             desk.open(sheet, problem, sheet.start if problem.kind == desk.linked_kind else None)
             sheet.answers, sheet.checked_rounds = saved["answers"], saved["rounds"]

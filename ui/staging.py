@@ -10,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from engine import InputError, Problem, Trace, solve
+from engine.caching import bytes_held
 from ui.frames import Focus, choose_frames
 from ui.payload import pack_scene
 from ui.scene import Scene, Tool
@@ -18,6 +19,8 @@ from ui.views import View
 _TRACE_BYTES = 160 * 2**20
 _SCENE_BYTES = 32 * 2**20
 _OBJECT_BYTES_PER_CHARACTER = 6
+# Small entries are quick to make again. This is enough for every student's current problem, and more.
+_MOST_ENTRIES = 500
 
 
 @dataclass(frozen=True)
@@ -28,21 +31,9 @@ class Staged:
     """For each panel."""
 
 
-def _array_bytes(item: Any, depth: int = 3) -> int:
-    if isinstance(item, np.ndarray):
-        return item.nbytes * (8 if item.dtype == object else 1)
-    if depth == 0 or isinstance(item, Problem):
-        return 0
-    if isinstance(item, list | tuple):
-        return len(item) * (64 + _array_bytes(item[0], depth - 1)) if item else 0
-    parts = item if isinstance(item, dict) else getattr(item, "__dict__", {})
-    return sum(_array_bytes(part, depth - 1) for part in parts.values())
-
-
 def _trace_bytes(trace: Trace[Any] | InputError) -> int:
-    if isinstance(trace, InputError):
-        return 4096
-    size = 4096 + _OBJECT_BYTES_PER_CHARACTER * len(trace.problem.as_json) + _array_bytes(trace)
+    characters = 0 if isinstance(trace, InputError) else len(trace.problem.as_json)
+    size = max(_OBJECT_BYTES_PER_CHARACTER * characters + bytes_held(trace), _TRACE_BYTES // _MOST_ENTRIES)
     return min(size, _TRACE_BYTES)  # a trace too large to keep would be solved again at each click
 
 
@@ -52,9 +43,8 @@ def outcome(problem: Problem) -> Trace[Any] | InputError:
     try:
         return solve(problem)
     except InputError as error:
-        return InputError(
-            error.field, error.cause
-        )  # without the traceback, which holds on to the solver's arrays
+        # Without the traceback, which holds on to the solver's arrays.
+        return InputError(error.field, error.cause)
 
 
 def solved(problem: Problem) -> Trace[Any]:
@@ -65,7 +55,7 @@ def solved(problem: Problem) -> Trace[Any]:
 
 
 @cached(
-    LRUCache(_SCENE_BYTES, lambda staged: 2048 + len(staged.payload)),
+    LRUCache(_SCENE_BYTES, lambda staged: max(len(staged.payload), _SCENE_BYTES // _MOST_ENTRIES)),
     key=lambda view, problem, focus, digits: (view, problem.digest, focus, digits),
     condition=Condition(),
 )

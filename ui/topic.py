@@ -14,8 +14,8 @@ from ui.desk import Desk, current_desk
 from ui.exports import share_and_save
 from ui.form import Form
 from ui.links import follow_link
+from ui.long_work import long_work
 from ui.player import show_player
-from ui.progress import progress_bar
 from ui.staging import outcome, staged
 from ui.text import plain, show_error
 from ui.views import View
@@ -36,7 +36,7 @@ def show_topic(page: str, title: str, views: Sequence[View]) -> None:
     is_bare = desk.address.controls == "hidden"
     with st.container(key="bench"):
         player, controls = (st.container(), None) if is_bare else st.columns([1, 0.28])
-    with progress_bar(heading):
+    with long_work(heading):
         trace = outcome(form.problem)
         form.unsolved = trace if isinstance(trace, InputError) else None
         stage = staged(view, form.problem, form.sheet.focus, desk.digits)
