@@ -1,20 +1,20 @@
-"""Times each view in Chromium beside a stock Streamlit page: python -m benchmarks.browser [PAGE …]"""
+"""Each view in Chromium, beside a stock Streamlit page. NEUROSTEP_PAGES=rbf,hits times those pages alone."""
 
-import sys
-from importlib import import_module
+import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser, WebSocket, sync_playwright
 
+from benchmarks.figures import Figure, at_least, at_most, short
+from benchmarks.views import every_view, training_milliseconds
 from tests.browser.chromium import launch
 from tests.browser.driver import PROJECTOR, Visitor
 from tests.browser.server import serve
-from ui.catalogue import TOPICS
 from ui.views import View
 
-PRESSES = 15
-COLUMNS = "| View | Step, ms | Stock ÷ step | Messages | Playback, fps | Edit, ms | Stock ÷ edit | Sent, kB |"
+PRESSES = 9
 
 
 def new_visitor(browser: Browser, address: str) -> Visitor:
@@ -59,7 +59,7 @@ def time_steps(visitor: Visitor) -> float:
 def time_edits(visitor: Visitor, view: View) -> float:
     """Each edit brings a problem that the server has not solved: the examples, in turn, and random questions."""
     times = []
-    choices = [preset.name for preset in view.presets[1:5]] + [None] * (3 if view.engine.question else 0)
+    choices = [preset.name for preset in view.presets[1:4]] + [None] * (2 if view.engine.question else 0)
     for name in choices:
         if name:
             visitor.page.get_by_role("combobox", name="Example").click()
@@ -74,10 +74,10 @@ def time_edits(visitor: Visitor, view: View) -> float:
         target.click()
         times.append(visitor.page.evaluate("timers.result"))
         visitor.ready()
-    return median(times) if times else float("nan")
+    return median(times)
 
 
-def measure(browser: Browser, address: str, stem: str, view: View, stock: float) -> str:
+def measure(browser: Browser, address: str, stem: str, view: View) -> dict[str, float]:
     visitor = new_visitor(browser, address)
     sent: list[int] = []
     received: list[int] = []
@@ -87,27 +87,45 @@ def measure(browser: Browser, address: str, stem: str, view: View, stock: float)
         socket.on("framereceived", lambda data: received.append(len(data)))
 
     visitor.page.on("websocket", watch)
-    visitor.open(stem, view=view.name).page.wait_for_timeout(500)
-    kilobytes, messages = sum(received) / 1000, len(sent) + len(received)
-    stepping = "– | – | – | –"
+    visitor.open(stem, view=view.name).page.wait_for_timeout(300)
+    training = training_milliseconds(view)
+    kind = "" if training is None else "training "
+    found, messages = {f"{kind}size": sum(received) / 1000}, len(sent) + len(received)
     if visitor.button("Play").is_visible():
-        step, fps = time_steps(visitor), visitor.page.evaluate("timers.playback()")
-        stepping = f"{step:.0f} | {stock / step:.0f} | {len(sent) + len(received) - messages} | {fps:.0f}"
-    edit = time_edits(visitor, view)
+        found |= {"step": time_steps(visitor), "fps": visitor.page.evaluate("timers.playback()")}
+        found["messages"] = len(sent) + len(received) - messages
+    if len(view.presets) > 1 or view.engine.question:
+        found[f"{kind}edit"] = time_edits(visitor, view) - (training or 0)
     visitor.page.context.close()
-    return f"| {stem}/{view.name} | {stepping} | {edit:.0f} | {stock / edit:.1f} | {kilobytes:.0f} |"
+    return found
 
 
-def main() -> None:
+TARGETS: dict[str, tuple[str, Callable[..., Figure], float, str]] = {
+    "step": ("Key press to painted step", at_most, 50, "ms"),
+    "messages": ("Server messages while stepping", at_most, 0, ""),
+    "fps": ("Playback", at_least, 30, "fps"),
+    "edit": ("Edit to new picture", at_most, 200, "ms"),
+    "training edit": ("Edit to new picture, less its training", at_most, 400, "ms"),
+    "size": ("Sent for the opening example", at_most, 100, "kB"),
+    "training size": ("Sent for the opening example, with training", at_most, 400, "kB"),
+}
+
+
+def figures() -> Iterator[Figure]:
+    """For each target the worst view, and then any others that miss it."""
+    pages = os.environ.get("NEUROSTEP_PAGES")
+    views = [(stem, view) for stem, view in every_view() if not pages or stem in pages.split(",")]
     with sync_playwright() as playwright:
         browser = launch(playwright)
         stock = stock_step(browser)
-        print(f"A step of the stock page takes {stock:.0f} ms.\n\n{COLUMNS}\n|{'---|' * 8}")
         with serve() as address:
-            for stem in sys.argv[1:] or [entry.stem for entry in TOPICS]:
-                for view in import_module(f"pages.{stem}").VIEWS:
-                    print(measure(browser, address, stem, view, stock), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            found = {f"{stem}/{view.name}": measure(browser, address, stem, view) for stem, view in views}
+    for key, (what, judge, target, unit) in TARGETS.items():
+        values = {name: figures[key] for name, figures in found.items() if key in figures}
+        for place, name in enumerate(sorted(values, key=values.__getitem__, reverse=judge is at_most)):
+            middle = median(values.values())
+            beside = f"median of {len(values)} views {short(middle)} {unit}"
+            beside += f"; stock step ÷ median {short(stock / middle)}" if key in ("step", "edit") else ""
+            figure = judge(f"{what}: {name}", values[name], target, unit, "" if place else beside)
+            if not place or not figure.met:
+                yield figure

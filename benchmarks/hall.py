@@ -158,7 +158,7 @@ def figures() -> Iterator[Figure]:
         yield Figure(
             "Memory from edit 2,000 to 10,000",
             f"{sizes[-1] - sizes[0]:+.0f} MB",
-            "flat",
+            "flat, within 5%",
             sizes[-1] < 1.05 * sizes[0],
             beside,
         )

@@ -1,6 +1,7 @@
-"""Times the largest edge list from upload to ranks, in Chromium: python -m benchmarks.upload"""
+"""Times the largest edge list from upload to ranks, in Chromium."""
 
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -9,13 +10,14 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import new_visitor
+from benchmarks.figures import Figure, at_most
 from engine.graphs.graph import MOST_EDGES, MOST_NODES
 from tests.browser.chromium import launch
 from tests.browser.server import serve
 
 
-def edge_list(nodes: int, edges: int) -> bytes:
-    pairs = np.random.default_rng(0).integers(nodes, size=(edges, 2)).tolist()
+def edge_list(nodes: int, edges: int, seed: int) -> bytes:
+    pairs = np.random.default_rng(seed).integers(nodes, size=(edges, 2)).tolist()
     return "".join(f"{source} {target}\n" for source, target in pairs).encode()
 
 
@@ -26,14 +28,13 @@ def peak_bytes(server: psutil.Process, done: Event) -> int:
     return peak
 
 
-def main() -> None:
-    print("| Nodes | Edges | Upload to ranks, s | More memory, MB |\n|---|---|---|---|")
+def figures() -> Iterator[Figure]:
     with serve() as address:
         server = psutil.Process().children()[-1]
         with sync_playwright() as playwright, ThreadPoolExecutor() as pool:
             visitor = new_visitor(launch(playwright), address).open("pagerank")
-            for nodes, edges in ((MOST_NODES // 10, MOST_EDGES // 10), (MOST_NODES, MOST_EDGES)):
-                data, done = edge_list(nodes, edges), Event()
+            for seed, when in enumerate(("a server's first upload", "a later upload")):
+                data, done = edge_list(MOST_NODES, MOST_EDGES, seed), Event()
                 before, peak = server.memory_info().rss, pool.submit(peak_bytes, server, done)
                 began = time.perf_counter()
                 with visitor.new_scene():
@@ -41,8 +42,6 @@ def main() -> None:
                     visitor.button("Use this data").click()
                 seconds = time.perf_counter() - began
                 done.set()
-                print(f"| {nodes:,} | {edges:,} | {seconds:.1f} | {(peak.result() - before) / 1e6:.0f} |")
-
-
-if __name__ == "__main__":
-    main()
+                what = f"{MOST_EDGES:,} edges to ranks, {when}"
+                yield at_most(what, seconds, 5, "s")
+                yield at_most(f"{what}: more memory", (peak.result() - before) / 1e6, 400, "MB")

@@ -48,7 +48,19 @@ def test_history_is_bounded_but_a_large_problem_can_still_be_brought_back():
     desk.change(sheet, sheet.problem.replace(points=[[0.123456, 1]] * 20_000, labels=[0] * 20_000))
     for rate in range(1, 6):
         desk.change(sheet, sheet.problem.replace(rate=rate))
-    assert [problem.rate for problem in sheet.past] == [4]
+    assert (len(sheet.past), sheet.past.pop().rate) == (1, 4)
+
+
+def test_undo_and_redo_retrace_many_edits():
+    desk = Desk()
+    sheet = desk.sheet(view("a"))
+    for rate in (1, 2, 1 / 3, 4):
+        desk.change(sheet, sheet.problem.replace(rate=rate))
+    seen = []
+    for move in [desk.undo] * 3 + [desk.redo] * 3:
+        move(sheet)
+        seen.append(sheet.problem.rate)
+    assert seen == [1 / 3, 2, 1, 2, 1 / 3, 4]
 
 
 def test_undo_in_a_view_just_opened_keeps_the_shared_drawing():
