@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
+from engine.graphs.sparse_matrix import SparseMatrix
 from engine.numbers import Floats, Ints
 from engine.problem import LARGEST, InputError, Model, Number, Problem, require_length
 
@@ -21,7 +22,6 @@ MOST_NODES = 100_000
 MOST_EDGES = 500_000
 MOST_DENSE_NODES = 2_000
 
-_BLOCK = 8_192
 _NAME = core_schema.str_schema(min_length=1, max_length=200, coerce_numbers_to_str=True)
 _WEIGHT = core_schema.float_schema(ge=0, le=LARGEST, allow_inf_nan=False)
 # One schema for both lengths, so that an error names the entry and not each arm of a union.
@@ -29,14 +29,6 @@ _EDGE = core_schema.tuple_schema([_NAME, _NAME, _WEIGHT], variadic_item_index=2,
 
 Name = Annotated[str, GetPydanticSchema(lambda *_: _NAME)]
 Edge = Annotated[tuple[Any, ...], GetPydanticSchema(lambda *_: _EDGE)]
-
-
-class Transitions(NamedTuple):
-    """Each arc's share of the weight that leaves its source. Unsigned places spare a hot loop a sign check."""
-
-    source: NDArray[np.uint32]
-    target: NDArray[np.uint32]
-    share: Floats
 
 
 class Graph(Model):
@@ -109,6 +101,21 @@ class Graph(Model):
         matrix.eliminate_zeros()
         return matrix
 
+    @cached_property
+    def outgoing(self) -> SparseMatrix:
+        """A, ready to multiply."""
+        return SparseMatrix.of(*self.arcs)
+
+    @cached_property
+    def incoming(self) -> SparseMatrix:
+        """Aᵀ, ready to multiply."""
+        source, target, weight = self.arcs
+        return SparseMatrix.of(target, source, weight)
+
+    @property
+    def link_count(self) -> int:
+        return len(self.incoming.columns)
+
     def dense(self, size: int) -> Floats:
         """The adjacency matrix of the first `size` nodes."""
         source, target, weight = self.arcs
@@ -131,16 +138,6 @@ class Graph(Model):
     def dangling(self) -> Ints:
         """The nodes with no way out."""
         return np.flatnonzero(self.out_weight == 0)
-
-    @cached_property
-    def transitions(self) -> Transitions:
-        source, target, weight = self.arcs
-        # Taking the targets a block at a time keeps a sweep's writes in the processor's cache.
-        order = np.argsort(target // _BLOCK * MOST_NODES + source)
-        order = order[weight[order] > 0]
-        share = weight[order]
-        share /= self.out_weight[source[order]]
-        return Transitions(source.astype(np.uint32)[order], target.astype(np.uint32)[order], share)
 
     def links_into(self, node: int) -> tuple[Ints, Floats]:
         """The in-neighbours in order, and the weight from each. An edge of weight 0 is no link."""

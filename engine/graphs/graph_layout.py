@@ -1,9 +1,8 @@
 """Where to draw the nodes of a small graph: x to the right and y down, both from 0 to 100."""
 
-from functools import lru_cache
-
 import numpy as np
 
+from engine.caching import kept
 from engine.graphs.graph import Graph
 from engine.numbers import Floats
 
@@ -24,15 +23,20 @@ def positions(graph: Graph) -> Positions:
     return _rounded(_fitted(np.array(graph.positions)))
 
 
-@lru_cache(maxsize=64)
 def arranged(graph: Graph) -> Positions:
-    n = len(graph.nodes)
+    A = graph.dense(len(graph.nodes))
+    return _layout(len(A), np.packbits(A + A.T > 0).tobytes())
+
+
+@kept
+def _layout(n: int, joined: bytes) -> Positions:
+    """`joined` has a bit for each pair, so that the cache holds on to no graph."""
     if n <= _MOST_ON_A_CIRCLE:
         angle = 2 * np.pi * (np.arange(n) - 0.5) / max(n, 1)
         return _rounded(50 + 45 * np.c_[np.sin(angle), -np.cos(angle)])
     import networkx as nx
 
-    links = nx.from_numpy_array(graph.dense(n) + graph.dense(n).T > 0)
+    links = nx.from_numpy_array(np.unpackbits(np.frombuffer(joined, np.uint8), count=n * n).reshape(n, n) > 0)
     hops = nx.floyd_warshall_numpy(links, weight=None)
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1  # separate parts lie close by
     layout = nx.kamada_kawai_layout(links, dist={i: dict(enumerate(row)) for i, row in enumerate(hops)})

@@ -13,6 +13,7 @@ from engine.graphs.graph import Graph, GraphProblem, edge_id, node_id
 from engine.graphs.graph_working import MOST_TERMS, podium, short, spelled_sum
 from engine.graphs.rank_entries import line_for
 from engine.graphs.rank_model import FINEST
+from engine.graphs.sparse_matrix import multiply
 from engine.graphs.subgraphs import leaders
 from engine.numbers import Floats, Ints
 from engine.problem import Convention, InputError
@@ -55,9 +56,9 @@ class IteratedScoring(Scoring):
 
 def gathered(graph: Graph, side: int, others: Floats) -> Floats:
     """Aᵀh for the authorities, and Aa for the hubs."""
-    source, target, weight = graph.arcs
-    here, there = (target, source) if side == AUTHORITY else (source, target)
-    return np.bincount(here, weight * others[there], len(others)).astype(np.float64)
+    sums = np.empty(len(others))
+    multiply(graph.incoming if side == AUTHORITY else graph.outgoing, others, sums)
+    return sums
 
 
 def best_of_each(graph: Graph, scores: Floats) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.graphs import rank_examples as graphs
 from engine.graphs.graph_working import listed, short, spelled_sum
 from engine.graphs.rank_iteration import iterate, iterates, iteration_bound
@@ -122,22 +123,24 @@ class DampingTrace(Trace[PageRankDamping]):
 
 def solve(problem: PageRankDamping) -> DampingTrace:
     walk, bound = problem.walk(), iteration_bound(problem.damping, problem.tolerance)
-    most = min(_MOST_ITERATIONS, int(_MOST_VISITS / (walk.n + len(walk.graph.transitions.share))))
+    most = min(_MOST_ITERATIONS, int(_MOST_VISITS / (walk.n + walk.graph.link_count)))
     if bound > most:
         raise InputError(
             "damping",
             f"gives a bound of {bound:,} iterations, and the limit here is {most:,}; lower it or raise the tolerance",
         )
-    ranks = iterate(walk, 1e-15).last.copy()
+    with progress.part(0, 2):
+        ranks = iterate(walk, 1e-15).last.copy()
     followed = leaders(ranks, MOST_FOLLOWED)
     simplified, damped = np.empty((2, bound + 1, len(followed)))
     totals, errors = np.empty((2, bound + 1))
     before = q = ranks
     runs = zip(iterates(replace(walk, c=1.0, spreads=False), bound), iterates(walk, bound), strict=True)
-    for k, (undamped, p) in enumerate(runs):
-        before, q = q, undamped
-        simplified[k], totals[k] = q[followed], q.sum()
-        damped[k], errors[k] = p[followed], abs(p - ranks).sum()
+    with progress.part(1, 2):
+        for k, (undamped, p) in enumerate(runs):
+            before, q = q, undamped
+            simplified[k], totals[k] = q[followed], q.sum()
+            damped[k], errors[k] = p[followed], abs(p - ranks).sum()
     change = float(abs(q - before).sum())
     return DampingTrace(problem, walk, ranks, followed, simplified, damped, totals, errors, q, change)
 

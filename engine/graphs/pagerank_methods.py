@@ -52,7 +52,7 @@ class MethodsTrace(Trace[PageRankMethods]):
 
     @property
     def links(self) -> int:
-        return len(self.walk.graph.transitions.share)
+        return self.walk.graph.link_count
 
     def gap(self, method: str) -> float:
         return float(abs(self.scores[method] - self.scores["iteration"]).sum())

@@ -104,10 +104,12 @@ class SurferTrace(Trace[RandomSurfer]):
 
 def surf(walk: Walk, draws: Floats, choices: Floats) -> Ints:
     """The nodes visited. `choices`, from 0 to 1, say which link is taken or where a jump lands."""
-    source, target, share = walk.graph.transitions
+    source, target, weight = walk.graph.arcs
     order = np.lexsort((target, source))
+    order = order[weight[order] > 0]
+    shares = weight[order] / walk.graph.out_weight[source[order]]
     first = np.searchsorted(source[order], np.arange(walk.n + 1)).tolist()
-    reach, target_of = np.r_[0, np.cumsum(share[order])].tolist(), target[order].tolist()
+    reach, target_of = np.r_[0, np.cumsum(shares)].tolist(), target[order].tolist()
     cumulative = np.cumsum(walk.v)
     landings = np.searchsorted(cumulative, choices * cumulative[-1], "right").tolist()
     here = int(choices[0] * walk.n)

@@ -12,6 +12,7 @@ from engine.graphs.graph_working import picked_places, short, spelled_sum
 from engine.graphs.rank_entries import Entries, entry_symbol, line_for
 from engine.graphs.rank_model import Ranking, Walk
 from engine.graphs.rank_trace import RankTrace, damping_symbol, jump_share, node_symbol
+from engine.graphs.sparse_matrix import multiply
 from engine.numbers import Floats, show
 from engine.problem import InputError
 from engine.working import Expression, Line, Symbol, Working
@@ -196,22 +197,20 @@ def _decompose(walk: Walk) -> tuple[float, Any]:
 
 def _arnoldi(walk: Walk) -> tuple[float, Any]:
     """Needs only products Gx, so G is never made."""
-    from scipy.sparse import csr_array
     from scipy.sparse.linalg import ArpackError, LinearOperator, eigs
 
     if walk.c > _NEARLY_ONE:
         raise InputError(
             "damping", f"must be below 1 for the eigenvector of more than {MOST_DECOMPOSED} nodes"
         )
-    source, target, share = walk.graph.transitions
-    n, c = walk.n, walk.c
-    links = csr_array((share, (target.astype(np.int32), source.astype(np.int32))), shape=(n, n))
+    n, c, W, linked = walk.n, walk.c, walk.along_links(), np.empty(walk.n)
 
     def times_google(x: Any) -> Any:
-        return c * (links @ x + x[walk.spreaders].sum() / n) + (1 - c) * walk.v * x.sum()
+        multiply(W, x, linked)
+        return c * (linked + x[walk.spreaders].sum() / n) + (1 - c) * walk.v * x.sum()
 
     G: Any = LinearOperator((n, n), times_google, dtype=np.float64)
-    restarts = min(2_000, int(_MOST_ARNOLDI_WORK / (len(share) + 20 * n)))
+    restarts = min(2_000, int(_MOST_ARNOLDI_WORK / (walk.graph.link_count + 20 * n)))
     try:
         values, vectors = eigs(G, 1, which="LR", v0=np.ones(n), maxiter=restarts, tol=1e-13, rng=0)
     except ArpackError:

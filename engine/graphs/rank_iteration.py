@@ -1,21 +1,20 @@
-"""Fixed-point iteration:  p₀ = 1/n,  pₖ = cWpₖ₋₁ + (1 − c)v.  Only the edges are visited, never a matrix."""
+"""Fixed-point iteration:  p₀ = 1/n,  pₖ = cWpₖ₋₁ + (1 − c)v.  Only the edges are visited."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from engine.compiled import Kernel
+from engine import progress
 from engine.graphs.rank_model import Walk
+from engine.graphs.sparse_matrix import SparseMatrix, multiply
+from engine.graphs.sweeps import Run, Sweeps, slot
 from engine.numbers import Floats, Ints
 from engine.problem import InputError
 
 UNDAMPED_ITERATIONS = 1_000
 _MOST_ITERATIONS = 100_000
-_MOST_VISITS = 2e9
-_MOST_PLAIN_VISITS = 50_000
+_MOST_VISITS = 2_000_000_000
 _MOST_KEPT_NUMBERS = 1_000_000
 
 
@@ -24,97 +23,63 @@ def iteration_bound(c: float, tolerance: float) -> int:
     return math.ceil(math.log(max(tolerance / 2, 1e-300), c)) + 1 if c > 0 else 2
 
 
-@Kernel
+@Sweeps
 def _iterate(
-    source: Any,
-    target: Any,
-    share: Floats,
+    first: int,
+    last: int,
+    W: SparseMatrix,
     spreaders: Ints,
     c: float,
     v: Floats,
     tolerance: float,
     p: Floats,
     changes: Floats,
-) -> int:
-    """Fills the rows of p from p[0], reusing the last two once they run out, and counts the iterations."""
-    n, row = len(v), 0
-    for k in range(len(changes)):
-        old = p[row]
-        row = row + 1 if row + 1 < len(p) else row - 1
-        new = p[row]
-        stranded = 0.0
-        for j in spreaders:
-            stranded += old[j]
-        for i in range(n):
-            new[i] = stranded / n
-        for arc in range(len(share)):
-            new[target[arc]] += share[arc] * old[source[arc]]
-        change = 0.0
-        for i in range(n):
-            new[i] = c * new[i] + (1 - c) * v[i]
-            change += abs(new[i] - old[i])
-        changes[k] = change
-        if change < tolerance:
-            return k + 1
-    return len(changes)
+) -> tuple[int, bool]:
+    """W holds the links alone. The rank of the `spreaders` goes to all nodes alike."""
+    jumps = (1 - c) * v
+    for k in range(first, last):
+        old, new = p[slot(k, len(p))], p[slot(k + 1, len(p))]
+        multiply(W, old, new)
+        if len(spreaders):
+            new += old[spreaders].sum() / len(v)
+        new *= c
+        new += jumps
+        changes[k] = np.abs(new - old).sum()
+        if changes[k] < tolerance:
+            return k + 1, True
+    return last, False
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    """A long run on a large graph keeps its first iterates and its last two."""
-
-    rows: Floats
-    changes: Floats
-    """‖pₖ − pₖ₋₁‖₁ for k = 1, 2, …"""
-    converged: bool
-
-    @property
-    def iterations(self) -> int:
-        return len(self.changes)
-
-    @property
-    def kept(self) -> Ints:
-        """Each k for which both pₖ₋₁ and pₖ are at hand."""
-        whole = self.iterations < len(self.rows)
-        return np.r_[1 : self.iterations if whole else len(self.rows) - 2, self.iterations]
-
-    def p(self, k: int) -> Floats:
-        size = len(self.rows)
-        return self.rows[k if k < size else size - 2 + (k - size) % 2]
-
-    @property
-    def last(self) -> Floats:
-        return self.p(self.iterations)
-
-
-def _kernel(walk: Walk, iterations: int) -> Any:
-    visits = iterations * (len(walk.graph.transitions.share) + walk.n)
-    if iterations > _MOST_ITERATIONS or visits > _MOST_VISITS:
-        fits = int(min(_MOST_ITERATIONS, _MOST_VISITS * iterations / visits))
+def _affordable_size(walk: Walk, iterations: int) -> int:
+    """The nodes and links that an iteration visits. Refuses a run that would take too long."""
+    size = walk.graph.link_count + walk.n
+    if iterations > (fits := min(_MOST_ITERATIONS, _MOST_VISITS // size)):
         raise InputError(
             "damping",
             f"may need {iterations:,} iterations, and the limit for this graph is {fits:,}; "
             "lower the damping or raise the tolerance",
         )
-    return _iterate.plain if visits <= _MOST_PLAIN_VISITS else _iterate.compiled
+    return size
 
 
 def iterate(walk: Walk, tolerance: float) -> Run:
     most = iteration_bound(walk.c, tolerance) if walk.c < 1 else UNDAMPED_ITERATIONS
-    kernel = _kernel(walk, most)
+    size = _affordable_size(walk, most)
     p, changes = np.empty((min(most + 1, _MOST_KEPT_NUMBERS // walk.n), walk.n)), np.empty(most)
     p[0] = 1 / walk.n
-    count = kernel(*walk.graph.transitions, walk.spreaders, walk.c, walk.v, tolerance, p, changes)
+    count, settled = _iterate.run(
+        size, most, walk.along_links(), walk.spreaders, walk.c, walk.v, tolerance, p, changes
+    )
     # With damping the bound vouches for the result, even where rounding keeps the change above the tolerance.
-    return Run(p[: count + 1], changes[:count], walk.c < 1 or bool(changes[count - 1] < tolerance))
+    return Run(p[: count + 1], changes[:count], walk.c < 1 or settled)
 
 
 def iterates(walk: Walk, count: int) -> Iterator[Floats]:
     """p₀ to p_count, one at a time."""
-    kernel = _kernel(walk, count)
-    p = np.full((2, walk.n), 1 / walk.n)
-    yield p[0]
-    for _ in range(count):
-        p = p[::-1].copy()
-        kernel(*walk.graph.transitions, walk.spreaders, walk.c, walk.v, 0.0, p, np.empty(1))
-        yield p[1]
+    size, W = _affordable_size(walk, count), walk.along_links()
+    p, changes = np.full((2, walk.n), 1 / walk.n), np.empty(count)
+    yield p[0].copy()
+    for k in range(count):
+        progress.report(k / count)
+        _iterate.stretch(size, k, k + 1, W, walk.spreaders, walk.c, walk.v, 0.0, p, changes)
+        yield p[slot(k + 1, 2)].copy()

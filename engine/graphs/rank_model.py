@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator
 
 from engine.graphs.graph import MOST_NODES, Graph, GraphProblem, Name
+from engine.graphs.sparse_matrix import SparseMatrix
 from engine.numbers import Floats, Ints
 from engine.problem import LARGEST, Convention
 
@@ -39,6 +40,10 @@ class Walk:
     @property
     def leaks(self) -> bool:
         return not self.spreads and len(self.graph.dangling) > 0
+
+    def along_links(self) -> SparseMatrix:
+        """W = AᵀD⁻¹, with the dangling nodes' columns left empty."""
+        return self.graph.incoming.columns_divided_by(self.graph.out_weight)
 
     def transition_matrix(self, size: int) -> Floats:
         """W = AᵀD⁻¹, for the first `size` nodes."""

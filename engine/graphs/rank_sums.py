@@ -2,24 +2,66 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from engine.graphs.graph import edge_id, node_id
 from engine.graphs.graph_working import listed, picked_places, short, spelled_sum
-from engine.graphs.rank_iteration import Run, iterate
-from engine.graphs.rank_model import FINEST
+from engine.graphs.rank_iteration import iterate
+from engine.graphs.rank_model import FINEST, Walk
 from engine.graphs.rank_trace import RankTrace, damping_symbol, jump_share, node_symbol, size_symbol
+from engine.graphs.sweeps import Run
 from engine.numbers import Floats, Ints, counted, show
 from engine.problem import InputError
 from engine.trace import Exercise, Given
 from engine.working import Expression, Line, Symbol, Working
 
 MOST_STEPPED_NODES = 40
-_MOST_EXERCISE_NODES = 6
+_MOST_EXERCISE_NODES, _MOST_EXERCISE_ITERATIONS = 6, 2
 _MOST_LINKS = 8
+
+
+def _rank(walk: Walk, run: Run, k: int, node: int) -> Symbol:
+    name = walk.graph.nodes[node]
+    return Symbol(f"p({name})@{k}" if k else "p@0", "p_{#}(#)", run.p(k).item(node), [k, short(name)])
+
+
+class Collector:
+    """What a node's working has in every iteration."""
+
+    def __init__(self, walk: Walk, node: int) -> None:
+        graph = walk.graph
+        sources, weights = graph.links_into(node)
+        self.walk, self.node, self.sources, self.weights = walk, node, sources, weights
+        self.shares = weights / graph.out_weight[sources]
+        self.name, self.jumps = short(graph.nodes[node]), jump_share(walk, node)
+        self.lit = (
+            [edge_id(source, node) for source in sources.tolist()] if walk.n <= MOST_STEPPED_NODES else []
+        )
+        self._degrees: dict[int, Symbol] = {}
+
+    def share(self, i: int, rank: Symbol) -> Expression:
+        """The part of its source's rank that link i carries."""
+        graph = self.walk.graph
+        if i not in self._degrees:
+            source = self.sources[i]
+            self._degrees[i] = node_symbol(self.walk, "d", source, float(graph.out_weight[source]))
+        if self.weights[i] == 1:
+            return rank / self._degrees[i]
+        ends = [graph.nodes[self.sources[i]], graph.nodes[self.node]]
+        weight = Symbol(f"A{ends}@", "A(#, #)", float(self.weights[i]), [*map(short, ends)])
+        return rank * (weight / self._degrees[i])
+
+    @cached_property
+    def sentence(self) -> str:
+        walk, name = self.walk, self.name
+        extras = ["the dangling rank s"] * bool(len(walk.spreaders)) + ["the jumps"] * (walk.c < 1)
+        extra = f"its share of {' and of '.join(extras)}" if extras else ""
+        if not len(self.sources):
+            return f"Nothing links to {name}, so it gets {'only ' + extra if extra else 'no rank'}."
+        return f"{name} collects rank from {listed(walk.graph, self.sources.tolist())}{extra and ', plus '}{extra}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,18 +115,13 @@ class IterationTrace(RankTrace):
         return {"iteration": np.arange(0, self.steps, self._stride)} if self.by_node else {}
 
     @cached_property
-    def links_into(self) -> Callable[[int], tuple[Ints, Floats]]:
-        return cache(self.walk.graph.links_into)
+    def _collector(self) -> Callable[[int], Collector]:
+        return lru_cache(MOST_STEPPED_NODES)(partial(Collector, self.walk))
 
-    def carried(self, k: int, node: int) -> Floats:
-        """The rank that each link into a node carries in iteration k."""
-        sources, weights = self.links_into(node)
-        return self.run.p(k - 1)[sources] * (weights / self.walk.graph.out_weight[sources])
-
-    def _rank(self, k: int, node: int) -> Symbol:
-        name = self.walk.graph.nodes[node]
-        value = float(self.run.p(k)[node])
-        return Symbol(f"p({name})@{k}" if k else "p@0", "p_{#}(#)", value, [k, short(name)])
+    @cached_property
+    def _rank(self) -> Callable[[int, int], Symbol]:
+        """An iteration's steps use the same few symbols again and again."""
+        return lru_cache(2 * min(self.walk.n, MOST_STEPPED_NODES))(partial(_rank, self.walk, self.run))
 
     def _stranded(self, k: int) -> list[Line]:
         """The rank that sits on dangling nodes after iteration k, if any is to be spread."""
@@ -97,66 +134,42 @@ class IterationTrace(RankTrace):
             Line(name, "s_{#}", terms, float(values.sum()), [k], lit=[*map(node_id, nodes[:40].tolist())])
         ]
 
-    def _inflow(self, k: int, node: int) -> Line:
-        walk, graph, name = self.walk, self.walk.graph, self.walk.graph.nodes[node]
-        sources, weights = self.links_into(node)
-        most = _MOST_LINKS if walk.n <= 14 else 4
-        carried, line = self.carried(k, node), f"in({name})@{k}"
-
-        def share(i: int, rank: Symbol) -> Expression:
-            source = int(sources[i])
-            d = node_symbol(walk, "d", source, float(graph.out_weight[source]))
-            if weights[i] == 1:
-                return rank / d
-            ends = [graph.nodes[source], name]
-            return rank * (Symbol(f"A{ends}@", "A(#, #)", float(weights[i]), [*map(short, ends)]) / d)
+    def _node_working(self, k: int, node: int) -> Working:
+        walk, collector, rank = self.walk, self._collector(node), self._rank(k, node)
+        sources, name = collector.sources.tolist(), f"in({walk.graph.nodes[node]})@{k}"
+        carried, spread = self.run.p(k - 1)[collector.sources] * collector.shares, self._stranded(k - 1)
 
         def summed(term: Callable[[int], Expression]) -> Expression:
-            links = spelled_sum(line, carried, term, most)
+            links = spelled_sum(name, carried, term, _MOST_LINKS if walk.n <= 14 else 4)
             if not spread:
                 return links
-            return links + spread[0] / size_symbol(walk) if len(sources) else spread[0] / size_symbol(walk)
+            return links + spread[0] / size_symbol(walk) if sources else spread[0] / size_symbol(walk)
 
-        spread, slips = self._stranded(k - 1), {}
-        if 0 < len(sources) <= most:
-            slips["Each rank must be shared among its node's links out."] = summed(
-                lambda i: self._rank(k - 1, sources[i])
-            )
-            if sources[0] < node:
-                slips["Use the ranks of the iteration before, not those just worked out."] = summed(
-                    lambda i: share(i, self._rank(k if sources[i] < node else k - 1, sources[i]))
-                )
-        return Line(
-            line,
+        inflow = Line(
+            name,
             r"\mathrm{in}(#)",
-            summed(lambda i: share(i, self._rank(k - 1, sources[i]))),
-            float(carried.sum()) + sum(s.value for s in spread) / walk.n,
-            [short(name)],
-            lit=[edge_id(source, node) for source in sources.tolist()] if self.by_node else [],
-            slips=slips,
+            summed(lambda i: collector.share(i, self._rank(k - 1, sources[i]))),
+            float(carried.sum()) + (spread[0].value / walk.n if spread else 0),
+            [collector.name],
+            lit=collector.lit,
         )
-
-    def _node_working(self, k: int, node: int) -> Working:
-        walk, inflow, rank = self.walk, self._inflow(k, node), self._rank(k, node)
-        c, name = damping_symbol(walk), short(walk.graph.nodes[node])
-        slips = {
-            "The jumping rank, 1 − c, must be shared among the nodes.": c * inflow + (1 - c),
-            "What comes along the links must be multiplied by c.": inflow + jump_share(walk, node),
-        }
-        new = Line(
-            rank.name, rank.tex, c * inflow + jump_share(walk, node), rank.value, rank.labels,
-            lit=[node_id(node)], slips=slips,
-        )  # fmt: skip
-        sources = self.links_into(node)[0].tolist()
-        extras = (["the dangling rank s"] if len(walk.spreaders) else []) + (
-            ["the jumps"] if walk.c < 1 else []
-        )
-        extra = f"its share of {' and of '.join(extras)}" if extras else ""
-        if sources:
-            sentence = f"{name} collects rank from {listed(walk.graph, sources)}{extra and ', plus '}{extra}."
-        else:
-            sentence = f"Nothing links to {name}, so it gets {'only ' + extra if extra else 'no rank'}."
-        return Working(f"Iteration {k:,}, node {name}.", sentence, [inflow, new])
+        c, jumps = damping_symbol(walk), collector.jumps
+        new = Line(rank.name, rank.tex, c * inflow + jumps, rank.value, rank.labels, lit=[node_id(node)])
+        if k <= _MOST_EXERCISE_ITERATIONS and walk.n <= _MOST_EXERCISE_NODES:  # nothing else is marked
+            new.slips = {
+                "The jumping rank, 1 − c, must be shared among the nodes.": c * inflow + (1 - c),
+                "What comes along the links must be multiplied by c.": inflow + jumps,
+            }
+            inflow.slips = slips = {}
+            if sources:
+                slips["Each rank must be shared among its node's links out."] = summed(
+                    lambda i: self._rank(k - 1, sources[i])
+                )
+            if sources and sources[0] < node:
+                slips["Use the ranks of the iteration before, not those just worked out."] = summed(
+                    lambda i: collector.share(i, self._rank(k if sources[i] < node else k - 1, sources[i]))
+                )
+        return Working(f"Iteration {k:,}, node {collector.name}.", collector.sentence, [inflow, new])
 
     def _change(self, k: int) -> Line:
         name, moves = f"change@{k}", abs(self.run.p(k) - self.run.p(k - 1))
@@ -198,7 +211,7 @@ class IterationTrace(RankTrace):
         walk, graph = self.walk, self.walk.graph
         if walk.n > _MOST_EXERCISE_NODES:
             return None
-        iterations = min(2 if walk.n <= 5 else 1, self.run.iterations)
+        iterations = min(_MOST_EXERCISE_ITERATIONS if walk.n <= 5 else 1, self.run.iterations)
         text = (
             f"Work out {counted(iterations, 'iteration')} of PageRank on these {walk.n} nodes, from equal ranks, "
             f"with damping c = {show(walk.c)}."

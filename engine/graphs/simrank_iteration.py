@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.compiled import Kernel
 from engine.graphs.similarity_model import Comparing, Neighbours, require_dense
 from engine.numbers import Floats
@@ -113,7 +114,8 @@ def iterates(links: Neighbours, C: float, most: int, tolerance: float = 0) -> It
     Q = normalised(links, links.n) if links.n <= _MOST_ALWAYS_DENSE or by_matrices < by_links else None
     S, old = np.eye(links.n), np.empty((links.n, links.n))
     yield S, 1.0
-    for _ in range(most):
+    for k in range(most):
+        progress.report(k / most)
         S, old = old, S
         if Q is None:
             change = _along_links.compiled(links.starts, links.source.astype(np.uint32), C, old, S)
