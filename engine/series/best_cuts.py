@@ -8,19 +8,22 @@ Filling in that table takes N n² steps. Long series get the same optimum by rul
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from engine import progress
 from engine.numbers import Floats, Ints
 from engine.problem import InputError
+from engine.series.cut_blocks import block_row
 from engine.series.cut_bounds import possible_cuts
-from engine.series.cut_envelope import envelope_search
+from engine.series.cut_envelope import envelope_row
 from engine.series.segment_costs import Cost
 
 MOST_SEGMENTS = 200
 
 _QUICK_TABLE = 3e8
 _BLOCK_CELLS = 50_000
-_ROUGH_PIECES = 28
-_MOST_PIECES = 1_500_000_000
+_MOST_NOISE_FOR_BOUNDS = 0.01
+_MOST_BLOCKS = 800_000_000
 
 
 def most_points(sloped: bool) -> int:
@@ -51,6 +54,7 @@ def error_table(cost: Cost, places: Ints, segments: int) -> tuple[Floats, Ints]:
     origin = np.zeros(least.shape, np.int64)
     height = max(16, _BLOCK_CELLS // len(places))
     for top in range(1, len(places), height):
+        progress.report((top / len(places)) ** 2)
         block = slice(top, top + height)
         i, j = places[: block.stop], places[block, np.newaxis]
         costs, rows = np.where(i < j, cost(i, j), np.inf), np.arange(len(j))
@@ -73,24 +77,44 @@ def best_cuts(cost: Cost, counts: Sequence[int]) -> list[Ints]:
     n, most = cost.n, max(counts)
     if most * n**2 <= _QUICK_TABLE or (cost.sloped and len(counts) > 1):
         origin = error_table(cost, np.arange(n + 1), most)[1]
-    elif cost.sloped:
-        places = np.flatnonzero(possible_cuts(cost, most).any(axis=0))
-        return [places[_walk_back(error_table(cost, places, most)[1], most)]]
+    elif len(counts) > 1 or (not cost.sloped and cost.noise_share() > _MOST_NOISE_FOR_BOUNDS):
+        origin = pruned_table(cost, np.ones((most + 1, n + 1), np.bool_))
     else:
-        anywhere = np.ones((most + 1, n + 1), np.bool_)
-        origin, finished = envelope_search.compiled(cost.sums, anywhere, 100_000, _ROUGH_PIECES)
-        if not finished:
-            return [_smooth_cuts(cost, count, _MOST_PIECES * count // sum(counts)) for count in counts]
+        with progress.part(0, 2):
+            possible = possible_cuts(cost, most)
+        with progress.part(1, 2):
+            if cost.sloped:
+                places = np.flatnonzero(possible.any(axis=0))
+                return [places[_walk_back(error_table(cost, places, most)[1], most)]]
+            origin = pruned_table(cost, possible)
     return [_walk_back(origin, count) for count in counts]
 
 
-def _smooth_cuts(cost: Cost, segments: int, allowance: int) -> Ints:
-    """The envelope grows large on a smooth series, which is just where bounds rule out most cuts."""
-    origin, finished = envelope_search.compiled(cost.sums, possible_cuts(cost, segments), allowance, 0)
-    if not finished:
-        raise InputError(
-            "segments",
-            "this series has too many nearly equal ways to be cut for the best to be found in a few seconds; "
-            "use fewer segments or points, or the Haar heuristic",
-        )
-    return _walk_back(origin, segments)
+def pruned_table(cost: Cost, possible: NDArray[np.bool_]) -> Ints:
+    """The best i for each k and j with possible[k, j], for constant segments.
+
+    G is a row of E less the running sum of squares, which is the same whatever the i.
+    """
+    segments, sums = len(possible) - 1, cost.sums
+    origin = np.zeros(possible.shape, np.int64)
+    starts, G = np.zeros(1, np.int64), np.zeros(1)
+    # Each row adds its share to the allowance, so that a hopeless search ends early.
+    allowance, slack = _MOST_BLOCKS // 10, 4e-15 * cost.squares[-1]
+    for k in range(1, segments + 1):
+        progress.report((k - 1) / segments)
+        ends = np.flatnonzero(possible[k])
+        ends = ends[ends > starts[0]]
+        best, finished = envelope_row.compiled(sums, starts, G, ends)
+        if not finished:
+            best, allowance = block_row.compiled(
+                sums, starts, G, ends, slack, allowance + _MOST_BLOCKS // segments
+            )
+        if allowance < 0:
+            raise InputError(
+                "segments",
+                "this series has too many nearly equal ways to be cut for the best to be found in a few seconds; "
+                "use fewer segments or points, or the Haar heuristic",
+            )
+        origin[k, ends] = i = starts[best]
+        starts, G = ends, G[best] - (sums[ends] - sums[i]) ** 2 / (ends - i)
+    return origin

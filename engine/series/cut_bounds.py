@@ -10,10 +10,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from engine import progress
 from engine.numbers import Floats, Ints
 from engine.series.segment_costs import Cost
 
 _MOST_PAIRS = 60_000_000
+_PAIRS_FOR_A_PLACE = 4
 _MOST_PAIRS_KEPT = 2_000_000
 _FINEST = 4
 
@@ -21,11 +23,11 @@ _FINEST = 4
 def possible_cuts(cost: Cost, segments: int) -> NDArray[np.bool_]:
     """False at [k, j] only if no best segmentation has its cut k at j."""
     n = cost.n
-    most_pairs = min(_MOST_PAIRS, max(segments, 16) ** 2 * n // 4)
     width = 2 ** int(np.log2(max(1, n / (5 * segments))))
     cells = [np.array([0]), *[np.arange(0, n, width)] * (segments - 1), np.array([n])]
-    reached = np.inf
-    while _pairs(cells) <= most_pairs:
+    reached, levels = np.inf, width.bit_length()
+    while _is_worth_bounding(cost, cells, width):
+        progress.report(1 - width.bit_length() / levels)
         bounds = _bounds(cost, cells, width)
         guess = np.array([starts[bound.argmin()] for starts, bound in zip(cells, bounds, strict=True)])
         reached = min(reached, _polished_error(cost, np.sort(guess), width))
@@ -45,6 +47,13 @@ def possible_cuts(cost: Cost, segments: int) -> NDArray[np.bool_]:
 
 def _pairs(cells: list[Ints]) -> int:
     return sum(len(earlier) * len(later) for earlier, later in pairwise(cells))
+
+
+def _is_worth_bounding(cost: Cost, cells: list[Ints], width: int) -> bool:
+    """If not, it is quicker to search the places that are left. That search costs less for constants."""
+    if cost.sloped:
+        return _pairs(cells) <= min(_MOST_PAIRS, max(len(cells) - 1, 16) ** 2 * cost.n // 4)
+    return _pairs(cells) <= _PAIRS_FOR_A_PLACE * width * sum(map(len, cells))
 
 
 def _bounds(cost: Cost, cells: list[Ints], width: int) -> list[Floats]:

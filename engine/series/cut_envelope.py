@@ -1,4 +1,4 @@
-"""Exact constant segments by functional pruning (pDPA), which is fast on rough series.
+"""A row of the table for constant segments, by functional pruning (pDPA), which is fast on rough series.
 
 With S the running sum, a last segment that starts after point i and has level μ costs
 g_i(μ) = G_i + 2μS_i − iμ², plus terms that are the same for every i. G_i is E(k − 1, i) less the running sum
@@ -6,54 +6,37 @@ of squares. These parabolas never change, so an i that is lowest for no μ can b
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.compiled import Kernel
 from engine.numbers import Floats, Ints
 
+_MOST_PIECES = 100
+_ROOM = 2 * _MOST_PIECES + 1
+
 
 @Kernel
-def envelope_search(
-    sums: Floats, possible: NDArray[np.bool_], allowance: int, per_point: int
-) -> tuple[Ints, bool]:
-    """The best i for each k and j with possible[k, j], for a series within ±1, and whether the search finished.
+def envelope_row(sums: Floats, starts: Ints, G: Floats, ends: Ints) -> tuple[Ints, bool]:
+    """For each end, the place in `starts` of the best, for a series within ±1; and whether the row was finished.
 
-    It gives up after visiting `allowance` pieces of the envelope more than `per_point` for each point.
+    It gives up once the envelope has many pieces, as it does along a smooth stretch.
     """
-    n = len(sums) - 1
-    origin = np.zeros(possible.shape, np.int64)
-    before = np.full(n + 1, np.inf)
-    before[0] = 0.0
+    t, S = starts.astype(np.float64), sums[starts]
+    origin = np.zeros(len(ends), np.int64)
     # Piece p of the lower envelope belongs to owner[p], and reaches from the previous piece to μ = right[p].
-    owner, right = np.zeros(4 * n + 8, np.int64), np.zeros(4 * n + 8)
-    next_owner, next_right = owner.copy(), right.copy()
-    for k in range(1, len(possible)):
-        now = np.full(n + 1, np.inf)
-        pieces = 0
-        last = np.flatnonzero(possible[k])[-1]
-        for j in range(last + 1):
-            allowance += per_point
-            if possible[k, j]:
-                allowance -= pieces
-                least, best = np.inf, 0
-                for p in range(pieces):
-                    i = owner[p]
-                    value = before[i] - (sums[j] - sums[i]) ** 2 / (j - i)
-                    if value < least:
-                        least, best = value, i
-                now[j], origin[k, j] = least, best
-            if allowance < 0 or pieces > 2 * n + 2:
-                return origin, False
-            if before[j] == np.inf:
-                continue
-            if not possible[k, j]:
-                allowance -= pieces
+    # The envelope is rewritten from one row of these into the other.
+    owner, right = np.zeros((2, _ROOM), np.uint32), np.zeros((2, _ROOM))
+    pieces = new = 0
+    for place in range(len(ends)):
+        j = ends[place]
+        while new < len(t) and t[new] < j:
+            old, now = new & 1, ~new & 1
             kept, left, reached = 0, -1.0, -1.0
+            t_new, S_new, G_new = t[new], S[new], G[new]
             for p in range(pieces):
-                i, low, high = owner[p], left, right[p]
+                i, low, high = owner[old, p], left, right[old, p]
                 left = high
-                # i stays below j where aμ² − 2bμ + c ≤ 0.
-                a, b, c = j - i, sums[j] - sums[i], before[i] - before[j]
+                # i stays below the new start where aμ² − 2bμ + c ≤ 0.
+                a, b, c = t_new - t[i], S_new - S[i], G[i] - G_new
                 if (a * low - 2 * b) * low + c > 0 or (a * high - 2 * b) * high + c > 0:
                     if b * b <= a * c:
                         continue
@@ -62,13 +45,21 @@ def envelope_search(
                     if low >= high:
                         continue
                 if low > reached:
-                    next_owner[kept], next_right[kept] = j, low
+                    owner[now, kept], right[now, kept] = new, low
                     kept += 1
-                next_owner[kept], next_right[kept], reached = i, high, high
+                owner[now, kept], right[now, kept], reached = i, high, high
                 kept += 1
             if reached < 1:
-                next_owner[kept], next_right[kept] = j, 1.0
+                owner[now, kept], right[now, kept] = new, 1.0
                 kept += 1
-            owner, next_owner, right, next_right, pieces = next_owner, owner, next_right, right, kept
-        before = now
+            if kept > _MOST_PIECES:
+                return origin, False
+            pieces, new = kept, new + 1
+        least, best, total = np.inf, 0, sums[j]
+        for p in range(pieces):
+            i = owner[new & 1, p]
+            value = G[i] - (total - S[i]) ** 2 / (j - t[i])
+            if value < least:
+                least, best = value, i
+        origin[place] = best
     return origin, True

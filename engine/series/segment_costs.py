@@ -24,6 +24,10 @@ class Cost:
         if sloped:
             self.moments = _running((np.arange(self.n) + 0.5) * z)
 
+    def noise_share(self) -> float:
+        """Roughly what part of the variance changes from each point to the next: 1 for white noise."""
+        return float(np.square(np.diff(self.sums, 2)).sum() / (2 * self.squares[-1] or 1))
+
     def __call__(self, i: Ints, j: Ints) -> Floats:
         start, end = np.asarray(i, np.float64), np.asarray(j, np.float64)
         length, total = np.maximum(end - start, 1), self.sums[j] - self.sums[i]

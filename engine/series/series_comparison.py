@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, Ints, counted, show
 from engine.problem import InputError
@@ -160,7 +161,10 @@ def solve(problem: SeriesComparison) -> ComparisonTrace:
     most = min(problem.storage, n) // UNIT
     units = np.linspace(1, most, min(most, 12)) if n <= 10_000 else np.geomspace(1, most, 4)
     sizes = UNIT * np.unique(units.round().astype(np.int64))
-    fits = {method.name: method.fit(problem, (sizes // method.numbers_each).tolist()) for method in METHODS}
+    fits = {}
+    for place, method in enumerate(METHODS):
+        with progress.part(place, len(METHODS)):
+            fits[method.name] = method.fit(problem, (sizes // method.numbers_each).tolist())
     return ComparisonTrace(problem, sizes, {name: found for name, found in fits.items() if found})
 
 

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
+from engine import progress
 from engine.series import best_cuts as search
+from engine.series.cut_blocks import block_row
 from engine.series.cut_bounds import possible_cuts
-from engine.series.cut_envelope import envelope_search
+from engine.series.cut_envelope import envelope_row
 from engine.series.segment_costs import Cost
 from engine.working import evaluate
 
@@ -104,11 +106,62 @@ def test_adaptive_boundaries_equal_brute_force(case):
 def test_the_pruned_search_finds_the_tables_optimum(case):
     x, segments = case
     cost = Cost(x, sloped=False)
-    origin, finished = envelope_search.plain(cost.sums, possible_cuts(cost, segments), 10**9, 0)
+    origin = search.pruned_table(cost, possible_cuts(cost, segments))
     cuts = [len(x)]
     for k in range(segments, 0, -1):
         cuts.insert(0, origin[k, cuts[0]])
-    assert finished and error(x, cuts) == pytest.approx(answer("apca", x, segments)["sse"], abs=1e-9)
+    assert error(x, cuts) == pytest.approx(answer("apca", x, segments)["sse"], abs=1e-9)
+
+
+def part_smooth(n, rest):
+    t = np.arange(n)
+    others = {
+        "noise": np.random.default_rng(2).normal(size=n),
+        "zigzag": t % 2,
+        "flat": 0.5,
+        "wave": np.sin(t / 7),
+    }
+    return np.where(t < n / 2, t / n, others[rest])
+
+
+@pytest.mark.parametrize("share", [1, 0.4])
+@pytest.mark.parametrize("rest", ["noise", "zigzag", "flat", "wave"])
+def test_both_ways_to_fill_a_row_find_the_best_start(rest, share):
+    cost, rng = Cost(part_smooth(180, rest), sloped=False), np.random.default_rng(0)
+    starts = np.flatnonzero(rng.random(180) < share)
+    ends = np.arange(starts[0] + 1, 181)
+    G = cost(0, starts) - cost.squares[starts]
+    options = np.where(starts < ends[:, None], cost(0, starts) + cost(starts, ends[:, None]), np.inf)
+    for best, finished in (
+        envelope_row.plain(cost.sums, starts, G, ends),
+        block_row.plain(cost.sums, starts, G, ends, 0.0, 10**9),
+    ):
+        assert finished > 0
+        assert options[np.arange(len(ends)), best] == pytest.approx(options.min(axis=1), abs=1e-11)
+
+
+@pytest.mark.parametrize("rest", ["noise", "zigzag", "flat", "wave"])
+def test_a_series_that_is_smooth_in_part_gets_the_tables_optimum(rest, monkeypatch):
+    x = part_smooth(2_000, rest)
+    least = answer("apca", x, 9)["sse"]
+    monkeypatch.setattr(search, "_QUICK_TABLE", 0)
+    assert answer("apca", x, 9)["sse"] == pytest.approx(least, rel=1e-9)
+
+
+def test_the_longest_series_can_be_smooth_in_part_and_tells_its_progress():
+    x, shares = np.r_[np.arange(50_000.0), 10**6 + (-1.0) ** np.arange(50_000) * 20_000], []
+    with progress.listening(shares.append):
+        ends = answer("apca", x, 3)["ends"]
+    assert list(ends) == [25_000, 50_000, 100_000]
+    assert len(shares) > 2 and shares == sorted(shares) and shares[-1] < 1
+
+
+def test_a_hopeless_search_is_refused_in_its_first_rows(monkeypatch):
+    monkeypatch.setattr(search, "_MOST_BLOCKS", 1_000_000)
+    shares = []
+    with progress.listening(shares.append), pytest.raises(engine.InputError, match="nearly equal ways"):
+        answer("apca", part_smooth(20_000, "noise"), 20)
+    assert max(shares) <= 0.1
 
 
 @pytest.mark.parametrize("sloped", [False, True])
