@@ -60,6 +60,8 @@ class Dot(Mark):
     y: Bound[float]
     r: Bound[float] = 7
     _: KW_ONLY
+    z: Bound[float] | None = None
+    """Its height, in a chart with a 3D scene."""
     shape: Bound[Shape] | None = None
     caption: Label | None = None
     """Text beside the dot; `label` is inside it."""

@@ -3,6 +3,7 @@ import { loadPlotly } from "./assets.js";
 import { bindings, resolved } from "./binding.js";
 import { html, set, svg } from "./dom.js";
 import { MarkLayer } from "./marks.js";
+import { spaceOf } from "./space.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false, doubleClick: false };
 const AXES = ["xaxis", "yaxis"];
@@ -17,7 +18,7 @@ export class ChartBody {
     this.theme = theme;
     this.onZoom = onZoom;
     this.plot = html("div", { class: "ns-plot" });
-    this.layer = new MarkLayer((x, y) => [this.axes[0].c2p(x), this.axes[1].c2p(y)], theme);
+    this.layer = new MarkLayer((x, y, z) => this.space?.place(x, y, z) ?? [this.axes[0].c2p(x), this.axes[1].c2p(y)], theme);
     this.surface = svg("svg", { class: "ns-surface" }, this.layer.root);
     this.root = html("div", { class: "ns-chart" }, this.plot, this.surface);
     this.resizing = new ResizeObserver(() => this.drawn && this.root.clientWidth && this.#resize());
@@ -44,7 +45,7 @@ export class ChartBody {
     const state = JSON.stringify(this.bindings.map((values) => values[moment.frame]));
     if (state !== this.drawn) this.#plot();
     this.drawn = state;
-    if (this.axes) this.layer.show(moment);
+    if (this.axes || this.space) this.layer.show(moment);
   }
 
   light(ids) {
@@ -91,7 +92,7 @@ export class ChartBody {
   #resize() {
     if (this.size.width === this.root.clientWidth && this.size.height === this.root.clientHeight) return;
     this.#plot();
-    if (this.axes) this.layer.show(this.moment);
+    if (this.axes || this.space) this.layer.show(this.moment);
   }
 
   #plot() {
@@ -131,11 +132,14 @@ export class ChartBody {
   #align() {
     const [x, y] = AXES.map((name) => this.plot._fullLayout[name]);
     this.axes = x?._length && y?._length ? [x, y] : null;
-    if (!this.axes) return false;
-    const frame = [x._offset, y._offset, x._length, y._length, x.range, y.range].join();
+    this.space = spaceOf(this.plot, () => this.layer.redraw());
+    this.box = this.space?.box ?? (this.axes && [x._offset, y._offset, x._length, y._length]);
+    if (!this.box) return false;
+    const frame = [this.box, x?.range, y?.range].join();
     if (frame === this.frame) return false;
     this.frame = frame;
-    set(this.surface, { width: x._length, height: y._length, style: `left: ${x._offset}px; top: ${y._offset}px` });
+    const [left, top, width, height] = this.box;
+    set(this.surface, { width, height, style: `left: ${left}px; top: ${top}px` });
     this.layer.stale = true;
     return true;
   }

@@ -42,7 +42,7 @@ async function picture(panel) {
   if (body.plot) {
     const chart = await body.plotly.toImage(body.plot, { format: "svg", width, height, imageDataOnly: true });
     parts.push(set(new DOMParser().parseFromString(chart, "image/svg+xml").documentElement, { y: top }));
-    if (body.axes) parts.push(set(marks, { x: body.axes[0]._offset, y: top + body.axes[1]._offset }));
+    if (body.box) parts.push(set(marks, { x: body.box[0], y: top + body.box[1] }));
   } else parts.push(set(marks, { y: top, width, height }));
   const paper = svg("rect", { width: "100%", height: "100%", fill: colour("var(--ns-paper)") });
   return svg("svg", { width, height: height + top, viewBox: `0 0 ${width} ${height + top}`, "font-family": "sans-serif" }, paper, ...parts);

@@ -5,7 +5,7 @@ import { SHAPES } from "./shapes.js";
 
 const INK = "var(--ns-ink)";
 const PAPER = "var(--ns-paper)";
-const TWEENED = new Set(["x", "y", "r", "w", "h", "x1", "y1", "x2", "y2", "xs", "ys", "width", "opacity", "angle", "scale"]);
+const TWEENED = new Set(["x", "y", "z", "r", "w", "h", "x1", "y1", "x2", "y2", "xs", "ys", "width", "opacity", "angle", "scale"]);
 const MOST_TAB_STOPS = 40;
 
 class MarkView {
@@ -115,7 +115,7 @@ export class MarkLayer {
 
   // `place` maps the panel's coordinates to pixels.
   constructor(place, theme) {
-    this.place = (x, y) => (x === null || y === null ? [NaN, NaN] : place(x, y));
+    this.place = (x, y, z) => (x === null || y === null ? [NaN, NaN] : place(x, y, z));
     this.theme = theme;
     this.shapes = svg("g");
     this.texts = svg("g");

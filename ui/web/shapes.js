@@ -70,7 +70,7 @@ export const SHAPES = {
   Box,
   Raster: Box,
   Dot(mark, place) {
-    const [x, y] = place(mark.x, mark.y);
+    const [x, y] = place(mark.x, mark.y, mark.z);
     if (!finite(x, y, mark.r)) return null;
     const turn = ((mark.caption_angle ?? 90) * Math.PI) / 180;
     const [east, south] = [Math.cos(turn), Math.sin(turn)];

@@ -119,7 +119,9 @@ class Ground:
         path, names, (low, high) = self.paths[0], self.problem.f.names, self.height_range(heights)
         x, y = path.points.T
         z = path.values + 0.015 * (high - low)  # lifted, so that the surface does not swallow the line
-        ball = {name: Each(values[reached, None]) for name, values in zip("xyz", (x, y, z), strict=True)}
+        ball = Dot(
+            Each(x[reached]), Each(y[reached]), 8, z=Each(z[reached]), id="ball", fill=colours.RED, tween=True
+        )
         traces: list[dict[str, Any]] = [
             {
                 "type": "surface",
@@ -137,7 +139,6 @@ class Ground:
                 "z": z,
                 "line": {"color": colours.ORANGE, "width": 7},
             },
-            {"type": "scatter3d", "mode": "markers", **ball, "marker": {"color": colours.RED, "size": 7}},
         ]
         axes = zip("xyz", (*names, "f"), (*self.window, (low, high)), strict=True)
         style = {"gridcolor": colours.FAINT, "showspikes": False, "nticks": 5, "tickfont": {"size": 12}}
@@ -147,4 +148,4 @@ class Ground:
         scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.55}
         scene["camera"] = {"eye": {"x": -0.75, "y": -1.15, "z": 1}, "center": {"x": 0, "y": 0, "z": -0.2}}
         layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}, "hovermode": False}
-        return Chart("The surface: drag to turn it", Axis(""), Axis(""), traces, layout=layout)
+        return Chart("The surface: drag to turn it", Axis(""), Axis(""), traces, [ball], layout=layout)
