@@ -10,7 +10,7 @@ run: .venv/app-installed
 	$(BIN)/streamlit run app.py --server.address localhost
 
 test: lint browser
-	$(BIN)/pytest -q -n 2 --dist loadfile -rfERs
+	$(BIN)/pytest -q -n 2 --dist loadfile -rfEs
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
@@ -48,6 +48,6 @@ $(BIN)/python:
 .venv-bench/installed: pyproject.toml requirements.txt requirements-dev.txt
 	$(PYTHON) -m venv .venv-bench
 	$(BENCH)/python -m pip install --quiet "pip>=25.1"
-	$(BENCH)/python -m pip install --quiet -r requirements.txt -c requirements-dev.txt --group peers playwright psutil
+	$(BENCH)/python -m pip install --quiet -r requirements.txt -c requirements-dev.txt --group bench
 	$(BENCH)/python -m pip install --quiet --no-deps --group peers-without-dependencies
 	touch $@
