@@ -56,9 +56,9 @@ def basket_controls(form: Form[AssociationRules]) -> None:
 
 def self_training_controls(form: Form[Any]) -> None:
     form.slider("given", "Labels given in each class", 1, 10)
-    form.slider("per_round", "Guesses adopted each round", 1, 40)
+    form.slider("per_round", "Guesses adopted each round", 1, max(40, len(form.problem.points) // 10))
     form.slider("threshold", "Least confidence", 0.5, 0.99, 0.01)
-    own_points(form, lambda _: {"probe": None})
+    own_points(form, lambda data: {"probe": None, "per_round": max(4, len(data["points"]) // 20)})
 
 
 def propagation_controls(form: Form[Any]) -> None:

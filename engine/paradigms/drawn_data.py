@@ -7,18 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from engine.neurons.points import InThePlane
+from engine.neurons.points import MOST_POINTS, InThePlane
 from engine.numbers import Floats, Ints, counted
-from engine.problem import InputError, Number, Vector
+from engine.problem import InputError, Number
 
-MOST_POINTS = 400
 Point = tuple[Number, Number]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class DrawnData(InThePlane):
-    points: Annotated[tuple[Vector, ...], Field(max_length=MOST_POINTS, fail_fast=True)]
-
     @model_validator(mode="before")
     @classmethod
     def _default_labels(cls, fields: Any) -> Any:
@@ -30,6 +27,18 @@ class DrawnData(InThePlane):
     def require_points(self, least: int) -> None:
         if len(self.points) < least:
             raise InputError("points", f"needs at least {least}, but has {len(self.points)}; add some")
+
+    def require_at_most(self, most: int, method: str) -> None:
+        """Checked on solving, since the views share their points and each has a limit of its own."""
+        if len(self.points) > most:
+            raise InputError(
+                "points", f"there are {len(self.points):,}, and the limit for {method} is {most:,}"
+            )
+
+    def point_named(self, item: str) -> int | None:
+        """The point that a pick names."""
+        named = item.isascii() and item.isdigit() and len(item) < 10 and int(item) < len(self.points)
+        return int(item) if named else None
 
     @cached_property
     def mean(self) -> Floats:
@@ -72,7 +81,7 @@ class FewLabels(DrawnData):
         return int((guesses == self.t)[~self.labelled].sum())
 
     def score_text(self, guesses: Ints) -> str:
-        return f"{self.score(guesses)} of {counted(int((~self.labelled).sum()), 'hidden label')} right"
+        return f"{self.score(guesses):,} of {counted(int((~self.labelled).sum()), 'hidden label')} right"
 
 
 def _two_classes(first: Floats, second: Floats) -> dict[str, Any]:

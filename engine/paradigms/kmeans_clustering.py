@@ -68,7 +68,8 @@ class KMeansTrace(Trace[KMeans]):
     def inertia(self, step: int) -> float:
         """J, the summed squared distance from each assigned point to its own centre."""
         centres, clusters = self.state(step)
-        return float(((self.run.points - centres[clusters])[clusters >= 0] ** 2).sum())
+        gaps = self.run.points - centres.take(clusters, axis=0)
+        return float((gaps.compress(clusters >= 0, axis=0) ** 2).sum())
 
     def working(self, step: int) -> Working:
         round_, stage = divmod(step, self.round_length)
@@ -97,9 +98,9 @@ class KMeansTrace(Trace[KMeans]):
         return Working(shown.title, news + shown.sentence, shown.lines, lit=shown.lit)
 
     def pick(self, item: str, step: int) -> Working:
-        if item not in map(str, range(len(self.run.points))):
+        if (point := self.problem.point_named(item)) is None:
             return super().pick(item, step)
-        round_, point = step // self.round_length, int(item)
+        round_ = step // self.round_length
         sentence = f"Point {point + 1} is nearest to centre {self.run.assignments[round_, point] + 1}."
         lines = assignment_lines(self.run, round_, point)
         return Working(f"Round {round_ + 1}: assign.", sentence, lines, lit=[f"point{point}"])

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from engine.kinds import Kind, Preset
@@ -19,6 +18,10 @@ from engine.trace import Exercise, Given, Trace
 from engine.working import Line, Symbol, Working, total
 
 MOST_SWEEPS = 5000
+MOST_LINKED = 20_000
+_MOST_SCORES = 10_000_000  # kept over all sweeps
+_MOST_VOTES = 200_000_000  # passed along links over all sweeps
+_BLOCK = 200_000  # distances held at once
 _MOST_BY_HAND = 5
 _MOST_TERMS = 8
 _TIE = 1e-12
@@ -33,7 +36,7 @@ class LabelPropagation(FewLabels):
 
 @dataclass(frozen=True, eq=False)
 class PropagationTrace(Trace[LabelPropagation]):
-    links: NDArray[np.bool_]
+    links: Ints  # (2, links): each link from both of its ends, in order
     scores: Floats  # (sweeps + 1, points): f at the start and after each sweep
     converged: bool
 
@@ -49,11 +52,14 @@ class PropagationTrace(Trace[LabelPropagation]):
         f = self.scores[step + 1]
         return np.where(f == 0, -1, f > 0)
 
+    def around(self, point: int) -> Ints:
+        return self.links[1, self.links[0] == point]
+
     def _score(self, point: int, sweep: int) -> Symbol:
         return Symbol(f"f[{point + 1}]@{sweep}", "f_{#}", self.scores.item(sweep, point), [point + 1])
 
     def _line(self, point: int, step: int) -> Line:
-        around, new = np.flatnonzero(self.links[point]).tolist(), self._score(point, step + 1)
+        around, new = self.around(point).tolist(), self._score(point, step + 1)
         summed = (
             total(self._score(other, step) for other in around)
             if len(around) <= _MOST_TERMS
@@ -80,9 +86,9 @@ class PropagationTrace(Trace[LabelPropagation]):
         return Working(f"Sweep {step + 1:,}.", sentence, lines, lit=[f"point{point}"])
 
     def pick(self, item: str, step: int) -> Working:
-        if item not in map(str, range(len(self.links))):
+        if (point := self.problem.point_named(item)) is None:
             return super().pick(item, step)
-        point, title = int(item), f"Sweep {step + 1:,}."
+        title = f"Sweep {step + 1:,}."
         if self.problem.labelled[point]:
             sentence = (
                 f"Point {point + 1} was given its label, so its f is held at {show(self.scores[0, point])}."
@@ -92,11 +98,11 @@ class PropagationTrace(Trace[LabelPropagation]):
         return Working(title, f"Point {point + 1} takes its neighbours' mean.", [line], lit=line.lit)
 
     def exercise(self) -> Exercise | None:
-        if (~self.problem.labelled).sum() > _MOST_BY_HAND or len(self.links) > _MOST_TERMS:
+        if (~self.problem.labelled).sum() > _MOST_BY_HAND or len(self.problem.points) > _MOST_TERMS:
             return None
         rows = [
-            [point + 1, ", ".join(map(str, np.flatnonzero(row) + 1)), int(f), "yes" if f else "no"]
-            for point, (row, f) in enumerate(zip(self.links, self.scores[0], strict=True))
+            [point + 1, ", ".join(map(str, self.around(point) + 1)), int(f), "yes" if f else "no"]
+            for point, f in enumerate(self.scores[0])
         ]
         sweeps = min(2, self.steps)
         text = (
@@ -121,30 +127,36 @@ class PropagationTrace(Trace[LabelPropagation]):
         return f"{ending} after {counted(self.steps, 'sweep')}, with {self.problem.score_text(guesses)}.{undecided}"
 
 
-def nearest_links(x: Floats, count: int) -> NDArray[np.bool_]:
+def nearest_links(x: Floats, count: int) -> Ints:
     """Of equally near points, the earlier is taken."""
-    squares = squared_distances(x, x)
-    squares = (squares / (squares.max() or 1)).round(14)  # so that rounding error breaks no tie
-    np.fill_diagonal(squares, np.inf)
-    links = np.zeros(squares.shape, bool)
-    np.put_along_axis(
-        links, squares.argsort(axis=1, kind="stable")[:, : min(count, len(x) - 1)], True, axis=1
-    )
-    return links | links.T
+    size, count = len(x), min(count, len(x) - 1)
+    scale = (np.ptp(x, axis=0) ** 2).sum() or 1
+    pairs = []
+    for rows in np.array_split(np.arange(size), -(-size * size // _BLOCK)):
+        squares = (squared_distances(x[rows], x) / scale).round(14)  # so that rounding error breaks no tie
+        squares[np.arange(len(rows)), rows] = np.inf
+        reach = np.partition(squares, count - 1, axis=1)[:, count - 1]
+        for point, row, farthest in zip(rows, squares, reach, strict=True):
+            within = np.flatnonzero(row <= farthest)
+            near = within[row[within].argsort(kind="stable")[:count]]
+            pairs += [point * size + near, near * size + point]
+    return np.array(np.divmod(np.unique(np.concatenate(pairs)), size))
 
 
 def solve(problem: LabelPropagation) -> PropagationTrace:
     problem.require_hidden_labels()
-    links = nearest_links(problem.x, problem.neighbours)
-    adjacency, degrees = links.astype(float), links.sum(axis=1)
+    problem.require_at_most(MOST_LINKED, "label propagation")
+    point, neighbour = links = nearest_links(problem.x, problem.neighbours)
+    degrees = np.bincount(point)
+    most_sweeps = min(MOST_SWEEPS, _MOST_SCORES // len(degrees), _MOST_VOTES // len(point))
     scores = [np.where(problem.labelled, 2.0 * problem.t - 1, 0.0)]
     converged = False
-    while not converged and len(scores) <= MOST_SWEEPS:
+    while not converged and len(scores) <= most_sweeps:
         old = scores[-1]
-        new = np.where(problem.labelled, old, adjacency @ old / degrees)
-        new[abs(new) < _TIE * (adjacency @ abs(old)) / degrees] = (
-            0  # votes that cancel, but for rounding error
-        )
+        votes = old[neighbour]
+        new = np.where(problem.labelled, old, np.bincount(point, votes) / degrees)
+        cancelled = abs(new) < _TIE * np.bincount(point, abs(votes)) / degrees  # but for rounding error
+        new[cancelled] = 0
         scores.append(new)
         spreading = np.count_nonzero(new) > np.count_nonzero(old)
         converged = bool(abs(new - old).max() < problem.tolerance and not spreading)

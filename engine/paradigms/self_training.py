@@ -16,13 +16,15 @@ from engine.networks.layers import dense
 from engine.networks.loss_functions import Loss
 from engine.networks.tracing import Network
 from engine.networks.trainer import Schedule, train
+from engine.neurons.points import MOST_POINTS
 from engine.numbers import Floats, Ints, counted, show
-from engine.paradigms.drawn_data import MOST_POINTS, FewLabels, Point, clouds, moons
+from engine.paradigms.drawn_data import FewLabels, Point, clouds, moons
 from engine.problem import InputError
 from engine.trace import Trace
 from engine.working import Line, Symbol, Working, function
 
 MOST_ROUNDS = 100
+MOST_SELF_TRAINED = 50_000
 _SCHEDULE = Schedule(rate=0.5, epochs=60, batch=MOST_POINTS, seed=None, snapshot_every=60)
 _SIGMOID = activation("sigmoid")
 _MAX = function(r"\max", max, 2)
@@ -85,9 +87,8 @@ class SelfTrainingTrace(Trace[SelfTraining]):
         return Working(title, sentence, lines, lit=["probe"])
 
     def pick(self, item: str, step: int) -> Working:
-        if item not in map(str, range(len(self.problem.points))):
+        if (point := self.problem.point_named(item)) is None:
             return super().pick(item, step)
-        point = int(item)
         lines = self._lines(step, f"point {point + 1}", self.problem.x[point])
         sentence = f"For point {point + 1} it guesses class {int(lines[0].value >= 0)}."
         return Working(f"Round {step + 1}.", sentence, lines, lit=[f"point{point}"])
@@ -126,6 +127,7 @@ def _fit(problem: SelfTraining, net: Network, known: Ints) -> Floats:
 
 def solve(problem: SelfTraining) -> SelfTrainingTrace:
     problem.require_hidden_labels()
+    problem.require_at_most(MOST_SELF_TRAINED, "self-training")
     if problem.per_round < (least := -(-int((~problem.labelled).sum()) // MOST_ROUNDS)):
         raise InputError("per_round", f"must be at least {least} to finish within {MOST_ROUNDS} rounds")
     net = Network(inputs=2, targets=1)

@@ -23,6 +23,7 @@ from engine.working import Expression, Line, Symbol, tanh, total
 
 _RATE = 0.03
 _SNAPSHOTS = 30
+MOST_FOR_SVM = 5_000
 _TANH, _LINEAR = activation("tanh"), activation("linear")
 
 
@@ -40,6 +41,7 @@ S = TypeVar("S", bound=Supervised)
 
 
 def fit(problem: Supervised, inputs: Floats, targets: Floats, *, classify: bool) -> tuple[Run, Any]:
+    problem.require_at_most(MOST_FOR_SVM, "a support vector machine")
     from sklearn.svm import SVC, SVR
 
     net = Network(inputs=inputs.shape[1], targets=1)

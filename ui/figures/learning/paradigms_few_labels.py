@@ -14,6 +14,7 @@ from ui.figures.learning.paradigms_plane import (
     NEW_POINT,
     dots,
     drag_probe,
+    drawn,
     make_inspectable,
     plane,
     probe_mark,
@@ -49,12 +50,16 @@ def _believed(
     legend: Sequence[Key],
 ) -> Chart:
     """`beliefs` has a row for each frame, with −1 for a point that has no label yet."""
-    wrong = (beliefs >= 0) & (beliefs != problem.t)
-    rings = [Dot(x, y, 14, colour=colours.INK, width=2.5) for x, y in problem.x[problem.labelled].tolist()]
+    shown = drawn(problem)
+    points, beliefs = problem.x[shown], beliefs[:, shown]
+    wrong = (beliefs >= 0) & (beliefs != problem.t[shown])
+    rings = [
+        Dot(x, y, 14, colour=colours.INK, width=2.5) for x, y in points[problem.labelled[shown]].tolist()
+    ]
     crosses = [
         Dot(
-            problem.x[i, 0],
-            problem.x[i, 1],
+            points[i, 0],
+            points[i, 1],
             7,
             shape="cross",
             colour=colours.RED,
@@ -81,7 +86,7 @@ def _progress(problem: FewLabels, title: str, unit: str, steps: Ints, guesses: S
 
 
 def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
-    problem = trace.problem
+    problem, shown = trace.problem, drawn(trace.problem)
     boundary = Boundary(trace.weights[steps], problem.x)
     under = [
         boundary.firing_side(tween=True),
@@ -90,7 +95,7 @@ def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
         *(
             Dot(x, y, 13, fill=colours.GREEN_WASH, colour=colours.GREEN, shown=Each(steps == step))
             for step, adopted in enumerate(trace.adopted)
-            for x, y in problem.x[adopted].tolist()
+            for x, y in problem.x[np.intersect1d(adopted, shown)].tolist()
         ),
     ]
     legend = [
@@ -107,14 +112,19 @@ def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
 
 
 def propagation(trace: PropagationTrace, steps: Ints) -> Scene:
-    problem = trace.problem
-    ends = problem.x[np.argwhere(np.triu(trace.links))]
+    problem, shown = trace.problem, drawn(trace.problem)
+    point, neighbour = trace.links
+    # A link between two drawn points is listed from both, and drawn once.
+    kept = np.isin(point, shown) & ((point < neighbour) | ~np.isin(neighbour, shown))
+    ends = problem.x[trace.links.T[kept]]
     xs, ys = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1).reshape(-1, 2).T
     guesses = [trace.guesses(step) for step in steps.tolist()]
     links = Curve(xs, ys, colour=colours.MUTED, width=1, opacity=0.6)
     chart = _believed(
         problem, "Labels spread along links; size shows |f|", np.array(guesses), [links], [], []
     )
-    for dot, sizes in zip(dots(chart), (5 + 4 * abs(trace.scores[steps + 1])).round(1).T, strict=True):
+    for dot, sizes in zip(
+        dots(chart), (5 + 4 * abs(trace.scores[np.ix_(steps + 1, shown)])).round(1).T, strict=True
+    ):
         dot.r = Each(sizes)
     return Scene([chart, _progress(problem, "Right so far", "sweep", steps, guesses)], share=0.7, pace=2)

@@ -5,15 +5,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from engine.numbers import Floats, show
+import numpy as np
+
+from engine.numbers import Floats, Ints, show
 from engine.paradigms.drawn_data import DrawnData
-from ui.editors.points import point_chart
-from ui.scene import Changes, Chart, Dot, Gesture, Handle, Key, Mark, Scene, Tool, colours
+from ui.editors.points import MOST_DRAWN, plane_ranges, point_chart
+from ui.scene import Axis, Changes, Chart, Dot, Gesture, Handle, Key, Mark, Scene, Tool, colours
 from ui.scene.tools import Action
 from ui.scene.values import Label
 
 INSPECT = Tool("Inspect", "Click a point to see its working.", "?")
 NEW_POINT = Key("new point", colours.INK, "cross")
+_FIRST_OF_A_CLASS = 20
+
+
+def drawn(problem: DrawnData) -> Ints:
+    """Every point, or a sample that has the first of each class: theirs are the labels that are given."""
+    first = [np.flatnonzero(problem.t == label)[:_FIRST_OF_A_CLASS] for label in (0, 1)]
+    order = np.concatenate([*first, np.random.default_rng(0).permutation(len(problem.points))[:MOST_DRAWN]])
+    return np.sort(np.array(list(dict.fromkeys(order.tolist()))[:MOST_DRAWN], np.int64))
 
 
 def plane(
@@ -27,14 +37,25 @@ def plane(
     drag: Action | None = None,
 ) -> Chart:
     """`drag` moves the page's own handles, whose keys are dicts. Without `classes` all points look alike."""
-    chart = point_chart(problem, title, under, over, legend)
+    shown = drawn(problem)
+    sampled = len(shown) < len(problem.points)
+    if sampled:
+        legend = [*legend, Key(f"{len(shown):,} of {len(problem.points):,} points shown", colours.NONE)]
+    sample = problem.replace(points=problem.x[shown].tolist(), labels=problem.t[shown].tolist())
+    chart = point_chart(sample, title, under, over, legend)
+    for index, dot in zip(shown.tolist(), dots(chart), strict=True):
+        dot.id, dot.handle = f"point{index}", Handle([index, *problem.points[index]], "xy")
+        place = f"Point {index + 1}: ({', '.join(map(show, problem.points[index]))})"
+        dot.tip = f"{place}, class {problem.labels[index]}" if classes else place
+    if sampled:
+        across, up = plane_ranges(problem.x)
+        chart.x, chart.y = Axis(chart.x.title, across), Axis(chart.y.title, up)
     if not classes:
         first, *_, erase = chart.tools
         chart.tools = [replace(first, name="Point", symbol="●", colour=colours.MUTED, on_mark=None), erase]
         chart.legend = legend
-        for index, dot in enumerate(dots(chart)):
+        for dot in dots(chart):
             dot.shape, dot.fill = "circle", colours.MUTED
-            dot.tip = f"Point {index + 1}: ({', '.join(map(show, problem.points[index]))})"
     chart.tools = [
         replace(
             tool,
@@ -52,14 +73,14 @@ def _dispatch(on_point: Action, on_own: Action | None, problem: Any, gesture: Ge
 
 
 def dots(chart: Chart) -> list[Dot]:
-    """The data's own marks, in order."""
+    """The marks of the points that are `drawn`, in order."""
     return [mark for mark in chart.marks if isinstance(mark, Dot) and (mark.id or "").startswith("point")]
 
 
 def make_inspectable(chart: Chart) -> None:
     chart.tools = [*chart.tools, INSPECT]
-    for index, dot in enumerate(dots(chart)):
-        dot.pick = str(index)
+    for dot in dots(chart):
+        dot.pick = str(dot.id).removeprefix("point")
 
 
 def probe_mark(at: Floats) -> Dot:

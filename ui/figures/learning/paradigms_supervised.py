@@ -9,7 +9,7 @@ from engine.paradigms.supervised_classification import ClassificationTrace
 from engine.paradigms.supervised_pair import PairTrace
 from engine.paradigms.supervised_regression import RegressionTrace
 from ui.editors.points import plane_ranges
-from ui.figures.learning.paradigms_plane import NEW_POINT, drag_probe, plane, probe_mark
+from ui.figures.learning.paradigms_plane import NEW_POINT, drag_probe, drawn, plane, probe_mark
 from ui.figures.shared.axes import counting_axis
 from ui.figures.shared.curves import growing
 from ui.figures.shared.signs import SIGNED
@@ -22,9 +22,8 @@ _SUPPORT = Key("◯ support vector", colours.NONE)
 
 
 def _support_rings(trace: PairTrace[Any]) -> list[Mark]:
-    return [
-        Dot(x, y, 12, colour=colours.GREEN, width=1.5) for x, y in trace.problem.x[trace.support].tolist()
-    ]
+    ringed = trace.problem.x[np.intersect1d(trace.support, drawn(trace.problem))]
+    return [Dot(x, y, 12, colour=colours.GREEN, width=1.5) for x, y in ringed.tolist()]
 
 
 def classification(trace: ClassificationTrace, steps: Ints) -> Scene:

@@ -8,7 +8,7 @@ from engine.numbers import Ints, show
 from engine.paradigms.association_rules import RulesTrace, listed
 from engine.paradigms.kmeans_clustering import KMeansTrace
 from ui.editors.points import CLASS_STYLES, plane_ranges
-from ui.figures.learning.paradigms_plane import dots, make_inspectable, plane
+from ui.figures.learning.paradigms_plane import dots, drawn, make_inspectable, plane
 from ui.figures.shared.axes import counting_axis
 from ui.figures.shared.curves import growing
 from ui.scene import (
@@ -38,8 +38,10 @@ def _drag_start(problem: Any, gesture: Gesture) -> Changes:
 
 
 def kmeans(trace: KMeansTrace, steps: Ints) -> Scene:
-    x, starts = trace.problem.x, trace.run.centres[0].tolist()
-    centres, clusters = (np.array(part) for part in zip(*map(trace.state, steps.tolist()), strict=True))
+    shown = drawn(trace.problem)
+    x, starts = trace.problem.x[shown], trace.run.centres[0].tolist()
+    states = [(centres, clusters[shown]) for centres, clusters in map(trace.state, steps.tolist())]
+    centres, clusters = (np.array(part) for part in zip(*states, strict=True))
     under: list[Mark] = []
     over: list[Mark] = []
     for j, (start, (colour, _, _)) in enumerate(zip(starts, CLASS_STYLES, strict=False)):
@@ -61,7 +63,7 @@ def kmeans(trace: KMeansTrace, steps: Ints) -> Scene:
     chart = plane(
         trace.problem, "Points without labels", under, over, legend, classes=False, drag=_drag_start
     )
-    across, up = plane_ranges(np.vstack([x, starts]))
+    across, up = plane_ranges(np.vstack([trace.problem.x, starts]))
     chart.x, chart.y = Axis(chart.x.title, across), Axis(chart.y.title, up)
     styles = [*CLASS_STYLES, (colours.MUTED, "circle", "")]
     for dot, own in zip(dots(chart), clusters.T.tolist(), strict=True):
