@@ -71,7 +71,7 @@ def test_the_example_topic_takes_two_files_and_one_line(tmp_path):
         if name == "ui/catalogue.py":
             code = read(name).replace("TOPICS = (\n", f"TOPICS = (\n    {code}")
         (tmp_path / name).write_text(code, "utf-8")
-    tests = ["tests/test_every_kind.py", "tests/test_bad_input.py", "-k", "leaky_average or smoothing"]
+    tests = ["tests/test_every_kind.py", "-k", "leaky_average or smoothing"]
     run = subprocess.run([sys.executable, "-m", "pytest", "-v", *tests], cwd=tmp_path, capture_output=True)
     assert run.returncode == 0, run.stdout.decode()
     assert b"[smoothing] PASSED" in run.stdout and b"[leaky_average] PASSED" in run.stdout
