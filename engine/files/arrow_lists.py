@@ -34,6 +34,8 @@ def has_arrows(lines: list[str]) -> bool:
 
 
 def arrow_records(lines: list[str], notes: list[str]) -> Records:
+    arrows = _ARROWS.subn("", "\n".join(lines), count=2 * MOST_EDGES + 1)[1]
+    require_within(arrows, 2 * MOST_EDGES, "listed edges")
     literals: list[str] = []
 
     def hide(match: re.Match[str]) -> str:

@@ -5,11 +5,26 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from engine.problem import InputError
 
 MOST_BYTES = 20 * 2**20
+ALPHABETS = {
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Baltic": "cp1257",
+    "Chinese, simplified": "gb18030",
+    "Chinese, traditional": "cp950",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+}
+"""The encodings in which Windows saves plain text."""
 
 _OTHER_FILES = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "an image, not a data file",
@@ -17,7 +32,7 @@ _OTHER_FILES = {
     (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ"): "compressed; unpack it first",
     (b"\xd0\xcf\x11\xe0",): "an old or password-protected Office file; save it as .xlsx or CSV",
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
 
@@ -72,11 +87,19 @@ def check_upload(data: bytes) -> None:
             raise fault(f"is {what}")
 
 
-def decode(data: bytes, notes: list[str]) -> str:
-    """Text in which every line ends with a line feed."""
+def _first_fit(data: bytes, encodings: list[str]) -> CharsetMatch | None:
     # The library judges by how much the text looks like prose, and so takes some tables in valid UTF-8
     # for another encoding. With next to nothing to judge, it returns the first encoding that fits.
-    match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS).best()
+    return from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings).best()
+
+
+def is_unicode(data: bytes) -> bool:
+    return _first_fit(data, _UNICODE) is not None
+
+
+def decode(data: bytes, notes: list[str], legacy: str = "cp1252") -> str:
+    """Text in which every line ends with a line feed. What is not Unicode is read as `legacy`."""
+    match = _first_fit(data, [*_UNICODE, legacy])
     text = str(match)
     if match is None or len(_CONTROL.findall(text, 0, 4096)) > 1 + min(len(text), 4096) // 100:
         raise fault("is not text in a known encoding; save it as UTF-8 CSV")

@@ -13,6 +13,8 @@ from engine.graphs.graph import MOST_EDGES, MOST_NODES, Graph
 from engine.numbers import Floats, Ints
 from engine.problem import LARGEST
 
+MOST_LINES = 2 * MOST_EDGES + MOST_NODES + 100  # each edge in both directions, each node, and a heading
+
 
 @dataclass(frozen=True)
 class Records:

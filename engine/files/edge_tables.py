@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.files.cut_ends import LONG_LIST, check_last_row
 from engine.files.decoding import counted, fault, listed, parsing, quoted
 from engine.files.edge_records import Records, matrix_records, named_records
 from engine.files.grids import Grid
@@ -18,7 +19,6 @@ Columns = tuple[str, str, str | None]
 
 _WEIGHT = r"(?i)(?:edge[ _]?)?(?:weights?|w|wt|value|count|strength|cost|capacity|distance)"
 _NOT_WEIGHT = r"(?i).*(?:time|date|year|type|label|index|(?:^|[ _])id).*"
-LONG_LIST = 20  # rows, from which a short last line is more likely cut than typed
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,9 @@ def as_edge_list(table: EdgeTable, columns: Columns | None, ended: bool, notes: 
             raise fault("has one column; an edge needs two names on a line, as in “A B” or “A -> B”")
         body = replace(body, cells=np.c_[body.cells, np.full(len(body), "", object)])
         table = replace(table, names=[*table.names, ""], body=body)
-    _check_rows(table, ended)
+    if not ended:
+        check_last_row(body.cells, notes)
+    _check_rows(table)
     source, target, weight = columns or _likely_columns(table, notes)
     if source == target:
         raise InputError("columns", "the source and the target must be different columns")
@@ -169,14 +171,8 @@ def as_edge_list(table: EdgeTable, columns: Columns | None, ended: bool, notes: 
     return named_records(ends, values, two_way, not marked.all())
 
 
-def _check_rows(table: EdgeTable, ended: bool) -> None:
+def _check_rows(table: EdgeTable) -> None:
     body = table.body
-    if not ended and len(body) > LONG_LIST:
-        filled = (body.cells != "").sum(axis=1)
-        if filled[-1] < filled[:-1].min():
-            raise fault(
-                f"looks cut short: its last line is {body.text(-1)}; if not, end it with a line break"
-            )
     if table.header and (long := (body.cells[:, len(table.header) :] != "").any(axis=1)).any():
         raise fault(
             f"line {body.lines[long][0]} has more cells than the header; "

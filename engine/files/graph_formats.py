@@ -9,12 +9,15 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from engine.files.cut_ends import check_last_row
 from engine.files.decoding import fault, parsing, quoted, require_within
-from engine.files.edge_records import Records, node_names
+from engine.files.edge_records import MOST_LINES, Records, node_names
+from engine.files.gml import gml_graph
 from engine.graphs.graph import MOST_EDGES, MOST_NODES
 from engine.numbers import parse
 
 _WEIGHT_KEYS = ("weight", "value")
+_CUT_HEADINGS = {word[:end] for word in ("*arcs", "*edges", "*matrix") for end in range(1, len(word))}
 _PAJEK_WORD = re.compile(r'"[^"]*"|\S+')
 
 # The ids of the source and the target, the weight as written or None, and whether it is undirected.
@@ -48,26 +51,17 @@ def _weight(edge: _Listed) -> float:
 
 
 def gml_records(text: str, notes: list[str]) -> Records:
-    import networkx as nx
-
-    require_within(len(re.findall(r"\bnode\s*\[", text)), MOST_NODES, "nodes")
-    require_within(len(re.findall(r"\bedge\s*\[", text)), MOST_EDGES, "edges")
-    bare = re.sub(r'"[^"]*"|#.*', "", text)
-    if bare.count("[") > bare.count("]"):  # networkx would take seconds to find out
-        raise fault("has a bracket that is never closed; it may be cut short")
-    # networkx refuses repeated edges unless told to expect them, and reads 1e-05 as 1.
-    text = re.sub(r'(?m)^((?:[^"#\n]|"[^"\n]*")*?\bgraph\s*\[)', r"\1 multigraph 1 ", text, count=1)
-    text = re.sub(r"\b((?:weight|value)\s+[-+]?\d+)(?=[eE][-+]?\d)", r"\1.0", text)
-    with parsing("GML"):
-        graph: Any = nx.parse_gml(text, label="id")
-        directed = graph.is_directed()
-        found = list(graph.edges(data=True))
-        key = next((key for key in _WEIGHT_KEYS if any(key in edge[2] for edge in found)), "weight")
-        if key != "weight":
-            notes.append(f"Took {quoted(key)} as the weights.")
-        edges = [(source, target, data.get(key), not directed) for source, target, data in found]
-        labels = [data.get("label", data.get("name")) for _, data in graph.nodes(data=True)]
-        return _records(list(graph), labels, edges, directed, notes)
+    graph = gml_graph(text)
+    key = next((key for key in _WEIGHT_KEYS if any(key in edge for edge in graph.edges)), "weight")
+    if key != "weight":
+        notes.append(f"Took {quoted(key)} as the weights.")
+    try:
+        ids = [node["id"] for node in graph.nodes]
+        edges = [(edge["source"], edge["target"], edge.get(key), not graph.directed) for edge in graph.edges]
+    except KeyError as error:
+        raise fault(f"has a node or an edge without its {quoted(error.args[0])}") from None
+    labels = [node.get("label", node.get("name")) for node in graph.nodes]
+    return _records(ids, labels, edges, graph.directed, notes)
 
 
 def graphml_records(text: str, notes: list[str]) -> Records:
@@ -119,17 +113,18 @@ def _datum(element: ElementTree.Element, keys: dict[str, str | None]) -> str:
 
 def pajek_records(text: str, notes: list[str]) -> Records:
     """Written out, since networkx knows neither comments, lists of neighbours nor omitted vertices."""
+    require_within(text.count("\n") - text.count("\n\n"), MOST_LINES, "lines")
     labels: dict[int, str] = {}
     edges: list[_Listed] = []
     entries: list[str] = []
-    section, size, matrices = "", 0, 0
+    section, size, matrices, section_start = "", 0, 0, 0
     for number, line in enumerate(text.split("\n"), 1):
         words = _PAJEK_WORD.findall(line) if '"' in line else line.split()
         if not words or words[0].startswith(("%", "#")):
             continue
         with parsing(f"Pajek at line {number}"):
             if words[0].startswith("*"):
-                section = words[0][1:].lower()
+                section, section_start = words[0][1:].lower(), len(edges)
                 if size and section in (
                     "network",
                     "vertices",
@@ -150,14 +145,20 @@ def pajek_records(text: str, notes: list[str]) -> Records:
                 weight = words[2] if words[2:] and not words[2][0].isalpha() else None
                 edges.append((int(words[0]), int(words[1]), weight, section == "edges"))
             elif section in ("arcslist", "edgeslist"):
+                require_within(len(edges) + len(words) - 1, 2 * MOST_EDGES, "listed edges")
                 edges += [(int(words[0]), int(word), None, section == "edgeslist") for word in words[1:]]
             elif section == "matrix":
                 entries += words
             else:
                 raise fault(f"line {number} is outside *Vertices, *Arcs, *Edges and *Matrix")
         require_within(len(edges), 2 * MOST_EDGES, "listed edges")
+    if text.rpartition("\n")[2].strip().lower() in _CUT_HEADINGS:
+        raise fault(f"looks cut short: it ends inside the heading {quoted(words[0])}")
     if section in ("vertices", "") and not edges and not entries and len(labels) < size:
         raise fault(f"looks cut short: it lists {len(labels):,} of {size:,} vertices and no edges")
+    if section in ("arcs", "edges") and words and not words[0].startswith(("%", "#")):  # no final line break
+        rows = np.array([(str(a), str(b), w or "") for a, b, w, _ in edges[section_start:]], object)
+        check_last_row(rows.reshape(-1, 3), notes)
     if len(entries) != matrices * size * size:
         raise fault(f"has {len(entries):,} matrix entries, not {size} × {size}; it may be cut short")
     arcs = [place for place, entry in enumerate(entries) if entry.strip("0.")]

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.files.arrow_lists import arrow_records, has_arrows
-from engine.files.decoding import check_upload, decode, fault, quoted
-from engine.files.edge_records import Records, assemble
-from engine.files.edge_tables import LONG_LIST, EdgeTable, as_edge_list, as_matrix, edge_table
+from engine.files.decoding import check_upload, decode, fault, require_within
+from engine.files.edge_records import MOST_LINES, Records, assemble
+from engine.files.edge_tables import EdgeTable, as_edge_list, as_matrix, edge_table
 from engine.files.graph_formats import gml_records, graphml_records, market_records, pajek_records
 from engine.files.grids import split, uncommented_lines
 from engine.files.table_layout import find_separator
@@ -20,12 +20,13 @@ _Reader = Callable[[str, list[str]], Records]
 
 _HEAD = 20_000
 _SIGNATURES: dict[str, _Reader] = {
-    r"(?i)\A\s*%+MatrixMarket": market_records,
+    r"(?i)\A\s*%+MatrixMarket|%%MatrixMarket\S* matrix": market_records,
     r"(?s)\A\s*(?=<[?!]|<graphml).*<graphml": graphml_records,
     r"(?im)^[ \t]*\*vertices[ \t]+\d": pajek_records,
     r'(?m)^(?:Creator "[^"\n]*")?[ \t]*graph\s*\[': gml_records,
 }
 _EXTENSIONS: dict[str, _Reader] = {"gml": gml_records, "graphml": graphml_records}
+_ANNOUNCED = r"(?m)^(?:# Nodes: \d+ Edges: |% (?:a?sym|bip) unweighted *\n% )(\d{1,12})"
 _UNREAD = r'(?i)\s*(?:<(?:\?xml|!doctype|html|svg|gexf)|(?:strict )?(?:di)?graph\b[^\n{]*\{|[\[{]\s*["\[{])'
 
 
@@ -45,10 +46,7 @@ def read_graph(
     notes: list[str] = []
     text = _text(data, notes)
     if reader := _reader(text, name):
-        records = reader(text, notes)
-        if reader is pajek_records:
-            notes += _open_end_notes(records, text)
-        return assemble(records, directed, notes), notes
+        return assemble(reader(text, notes), directed, notes), notes
     lines = uncommented_lines(text, notes)
     table = _table(data, lines, header, notes)
     if table is None:
@@ -57,7 +55,6 @@ def read_graph(
         records = matrix
     else:
         records = _as_announced(as_edge_list(table, columns, text.endswith("\n"), notes), text)
-        notes += _open_end_notes(records, text)
         if directed is None and not records.two_way.any() and table.header != list(EDGE_HEADER):
             notes.append(f"Took the edges as {'directed' if records.directed else 'undirected'}.")
     return assemble(records, directed, notes), notes
@@ -92,6 +89,7 @@ def _reader(text: str, name: str) -> _Reader | None:
 
 def _table(data: bytes, lines: list[str], header: bool | None, notes: list[str]) -> EdgeTable | None:
     """None for typed arrows."""
+    require_within(len(lines) - lines.count(""), MOST_LINES, "lines")
     if is_workbook(data):
         return edge_table(split(lines, "\t"), header, notes)
     if lines[0] == ",".join(EDGE_HEADER):  # saved from here: no name can mislead the search for a layout
@@ -103,18 +101,10 @@ def _table(data: bytes, lines: list[str], header: bool | None, notes: list[str])
     return edge_table(split(lines, find_separator(lines, edges=True)), header, notes)
 
 
-def _open_end_notes(records: Records, text: str) -> list[str]:
-    """A list with no stated length may be cut inside its last number, and still be valid."""
-    last = text.rpartition("\n")[2].strip()
-    if last and len(records.source) > LONG_LIST:
-        return [f"The last line, {quoted(last)}, has no line break; check that the file is not cut short."]
-    return []
-
-
 def _as_announced(records: Records, text: str) -> Records:
-    """SNAP and KONECT state the direction in a comment, and SNAP the number of edges."""
+    """SNAP and KONECT state the direction in a comment, and the number of edges."""
     head = text[:_HEAD]
-    stated = re.search(r"(?m)^# Nodes: \d+ Edges: (\d{1,12})", head)
+    stated = re.search(_ANNOUNCED, head)
     if stated and len(records.source) < int(stated[1]):
         raise fault(
             f"looks cut short: a comment announces {int(stated[1]):,} edges, but there are "

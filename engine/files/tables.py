@@ -37,9 +37,10 @@ def read_table(
         text = '"' + re.sub("([,;\t])", r'"\1', text, count=1)  # in quotes, it is no comment
     lines = uncommented_lines(text, notes)
     grid = split(lines, "\t" if is_workbook(data) else find_separator(lines, decimal=decimal))
-    names, body = find_header(_upright(grid, notes), header, notes)
+    grid = _upright(grid, notes)
+    require_within(grid.cells.shape[1], MOST_COLUMNS, "columns")
+    names, body = find_header(grid, header, notes)
     require_within(len(body), MOST_ROWS, "rows")
-    require_within(body.cells.shape[1], MOST_COLUMNS, "columns")
     names, body = _squared(names, body, text.endswith("\n"), notes)
     if body.cells.shape[1] == 1 and (blank := int((np.diff(body.lines) > 1).sum())):
         notes.append(f"Skipped blank lines between the values, in {counted(blank, 'place')}.")

@@ -57,10 +57,15 @@ def _check_archive(data: bytes) -> None:
             raise fault("is an archive, but not an Excel workbook; unpack it, or save it as .xlsx or CSV")
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_MB * 2**20:
             raise fault(f"unpacks to more than the limit of {MOST_UNPACKED_MB} MB; save it as CSV")
+        cells = 0
         for part in archive.infolist():
-            with archive.open(part) as content:
-                if b"<!ENTITY" in content.read(part.file_size):
-                    raise fault("defines XML entities, which are not read")
+            with archive.open(part) as file:
+                content = file.read(part.file_size).replace(b"\0", b"")  # XML may be in UTF-16
+            if b"<!ENTITY" in content:
+                raise fault("defines XML entities, which are not read")
+            if "worksheets/" in part.filename:  # openpyxl would take many seconds to reach the limit
+                cells += content.count(b"</c>")
+        require_within(cells, MOST_SHEET_CELLS, "cells in a workbook")
 
 
 def _text(value: object) -> str:

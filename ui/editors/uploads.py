@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
@@ -42,10 +43,11 @@ def load_button(form: Form[Any], label: str, example: str, preview: Callable[[So
     def dialog() -> None:
         source = _source(example)
         if source is None:
+            import_module("engine.files.graphs")  # pandas loads while the user looks for the file
             return
         verdict = st.container()  # above the preview, which may be longer than the screen
         try:
-            problem = form.problem.replace(**preview(source))
+            problem = form.problem.replace(**preview(_in_chosen_alphabet(source)))
         except InputError as error:
             with verdict:
                 show_error(error)
@@ -72,6 +74,19 @@ def _source(example: str) -> Source | None:
     if file is not None:
         return Source(file.getvalue(), file.name)
     return Source(pasted.encode(), "pasted text") if pasted.strip() else None
+
+
+def _in_chosen_alphabet(source: Source) -> Source:
+    """A file that is not Unicode does not say what it is, and a short table gives too little to guess from."""
+    from engine.files.decoding import ALPHABETS, check_upload, decode, is_unicode
+    from engine.files.workbooks import is_workbook
+
+    check_upload(source.data)
+    if is_workbook(source.data) or is_unicode(source.data):
+        return source
+    label = "This file is not UTF-8. If its letters look wrong below, choose their alphabet"
+    alphabet = st.selectbox(label, list(ALPHABETS), key=source.key("alphabet"))
+    return Source(decode(source.data, [], ALPHABETS[alphabet]).encode(), source.name)
 
 
 def detect_or_choose(source: Source, label: str, options: dict[Any, str]) -> Any:

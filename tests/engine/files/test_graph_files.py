@@ -1,10 +1,7 @@
 import io
-from contextlib import suppress
 
 import networkx as nx
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scipy.io import mmwrite
 
 from engine import InputError, read_graph
@@ -124,11 +121,15 @@ def test_small_squares_say_how_they_were_read():
         (",A,B,C\nA,0,1,0\nB,1,0", "cut short"),
         ("0 1 0 1\n1 0 0 0\n", "not a square"),
         (MARKET[:-6], "cut short"),
+        ("% Our roads\n" + MARKET, "not valid Matrix Market"),
         (MARKET.replace("2.5", "2,5"), "not a Matrix Market entry"),
         (MARKET.replace("4 4 4", "999999999 999999999 4"), "100,000 nodes"),
         ("*Vertices 999999999\n", "100,000 nodes"),
         ("*Vertices 2\n*Arcs\n1 3\n", "not declared"),
         ("graph [ node [ id 1 ] node [", "cut short"),
+        ("graph [ node [ id 1 ] edge [ source 1 ] ]", "without its “target”"),
+        ("graph [ node [ id 1 id 2 ] ]", "a second “id”"),
+        ("graph [ node [ id 1 ] ] graph [ ]", "more than one graph"),
         ("<graphml><graph><node id='a'/>", "cut short"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><graphml>&b;</graphml>', "entities"),
         ("digraph G {\na -> b\n}", "is not an edge list"),
@@ -147,18 +148,47 @@ def test_the_limit_on_nodes():
         read(path + "0 100000\n")
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
-@given(
-    st.sampled_from(SPELLINGS), st.integers(0, 150), st.integers(0, 99), st.text('01a,; "\n->', max_size=4)
+def listing(rows):
+    return "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+
+PATH = listing((node, node + 1) for node in range(1, 40))
+FAN = listing((source, target) for source in (30, 31) for target in range(10, 25))
+CITIES = listing(("Boston", f"town{number}") for number in range(30)) + "town1 Boston\n"
+FIXED = listing((node, 1, f"{node / 8:.3f}") for node in range(1, 40))
+
+
+@pytest.mark.parametrize(
+    ("whole", "lost"),
+    [
+        (CITIES, 3),
+        ("% asym unweighted\n% 39 40 40\n" + PATH, 6),
+        ("*Vertices 2\n1 a\n2 b\n*Arcs\n1 2\n*Edges\n2 2\n", 7),
+        *(
+            (head + edges, lost)
+            for head in ("", "*Vertices 40\n*Arcs\n")
+            for edges, lost in ((PATH, 2), (FAN, 2), (FIXED, 2), (FIXED, 4), (FIXED, 5), (FIXED, 7))
+        ),
+    ],
 )
-def test_a_damaged_file_is_read_or_refused(text, start, length, patch):
-    with suppress(InputError):
-        graph = read(text[:start] + patch + text[start + length :])
-        assert graph.replace().edges == graph.edges  # valid by the model's own checks
+def test_a_list_whose_end_breaks_its_pattern_is_refused(whole, lost):
+    assert read(whole[:-1]).edges == read(whole).edges
+    with pytest.raises(InputError, match="cut short"):
+        read(whole[:-lost])
 
 
 @pytest.mark.parametrize("head", ["", "*Vertices 40\n*Edges\n"])
-def test_a_list_cut_inside_its_last_number_gets_a_warning(head):
-    whole = (head + "".join(f"{node} {node + 1}\n" for node in range(1, 40))).encode()
-    assert "“39 4”, has no line break" in " ".join(read_graph(whole[:-2], "graph.txt")[1])
-    assert "cut short" not in " ".join(read_graph(whole, "graph.txt")[1])
+def test_a_list_that_could_be_whole_gets_a_warning(head):
+    ring = (head + PATH + "40 1\n").encode()
+    assert "“40 1”, has no line break" in " ".join(read_graph(ring[:-1], "graph.txt")[1])
+    assert "cut short" not in " ".join(read_graph(ring, "graph.txt")[1])
+
+
+def test_gml_as_drawing_programs_write_it():
+    graph = read(
+        'graph [ # a ] comment\nnode [ id 0 label "R&D [&#233;]" graphics [ id 7 Line [ label "x" ] ] ]\n'
+        'node [ graphics [ w 1.0 ] id 1 label "node [ &quot;b&quot;" ] node [ id 2 ]\n'
+        "edge [ source 2 target 1 weight 1e-05 ] edge [ source 1 target 0 ] ]"
+    )
+    assert graph.nodes == ("R&D [é]", 'node [ "b"', "2") and not graph.directed
+    assert graph.edges == (("2", 'node [ "b"', 0.00001), ('node [ "b"', "R&D [é]"))

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, read_table
+from engine.files.decoding import ALPHABETS, decode, is_unicode
 
 CLEAN = "name,mass,age\nZoë,-1.5,3\nAnn Lee,1200.25,4\nBo,0.5,5\n"
 EXPECTED = {"name": ["Zoë", "Ann Lee", "Bo"], "mass": [-1.5, 1200.25, 0.5], "age": [3, 4, 5]}
@@ -74,6 +75,25 @@ def test_the_same_table_however_it_was_saved(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(encoding):
     assert read_table(CLEAN.encode(encoding), "")[0].to_dict("list") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "encoding", "name"),
+    [
+        ("Western European", "latin-1", "Zoë"),
+        ("Central European", "windows-1250", "Łódź"),
+        ("Cyrillic", "windows-1251", "Київ"),
+        ("Greek", "windows-1253", "Αθήνα"),
+        ("Chinese, simplified", "gbk", "北京"),
+        ("Chinese, traditional", "big5", "臺北"),
+        ("Japanese", "shift_jis", "さくら"),
+        ("Korean", "euc-kr", "서울"),
+    ],
+)
+def test_an_older_encoding_is_read_once_its_alphabet_is_chosen(alphabet, encoding, name):
+    for text in (f"{name},5.1\nb,4.9\n", f"{name},5.1\nb,4.95\n"):  # an even length could pass for UTF-16
+        assert is_unicode(text.encode()) and not is_unicode(text.encode(encoding))
+        assert decode(text.encode(encoding), [], ALPHABETS[alphabet]) == text
 
 
 @pytest.mark.parametrize("name", ["Gië Fésô-Siçdôfé", "José −", "東京", "Київ"])
