@@ -20,6 +20,8 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the field and the cause."""
 
     def __init__(self, field: str, cause: str) -> None:
+        # JSON can spell half of a surrogate pair, and a message that quoted one could not be sent or printed.
+        field, cause = (text.encode(errors="replace").decode() for text in (field, cause))
         super().__init__(field, cause)
         self.field = field
         self.cause = cause
@@ -39,7 +41,8 @@ class Convention:
 class Model(BaseModel):
     """A part of a problem, such as a layer or a graph."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # Any bound on a text's length makes pydantic check that it is valid Unicode.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, str_min_length=0)
 
     @classmethod
     def checked(cls, **fields: Any) -> Self:
@@ -97,6 +100,7 @@ _CAUSES = {
     "missing": "is missing",
     "extra_forbidden": "is not a known field",
     "finite_number": "must be a finite number",
+    "string_unicode": "holds half of a character; type it again",
     "tuple_type": "must be a list",
     "model_type": "must be a set of named fields",
     "too_short": "needs at least {min_length:,}, but has {actual_length}",

@@ -10,17 +10,24 @@ from engine.problem import InputError, Problem
 LINK_CHARACTERS = 7_000
 LINK_UNPACKED_BYTES = 1_000_000
 FILE_BYTES = 20 * 2**20
+FILE_LISTS = 1_000_000  # the largest graph needs 600,000
 
 
 def from_json(data: bytes, source: str = "file") -> Problem:
     if len(data) > FILE_BYTES:
         raise InputError(source, "is larger than the limit of 20 MB")
+    if data.count(b"[") + data.count(b"{") > FILE_LISTS:  # building millions would take seconds
+        raise InputError(source, f"holds more than the limit of {FILE_LISTS:,} lists")
     try:
         fields = json.loads(data)
     except json.JSONDecodeError as error:
         raise InputError(source, f"is not a saved problem: its JSON breaks at line {error.lineno}") from None
-    except (ValueError, RecursionError):
+    except UnicodeDecodeError:
         raise InputError(source, "is not a saved problem: it cannot be read as JSON") from None
+    except RecursionError:
+        raise InputError(source, "is not a saved problem: its JSON is nested too deeply") from None
+    except ValueError:
+        raise InputError(source, "holds a number with thousands of digits; the limit is 10¹⁵") from None
     return validate(fields)
 
 

@@ -1,5 +1,6 @@
 """What a student typed, and whether it is an honest rounding of a value."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,12 +37,9 @@ class Typed:
         """From three digits on the last may be out by one, as it is after rounding on the way."""
         if self.equals(value) or not self.unit:
             return self.equals(value)
-        in_units = value / self.unit
-        needs_rounding = abs(in_units - round(in_units)) > 1e-6
-        return (
-            needs_rounding
-            and abs(self.value - value) <= (1 if self.digits >= 3 else 0.5 + _NOISE) * self.unit
-        )
+        if abs(self.value - value) > (1 if self.digits >= 3 else 0.5 + _NOISE) * self.unit:
+            return False
+        return abs(math.remainder(value, self.unit)) > 1e-6 * self.unit  # it needed rounding
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def test_a_file_saved_by_notepad_opens(encoding):
     [
         ("x" * 7001, "longer than 7,000"),
         (pack(b" " * 3_000_000), "more than 1 MB"),
-        (pack(b"[" * 200_000), "cannot be read as JSON"),
+        (pack(b"[" * 200_000), "nested too deeply"),
         (pack(b"[1]"), "named fields"),
         (pack(b"{}"), "kind: is missing"),
         (pack(b'{"kind": "graph"}'), "is not known"),
