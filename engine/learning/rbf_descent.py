@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind, Preset
 from engine.learning.rbf_design import NARROWEST, CurveDesign, Fit, cost, design_matrix, two_step
 from engine.learning.rbf_examples import WAVE
@@ -67,7 +68,10 @@ def descend(problem: Descending, fit: Fit, bumps_learn: bool) -> History:
     x, t, p, rate, bumps = fit.x, fit.t, len(fit.t), problem.rate, len(fit.centres)
     w, c, sigma, phi = np.zeros_like(fit.w), fit.centres[:, 0], fit.sigmas, fit.phi
     states = [(w, c, sigma, cost(phi @ w, t))]
-    for _ in range(problem.epochs):
+    between_reports = max(1, min(1_000, 1_000_000 // phi.size))
+    for epoch in range(problem.epochs):
+        if epoch % between_reports == 0:
+            progress.report(epoch / problem.epochs)
         e = phi @ w - t
         new_w = w - rate * (e @ phi) / p
         if bumps_learn:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind, Preset
 from engine.learning.rbf_descent import Descending, History, descend, outcome
 from engine.learning.rbf_design import Fit, cost, two_step
@@ -76,9 +77,11 @@ class RaceTrace(Trace[RbfRace]):
 
 def solve(problem: RbfRace) -> RaceTrace:
     fit = two_step(problem)
-    history = descend(problem, fit, bumps_learn=False)
+    with progress.part(0, 2):
+        history = descend(problem, fit, bumps_learn=False)
     schedule = Schedule(problem.rate, problem.epochs, batch=len(fit.t), seed=None)
-    rival = train_rival(fit, problem.hidden, problem.seed, schedule)
+    with progress.part(1, 2):
+        rival = train_rival(fit, problem.hidden, problem.seed, schedule)
     # With one batch, an epoch's recorded loss is the cost before its update.
     last = cost(rival.predict(rival.layers(), fit.x), fit.t)
     return RaceTrace(problem, fit, history, rival, np.append(rival.run.losses, last))

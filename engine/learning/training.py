@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from engine import progress
 from engine.kinds import Kind
 from engine.learning import small_network
 from engine.learning.backprop import Backprop
@@ -116,9 +117,11 @@ class TrainingTrace(Trace[Training]):
 def solve(problem: Training) -> TrainingTrace:
     if problem.pinned is None:
         return TrainingTrace(problem, fit(problem), None)
-    run = fit(problem, MOST_SECONDS / 2)
+    with progress.part(0, 2):
+        run = fit(problem, MOST_SECONDS / 2)
     try:
-        return TrainingTrace(problem, run, fit(problem.pinned, MOST_SECONDS / 2))
+        with progress.part(1, 2):
+            return TrainingTrace(problem, run, fit(problem.pinned, MOST_SECONDS / 2))
     except InputError as error:
         raise InputError(f"pinned.{error.field}", error.cause) from None
 

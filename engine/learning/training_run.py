@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine import progress
 from engine.learning.playground_data import held_out, inputs_of
 from engine.learning.training_setup import Setup
 from engine.networks.activation_functions import Activation, activation
 from engine.networks.costs import MOST_SECONDS, seconds
 from engine.networks.dense_pass import Layer
+from engine.networks.in_turn import in_turn, stretch
 from engine.networks.layers import multilayer
 from engine.networks.loss_functions import Loss
 from engine.networks.replaying import replay
@@ -22,6 +24,7 @@ from engine.numbers import Floats, Ints
 from engine.problem import InputError
 
 _NUMBERS_AT_ONCE = 2_000_000
+_NOTICED_SECONDS = 0.2
 
 
 class Score(NamedTuple):
@@ -119,11 +122,19 @@ def fit(setup: Setup, most_seconds: float = MOST_SECONDS) -> Fit:
     net = multilayer(sizes, _activations(setup, outputs), _loss(setup, outputs), setup.dropout)
     x, y = _rows(setup, points, labels, outputs)
     _require_edits_fit(setup, sizes)
-    _require_time(setup, net, int((~is_test).sum()), len(points), most_seconds)
-    theta, diverged_at = _descend(setup, net, x[~is_test], y[~is_test])
+    training = int((~is_test).sum())
+    learning = seconds(net, training, min(setup.batch, training), 1)
+    scoring = seconds(net, len(points), len(points), 1) / 2
+    _require_time(setup, learning + scoring, most_seconds)
+    with stretch(0, learning, learning + scoring):
+        theta, diverged_at = _descend(setup, net, x[~is_test], y[~is_test])
     w = np.hstack([theta[:, p.place] for p in net.parameters.values() if len(p.shape) == 2])
     sums = abs(w).sum(axis=1), (w * w).sum(axis=1)
-    return Fit(setup, points, labels, is_test, net, theta, diverged_at, *sums)
+    found = Fit(setup, points, labels, is_test, net, theta, diverged_at, *sums)
+    if scoring * len(theta) > _NOTICED_SECONDS:  # now, while progress is shown, and not when first read
+        with stretch(learning, learning + scoring, learning + scoring):
+            in_turn(lambda score: getattr(found, score), ["training", "test"])
+    return found
 
 
 def _descend(setup: Setup, net: Network, x: Floats, y: Floats) -> tuple[Floats, int | None]:
@@ -149,7 +160,8 @@ def _descend(setup: Setup, net: Network, x: Floats, y: Floats) -> tuple[Floats, 
             l1=setup.l1,
             l2=setup.l2,
         )
-        run = train(net, weights, x, y, schedule, after=run)
+        with stretch(start, end, setup.epochs):
+            run = train(net, weights, x, y, schedule, after=run)
         reached = start + len(run.epochs)
         theta[start:reached] = net.flatten(run.snapshots, len(run.epochs))
         if run.diverged_at:
@@ -165,6 +177,7 @@ def _score(setup: Setup, net: Network, theta: Floats, x: Floats, y: Floats) -> S
         right = z.argmax(axis=2) == y.argmax(axis=1) if y.shape[1] > 1 else (z[..., 0] >= 0) == (y[:, 0] == 1)
         losses.append(loss)
         accuracies.append(right.mean(axis=1))
+        progress.report(sum(map(len, losses)) / len(theta))
     return Score(len(x), np.concatenate(losses), None if setup.is_regression else np.concatenate(accuracies))
 
 
@@ -175,8 +188,7 @@ def _require_edits_fit(setup: Setup, sizes: list[int]) -> None:
             raise InputError(f"edits[{place}]", f"a {shape} network has no such weight")
 
 
-def _require_time(setup: Setup, net: Network, training: int, everything: int, most_seconds: float) -> None:
-    each = seconds(net, training, min(setup.batch, training), 1) + seconds(net, everything, 256, 1) / 2
+def _require_time(setup: Setup, each: float, most_seconds: float) -> None:
     if each * setup.epochs > most_seconds:
         limit = f"would take more than the limit of about {MOST_SECONDS:g} s, which a pinned run shares"
         raise InputError("epochs", f"{limit}; at most {int(most_seconds / each):,} would fit")

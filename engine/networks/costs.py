@@ -2,6 +2,7 @@
 
 import math
 
+from engine.networks.elementary import LANES
 from engine.networks.operations import WEIGHTED_SUM
 from engine.networks.tracing import Network
 from engine.problem import InputError
@@ -11,20 +12,25 @@ MOST_NUMBERS = 12_000_000  # about 100 MB
 
 
 def seconds(net: Network, samples: int, batch: int, epochs: int) -> float:
-    """Roughly the CPU time of `train`, once compiled."""
+    """Roughly the CPU time of `train`, once compiled: half as much again as a quiet core of a server takes."""
     products = sum(step.size * step.detail for step in net.operations if step.code == WEIGHTED_SUM)
-    nanoseconds_per_sample = 40 + 1.5 * (net.rows + len(net.windows) / 2) + 0.2 * products
-    nanoseconds_per_batch = 200 + 100 * len(net.operations) + 5 * (net.size + len(net.windows))
-    batches = math.ceil(samples / batch)
-    return 1e-9 * epochs * (samples * nanoseconds_per_sample + batches * nanoseconds_per_batch)
+    nanoseconds_per_table = (
+        100 + 55 * len(net.operations) + 3.5 * products + 0.5 * (net.rows + len(net.windows))
+    )
+    nanoseconds_per_batch = 170 + 1.5 * net.size + math.ceil(batch / LANES) * nanoseconds_per_table
+    return 1e-9 * epochs * (30 * samples + math.ceil(samples / batch) * nanoseconds_per_batch)
+
+
+def require_room(net: Network, samples: int) -> None:
+    """For `evaluate`, which keeps every value and δ of every sample."""
+    if 2 * net.rows * samples > MOST_NUMBERS:
+        raise InputError(
+            "inputs", f"are too many to hold; at most {MOST_NUMBERS // (2 * net.rows):,} would fit"
+        )
 
 
 def require_affordable(net: Network, samples: int, batch: int, epochs: int, snapshot_every: int = 1) -> None:
     """Raise `InputError`, saying what would fit, if the work or the memory is past the limit."""
-    if 2 * net.rows * min(batch, samples) > MOST_NUMBERS:
-        raise InputError(
-            "batch", f"is too large to hold; at most {MOST_NUMBERS // (2 * net.rows):,} would fit"
-        )
     each = seconds(net, samples, batch, 1)
     if each * epochs > MOST_SECONDS:
         fit = int(MOST_SECONDS / each)
@@ -35,9 +41,9 @@ def require_affordable(net: Network, samples: int, batch: int, epochs: int, snap
         raise InputError("epochs", f"would record too many weights; at most {fit:,} would fit")
 
 
-def require_replayable(net: Network, samples: int, batch: int, snapshots: int, watched: int) -> None:
+def require_replayable(net: Network, samples: int, snapshots: int, watched: int) -> None:
     """The same for `replay`, which goes forward only and keeps `watched` rows in single precision."""
-    each = seconds(net, samples, batch, 1) / 2
+    each = seconds(net, samples, samples, 1) / 2
     fit = min(int(MOST_SECONDS / each), 2 * MOST_NUMBERS // max(1, watched * samples))
     if snapshots > fit:
         raise InputError("snapshots", f"are too many for {samples:,} samples; at most {fit:,} would fit")

@@ -1,17 +1,29 @@
 """The kernel: runs any list of operations forward and backward, batch after batch, and updates θ."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.networks import operations as op
-from engine.networks.elementary import Array, Integers
+from engine.networks.elementary import (
+    LANES,
+    Array,
+    Integers,
+    Values,
+    across_lanes,
+    choose,
+    flat,
+    in_lanes,
+    sqrt,
+)
 from engine.networks.loss_functions import penalty_derivative
 from engine.problem import LARGEST
 
 REPLAY, FORWARD_ONLY, GRADIENT_ONLY, SGD, MOMENTUM, ADAM = range(6)
 FROZEN, FREE, PENALISED = range(3)
+_FIELDS = 10  # of a step
 
 
 class Program(NamedTuple):
@@ -21,7 +33,7 @@ class Program(NamedTuple):
     constants: Array
     windows: Integers
     rows: int
-    roles: Integers  # of each entry of θ
+    roles: Array  # of each entry of θ
     earliest: int  # the backward pass ends at this step's parameters; −1 goes on to the inputs
 
 
@@ -36,7 +48,10 @@ class Rule(NamedTuple):
 
 
 class Memory(NamedTuple):
-    """Where the kernel works. It allocates nothing."""
+    """Where the kernel works. It allocates nothing, and every length is a multiple of `LANES`.
+
+    `values` and `d` hold one table of (rows, LANES), which is reused, or a table for each `LANES` samples.
+    """
 
     theta: Array
     g: Array
@@ -44,7 +59,7 @@ class Memory(NamedTuple):
     v: Array
     values: Array
     d: Array
-    spare: Array
+    shares: Array  # of the batch, for each lane: 1 / n, or 0 where it only fills the table
 
 
 class Records(NamedTuple):
@@ -57,89 +72,95 @@ class Records(NamedTuple):
     seen: NDArray[np.float32] = np.empty((0, 0, 0), np.float32)
 
 
-def forward(program: Program, theta: Array, values: Array, n: int, key: int) -> float:
-    """Fill in `values` for n samples, and give the sum of their losses. A key of −1 turns dropout off."""
-    steps, constants, windows, rows, _, _ = program
-    table, loss = values[: rows * n].reshape((rows, n)), 0.0
-    for s in range(len(steps)):
-        code, size, detail, w, b = steps[s, 0], steps[s, 1], steps[s, 5], steps[s, 6], steps[s, 7]
-        o, i, j, m = steps[s, 2] * n, steps[s, 3] * n, steps[s, 4] * n, size * n
-        out, u, v = values[o : o + m], values[i : i + m], values[j : j + m]
+def forward(
+    steps: Integers, constants: Array, windows: Integers, theta: Array, table: Array, key: int, batch: int
+) -> Values:
+    """Fill in the table, and give each sample's loss. A key of −1 turns dropout off."""
+    values, loss = in_lanes(table), 0.0
+    for s in range(len(steps) // _FIELDS):
+        code, size, o, i, j, detail, w, b, positions, window = _step(steps, s)
+        out, u, v, constant = values[o : o + size], values[i : i + size], values[j:], constants[2 * s]
         if code == op.WEIGHTED_SUM:
-            units, columns = size // steps[s, 8], steps[s, 8] * n
-            weights = theta[w : w + units * detail].reshape((units, detail))
-            x = values[i : i + detail * columns].reshape((detail, columns))
-            op.weighted_sum(weights, theta[b : b + units], x, out.reshape((units, columns)))
+            op.weighted_sum(theta[w:], theta[b : b + size // positions], values[i:], out, detail, positions)
         elif code == op.ACTIVATE:
-            op.activate(detail, theta[w] if w >= 0 else constants[s, 0], u, out)
+            op.activate(detail, theta[w] if w >= 0 else constant, u, out)
         elif code == op.LARGEST:
-            places = windows[steps[s, 9] : steps[s, 9] + size * detail].reshape((size, detail))
-            op.largest(places, table, out.reshape((size, n)))
+            op.largest(windows[window:], detail, values, out)
         elif code == op.SOFTMAX:
-            op.softmax(n, u, out, v)
+            op.softmax(u, out, v)
         elif code == op.LOSS:
-            loss += constants[s, 1] * op.loss(detail, constants[s, 0], u, v)
+            loss += constants[2 * s + 1] * op.loss(detail, constant, u, v)
         elif code == op.CONSTANT:
-            op.fill(out, constants[s, 0])
+            op.fill(out, constant)
         elif code == op.MASK:
-            op.mask(constants[s, 0] if key >= 0 else 0.0, key + o, out)
+            op.mask(
+                constant if key >= 0 else 0.0, key + o * batch, batch, table[o * LANES : (o + size) * LANES]
+            )
         else:
             op.combine(code, u, v, out)
     return loss
 
 
-def backward(program: Program, theta: Array, values: Array, n: int, d: Array, g: Array, spare: Array) -> None:
-    """The chain rule, last step first: d = ∂L/∂values and g = ∂L/∂θ, where L is the mean over the samples."""
-    steps, constants, windows, rows, _, earliest = program
-    table, dtable = values[: rows * n].reshape((rows, n)), d[: rows * n].reshape((rows, n))
+def backward(
+    steps: Integers,
+    constants: Array,
+    windows: Integers,
+    earliest: int,
+    theta: Array,
+    values: Array,
+    shares: Array,
+    d: Array,
+    g: Array,
+) -> None:
+    """The chain rule, last step first: sets d = ∂L/∂values and adds ∂L/∂θ to g. L is the batch's mean loss."""
     op.fill(d, 0.0)
-    op.fill(g, 0.0)
-    for s in range(len(steps) - 1, earliest - 1 if earliest > 0 else -1, -1):
-        code, size, detail, w, b = steps[s, 0], steps[s, 1], steps[s, 5], steps[s, 6], steps[s, 7]
-        o, i, j, m = steps[s, 2] * n, steps[s, 3] * n, steps[s, 4] * n, size * n
-        out, u, v = values[o : o + m], values[i : i + m], values[j : j + m]
-        dout, du, dv = d[o : o + m], d[i : i + m], d[j : j + m]
+    for s in range(len(steps) // _FIELDS - 1, earliest - 1 if earliest > 0 else -1, -1):
+        code, size, o, i, j, detail, w, b, positions, window = _step(steps, s)
+        out, u, v, constant = values[o : o + size], values[i : i + size], values[j:], constants[2 * s]
+        dout, du, dv = d[o : o + size], d[i:], d[j:]
         if code == op.WEIGHTED_SUM:
-            units, columns = size // steps[s, 8], steps[s, 8] * n
-            w_end, x_end = w + units * detail, i + detail * columns
-            weights, x = theta[w:w_end].reshape((units, detail)), values[i:x_end].reshape((detail, columns))
-            dz, dx = dout.reshape((units, columns)), d[i : i if s == earliest else x_end]
-            op.weighted_sum_backward(weights, x, dz, g[w:w_end], g[b : b + units], dx, spare)
+            db, dx = g[b : b + size // positions], d[i : i if s == earliest else i + detail * positions]
+            op.weighted_sum_backward(theta[w:], values[i:], dout, g[w:], db, dx, detail, positions)
         elif code == op.ACTIVATE:
-            op.activate_backward(detail, theta[w] if w >= 0 else constants[s, 0], u, out, dout, du)
+            op.activate_backward(detail, theta[w] if w >= 0 else constant, u, out, dout, du)
             if w >= 0:
                 g[w] += op.alpha_gradient(u, dout)
         elif code == op.LARGEST:
-            places = windows[steps[s, 9] : steps[s, 9] + size * detail].reshape((size, detail))
-            op.largest_backward(places, table, out.reshape((size, n)), dout.reshape((size, n)), dtable, spare)
+            op.largest_backward(windows[window:], detail, values, out, dout, d)
         elif code == op.SOFTMAX:
-            op.softmax_backward(n, out, dout, dv, du)
+            op.softmax_backward(out, dout, dv, du)
         elif code == op.LOSS:
-            op.loss_backward(detail, constants[s, 0], constants[s, 1] / n, u, v, du)
+            op.loss_backward(detail, constant, constants[2 * s + 1] * shares[0], u, v, du)
         elif code >= op.COPY:
             op.combine_backward(code, u, v, dout, du, dv)
 
 
-def update(rule: Rule, t: int, theta: Array, g: Array, roles: Integers, m: Array, v: Array) -> None:
+def _step(steps: Integers, s: int) -> tuple[int, ...]:
+    at = steps[s * _FIELDS :]
+    return at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7], at[8], at[9]
+
+
+def update(rule: Rule, t: int, theta: Array, g: Array, roles: Array, m: Array, v: Array) -> None:
     """Update number t, from 1, with the penalty's gradient added to g, and g shortened to at most `clip`.
 
     SGD       θ ← θ − ηg
     momentum  m ← μm + g,  θ ← θ − ηm
     Adam      m ← μm + (1 − μ)g,  v ← 0.999v + 0.001g²,  θ ← θ − η m̂ / (√v̂ + 10⁻⁸)
     """
-    length = 0.0
+    squares = 0.0
     for k in range(len(g)):
-        pull = penalty_derivative(theta[k], rule.l1, rule.l2) if roles[k] == PENALISED else 0.0
-        g[k] = 0.0 if roles[k] == FROZEN else g[k] + pull
-        length += g[k] * g[k]
-    shrink = rule.clip / np.sqrt(length) if np.sqrt(length) > rule.clip else 1.0
+        pull = choose(roles[k] == PENALISED, penalty_derivative(theta[k], rule.l1, rule.l2), 0.0)
+        g[k] = choose(roles[k] == FROZEN, 0.0, g[k] + pull)
+        squares += g[k] * g[k]
+    length = math.sqrt(across_lanes(squares))
+    shrink = rule.clip / length if length > rule.clip else 1.0
     if rule.code == ADAM:
         # m and v start at 0, which these factors correct for.
         m_factor, v_factor = 1 / (1 - rule.momentum ** float(t)), 1 / (1 - 0.999 ** float(t))
         for k in range(len(g)):
             m[k] = rule.momentum * m[k] + (1 - rule.momentum) * shrink * g[k]
             v[k] = 0.999 * v[k] + 0.001 * (shrink * g[k]) * (shrink * g[k])
-            theta[k] -= rule.rate * m_factor * m[k] / (np.sqrt(v_factor * v[k]) + 1e-8)
+            theta[k] -= rule.rate * m_factor * m[k] / (sqrt(v_factor * v[k]) + 1e-8)
     else:
         kept = rule.momentum if rule.code == MOMENTUM else 0.0
         for k in range(len(g)):
@@ -162,35 +183,64 @@ def run_epochs(
     The rows of `orders` are used in turn. REPLAY reads each epoch's θ from the snapshots, and training
     writes it there. Gives the number of epochs that ended without diverging.
     """
-    theta, g, m, v, values, d, spare = memory
-    losses, slots, snapshots, watched, seen = records
-    samples = len(data)
+    steps, constants, windows = flat(program.steps), flat(program.constants), flat(program.windows)
+    theta, g, shares, watched = flat(memory.theta), flat(memory.g), flat(memory.shares), flat(records.watched)
+    losses, snapshots, seen = flat(records.losses), flat(records.snapshots), flat(records.seen)
+    (samples, columns), parameters, size = data.shape, records.snapshots.shape[1], program.rows * LANES
     for epoch in range(len(losses)):
-        loss, order = 0.0, orders[epoch % len(orders)]
-        weights = snapshots[slots[epoch]] if rule.code == REPLAY else theta
+        loss, order = 0.0, flat(orders)[epoch % orders.shape[0] * samples :]
+        snapshot = snapshots[flat(records.slots)[epoch] * parameters :]
+        weights = snapshot if rule.code == REPLAY else theta
         for first in range(0, samples, batch):
             n = batch if first + batch <= samples else samples - first
-            for k in range(n):
-                for row in range(data.shape[1]):
-                    values[row * n + k] = data[order[first + k], row]
-            key = op.scramble(rule.seed + updates) if rule.code >= SGD else -1
-            loss += forward(program, weights, values, n, key)
-            for row in range(len(watched)):
-                source, copy = values[watched[row] * n :], seen[epoch, row][first:]
-                for k in range(n):
-                    copy[k] = source[k]
-            if rule.code >= GRADIENT_ONLY:
-                backward(program, theta, values, n, d, g, spare)
+            key = op.scramble(rule.seed + updates)
+            op.fill(in_lanes(g), 0.0)
+            for done in range(0, n, LANES):
+                start, count = (
+                    done // LANES * size % memory.values.size,
+                    LANES if n - done > LANES else n - done,
+                )
+                table, d = flat(memory.values)[start : start + size], flat(memory.d)[start : start + size]
+                for lane in range(LANES):
+                    sample = flat(data)[order[first + done + (lane if lane < count else 0)] * columns :]
+                    shares[lane] = 1 / n if lane < count else 0.0
+                    for row in range(columns):
+                        table[row * LANES + lane] = sample[row]
+                each = forward(
+                    steps, constants, windows, weights, table, key + done if rule.code >= SGD else -1, n
+                )
+                loss += across_lanes(choose(in_lanes(shares)[0] > 0, each, 0.0))
+                for row in range(len(watched)):
+                    copy = seen[(epoch * len(watched) + row) * samples + first + done :]
+                    for lane in range(count):
+                        copy[lane] = table[watched[row] * LANES + lane]
+                if rule.code >= GRADIENT_ONLY:
+                    backward(
+                        steps,
+                        constants,
+                        windows,
+                        program.earliest,
+                        theta,
+                        in_lanes(table),
+                        in_lanes(shares),
+                        in_lanes(d),
+                        g,
+                    )
             if rule.code >= SGD:
                 updates += 1
-                update(rule, updates, theta, g, program.roles, m, v)
+                roles, m, v = (
+                    in_lanes(flat(program.roles)),
+                    in_lanes(flat(memory.m)),
+                    in_lanes(flat(memory.v)),
+                )
+                update(rule, updates, in_lanes(theta), in_lanes(g), roles, m, v)
         losses[epoch] = loss / samples
         if rule.code >= SGD:
             usable = abs(loss) < np.inf
-            for k in range(len(theta)):
+            for k in range(parameters):
                 usable &= abs(theta[k]) <= LARGEST
             if not usable:
                 return epoch
-            for k in range(len(theta)):
-                snapshots[slots[epoch], k] = theta[k]
+            for k in range(parameters):
+                snapshot[k] = theta[k]
     return len(losses)

@@ -1,14 +1,14 @@
 """Turning a network, its weights and its data into the arrays that the kernel takes."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Callable, Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.networks.elementary import Array
+from engine.networks.elementary import LANES, Array
 from engine.networks.interpreter import FREE, FROZEN, PENALISED, Memory, Program
-from engine.networks.operations import WEIGHTED_SUM
-from engine.networks.tracing import Network
+from engine.networks.tracing import Network, Weights
 from engine.problem import InputError
 
 
@@ -33,7 +33,7 @@ def data_table(net: Network, inputs: ArrayLike, targets: ArrayLike | None) -> Ar
 
 def program_of(net: Network) -> Program:
     """The whole network, with a backward pass that reaches the inputs. Only matrices are penalised."""
-    table, roles = np.array(net.operations, dtype=float), np.empty(net.size, np.int64)
+    table, roles = np.array(net.operations, dtype=float), _zeros(net.size)
     for parameter in net.parameters.values():
         roles[parameter.place] = PENALISED if len(parameter.shape) == 2 else FREE
     return Program(table[:, :-2].astype(np.int64), table[:, -2:].copy(), net.windows, net.rows, roles, -1)
@@ -52,8 +52,25 @@ def training_program(net: Network, frozen: Collection[str]) -> Program:
     return program._replace(earliest=next(learning, len(net.operations)))
 
 
-def memory_for(net: Network, theta: Array, batch: int) -> Memory:
-    sums = [step for step in net.operations if step.code == WEIGHTED_SUM]
-    products = [step.detail * max(step.size // step.positions, step.positions * batch) for step in sums]
-    sizes = (net.size, net.size, net.size, net.rows * batch, net.rows * batch, max([batch, *products]))
-    return Memory(theta, *(np.zeros(size) for size in sizes))
+def memory_for(net: Network, weights: Weights | None, samples: int = 1) -> Memory:
+    """With room to keep the values of this many samples."""
+    tables = math.ceil(samples / LANES) * net.rows * LANES
+    memory = Memory(*map(_zeros, (net.size, net.size, net.size, net.size, tables, tables, LANES)))
+    if weights is not None:
+        memory.theta[: net.size] = net.flatten(weights)
+    return memory
+
+
+def _zeros(count: int) -> Array:
+    """Rounded up to whole lanes, and starting on a line of the processor's cache, which halves the reads."""
+    count = math.ceil(count / LANES) * LANES
+    room = np.zeros(count + 8)
+    skipped = -room.ctypes.data % 64 // 8
+    return room[skipped : skipped + count]
+
+
+def compiled_kernel() -> Callable[..., int]:
+    """`interpreter.run_epochs`. The first call loads numba."""
+    from engine.networks import vectorised
+
+    return vectorised.run_epochs

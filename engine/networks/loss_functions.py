@@ -12,7 +12,7 @@ import numpy as np
 
 from engine import working
 from engine.networks.activation_functions import Activation, entrywise, log_softmax, relu, sigmoid, sign
-from engine.networks.elementary import Array, Values, choose, exp
+from engine.networks.elementary import Array, Values, choose, exp, log, log1p
 from engine.working import FRACTION, FREE, PRODUCT, SUM, Constant, Expression, Operator, function
 
 LossName = Literal["squared", "half_squared", "absolute", "log"]
@@ -40,7 +40,7 @@ def absolute_derivative(a: Values, y: Values) -> Values:
 
 def class_log(a: Values, y: Values) -> Values:
     """−y ln a, where 0 ln 0 = 0."""
-    return -y * np.log(choose(y == 0, 1.0, a))
+    return -y * log(choose(y == 0, 1.0, a))
 
 
 def class_log_derivative(a: Values, y: Values) -> Values:
@@ -60,7 +60,7 @@ def binary_log_derivative(a: Values, y: Values) -> Values:
 
 def sigmoid_log(z: Values, y: Values, beta: float) -> Values:
     """The binary log loss of a = σ(βz), from the logit: ln(1 + e^(βz)) − yβz."""
-    return relu(beta * z, 0.0) - y * beta * z + np.log1p(exp(-abs(beta * z)))
+    return relu(beta * z, 0.0) - y * beta * z + log1p(exp(-abs(beta * z)))
 
 
 def sigmoid_log_derivative(z: Values, y: Values, beta: float) -> Values:

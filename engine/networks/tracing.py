@@ -1,6 +1,6 @@
 """Writing a model: plain Python over nodes, recorded as a list of operations that one kernel runs.
 
-A node is a vector for each sample. It is stored as rows of one table that has a column per sample, so a
+A node is a vector for each sample. It is stored as rows of a table that has a column per sample, so a
 slice of a node costs nothing, and using a parameter twice shares it.
 """
 

@@ -1,21 +1,27 @@
 """Training any traced network, and looking inside one."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine import progress
 from engine.networks import interpreter
-from engine.networks.costs import require_affordable, seconds
-from engine.networks.elementary import Array, Integers
+from engine.networks.costs import require_affordable, require_room, seconds
+from engine.networks.elementary import LANES, Array, Integers
 from engine.networks.interpreter import Memory, Records, Rule
-from engine.networks.kernel_arguments import data_table, memory_for, program_of, training_program
+from engine.networks.kernel_arguments import (
+    compiled_kernel,
+    data_table,
+    memory_for,
+    program_of,
+    training_program,
+)
 from engine.networks.operations import weighted_sum_backward
 from engine.networks.tracing import Network, Weights
-from engine.networks.vectorised import compiled_kernel
 from engine.problem import InputError
 
 Optimiser = Literal["sgd", "momentum", "adam"]
@@ -85,11 +91,10 @@ def train(
     inputs: ArrayLike,
     targets: ArrayLike,
     schedule: Schedule,
-    progress: Callable[[float], object] | None = None,
     *,
     after: Run | None = None,
 ) -> Run:
-    """Mini-batch descent from `weights`. `progress` hears the share done, about ten times a second.
+    """Mini-batch descent from `weights`. It reports its progress about ten times a second.
 
     The shuffling goes on from where the run `after` left it, and so does the optimiser if it is the same.
     """
@@ -104,7 +109,7 @@ def train(
     rule = Rule(
         _RULES[schedule.optimiser], rate, momentum, clip, l1, l2, int(random.spawn(1)[0].integers(2**32))
     )
-    program, memory = training_program(net, schedule.frozen), memory_for(net, net.flatten(weights), batch)
+    program, memory = training_program(net, schedule.frozen), memory_for(net, weights)
     updates = 0
     if after and after.carried:
         random.bit_generator.state = after.carried.shuffling
@@ -116,7 +121,7 @@ def train(
     # Epochs overwrite their slot until it is due, so the last slot always holds the last finite state.
     slots, losses = np.arange(epochs) // every + 1, np.empty(epochs)
     snapshots = np.empty((math.ceil(epochs / every) + 1, net.size))
-    snapshots[0] = memory.theta
+    snapshots[0] = memory.theta[: net.size]
     stretch, done = max(1, int(0.1 / seconds(net, samples, batch, 1))), 0
     for first in range(0, epochs, stretch):
         orders = np.tile(np.arange(samples), (min(stretch, epochs - first), 1))
@@ -127,8 +132,7 @@ def train(
         updates += len(orders) * math.ceil(samples / batch)
         if done < first + len(orders):
             break
-        if progress:
-            progress(done / epochs)
+        progress.report(done / epochs)
     taken = np.append(np.arange(0, done, every), done)
     history = losses[:done], taken, net.unflatten(snapshots[: len(taken)])
     if done < epochs:
@@ -143,8 +147,8 @@ class Evaluation:
     """Named nodes are (samples, size), or (samples, time steps, size) for a name given repeatedly."""
 
     loss: float  # the mean over the samples
-    values: dict[str, Array]
-    deltas: dict[str, Array]  # ∂loss/∂node, also for `inputs`
+    values: Mapping[str, Array]
+    deltas: Mapping[str, Array]  # ∂loss/∂node, also for `inputs`
     gradients: Weights  # ∂loss/∂parameter
     _net: Network = field(repr=False)
     _memory: Memory = field(repr=False)
@@ -152,15 +156,14 @@ class Evaluation:
     def copies(self, name: str) -> Array:
         """The gradient of each use of a shared W or b, as (time steps, …). Their sum is `gradients[name]`."""
         net, memory, parameter = self._net, self._memory, self._net.parameters[name]
-        values, d = memory.values.reshape(net.rows, -1), memory.d.reshape(net.rows, -1)
+        values, d = (tables.reshape(-1, net.rows, LANES) for tables in (memory.values, memory.d))
         found = []
         for step in net.uses[name]:
-            units, inputs = step.size // step.positions, step.detail
-            x = values[step.left : step.left + inputs * step.positions].reshape(inputs, -1)
-            dz = d[step.out : step.out + step.size].reshape(units, -1)
-            w, dw, db = np.empty((units, inputs)), np.zeros(units * inputs), np.zeros(units)
-            weighted_sum_backward(w, x, dz, dw, db, np.empty(0), np.empty(w.size))
-            found.append(dw.reshape(w.shape) if step.weights == parameter.start else db)
+            units, inputs, none = step.size // step.positions, step.detail, np.empty(0)
+            dw, db = np.zeros(units * inputs), np.zeros(units)
+            for x, dz in zip(values[:, step.left :], d[:, step.out :], strict=True):
+                weighted_sum_backward(none, x, dz, dw, db, none, inputs, step.positions)
+            found.append(dw.reshape(units, inputs) if step.weights == parameter.start else db)
         return np.array(found)
 
 
@@ -178,23 +181,33 @@ def evaluate(
     """
     data = data_table(net, inputs, targets)
     n, both_ways = len(data), targets is not None
-    require_affordable(net, n, n, 1)
-    memory, loss = memory_for(net, net.flatten(weights), n), np.empty(1)
+    require_room(net, n)
+    memory, loss = memory_for(net, weights, n), np.empty(1)
     rule = Rule(interpreter.GRADIENT_ONLY if both_ways else interpreter.FORWARD_ONLY)
     kernel: Callable[..., int] = interpreter.run_epochs if plain else compiled_kernel()
-    order, records = np.arange(n)[np.newaxis], Records(loss, np.empty(0, np.int64), np.empty((0, 0)))
+    order, records = np.arange(n)[np.newaxis], Records(loss, np.zeros(1, np.int64), np.empty((0, 0)))
     with np.errstate(all="ignore"):
         kernel(program_of(net), memory, rule, data, order, n, 0, records)
-    values = _read(net, memory.values)
+    values = _Named(net, memory.values, n)
     if not both_ways:
         return Evaluation(math.nan, values, {}, {}, net, memory)
-    return Evaluation(float(loss[0]), values, _read(net, memory.d), net.unflatten(memory.g), net, memory)
+    return Evaluation(float(loss[0]), values, _Named(net, memory.d, n), net.unflatten(memory.g), net, memory)
 
 
-def _read(net: Network, flat: Array) -> dict[str, Array]:
-    table = flat.reshape(net.rows, -1).T
-    named = {"inputs": [net.inputs]} | net.named
-    stacks = {
-        name: np.stack([table[:, node.rows] for node in nodes], axis=1) for name, nodes in named.items()
-    }
-    return {name: stack[:, 0] if stack.shape[1] == 1 else stack for name, stack in stacks.items()}
+class _Named(Mapping[str, Array]):
+    """The named nodes of the kernel's tables, each gathered when it is read."""
+
+    def __init__(self, net: Network, tables: Array, samples: int) -> None:
+        self._nodes, self._samples = {"inputs": [net.inputs]} | net.named, samples
+        self._by_sample = tables.reshape(-1, net.rows, LANES).swapaxes(1, 2)
+
+    def __getitem__(self, name: str) -> Array:
+        stack = np.stack([self._by_sample[..., node.rows] for node in self._nodes[name]], axis=2)
+        stack = stack.reshape(-1, *stack.shape[2:])[: self._samples]
+        return stack[:, 0] if stack.shape[1] == 1 else stack
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind
 from engine.networks.activation_functions import activation
 from engine.networks.layers import multilayer
@@ -207,9 +208,12 @@ def _time_delay(problem: EchoForecast, scaled: Floats) -> Floats:
     sizes, times = [problem.window, _HIDDEN_UNITS, 1], problem.training_times
     net = multilayer(sizes, [activation("tanh"), activation("linear")], Loss("squared"))
     weights, epochs = net.initial_weights(problem.seed), max(2, _SAMPLES_SEEN // max(len(times), 100))
-    for rate in (0.02, 0.002):  # the lower rate settles the weights
+    for place, rate in enumerate((0.02, 0.002)):  # the lower rate settles the weights
         schedule = Schedule(rate, epochs, 32, problem.seed, "adam", snapshot_every=epochs)
-        weights = train(net, weights, windows(times), scaled[times + problem.horizon - 1], schedule).weights()
+        with progress.part(place, 2):
+            weights = train(
+                net, weights, windows(times), scaled[times + problem.horizon - 1], schedule
+            ).weights()
     return evaluate(net, weights, windows(problem.testing_times)).values["output"][:, 0]
 
 

@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from engine import progress
 from engine.caching import kept
 from engine.kinds import Kind, Preset
 from engine.networks.activation_functions import activation
 from engine.networks.costs import MOST_SECONDS, seconds
+from engine.networks.in_turn import in_turn
 from engine.networks.loss_functions import Loss
 from engine.networks.recurrent_layers import Cell, CellName, recurrent_network
 from engine.networks.tracing import Network
@@ -83,15 +85,16 @@ def race(recipe: Recipe) -> dict[str, Result]:
     """All three on the same rows, with the same schedule."""
     x, answers = draw_rows(recipe.length, recipe.seed)
     y, results = np.eye(len(LETTERS))[answers], {}
-    for cell in RACERS:
+    for place, cell in enumerate(RACERS):
         net = _network(cell, recipe)
-        if cell == "lstm":  # the very network that the `lstm_probe` kind opens
-            run = trained(recipe).run
-        else:
-            start = net.initial_weights(recipe.seed)
-            if cell == "gru":
-                start["1.u.b"][:] = recipe.forget_bias
-            run = train(net, start, x[:TRAINING_ROWS], y[:TRAINING_ROWS], recipe.schedule)
+        with progress.part(place, len(RACERS)):
+            if cell == "lstm":  # the very network that the `lstm_probe` kind opens
+                run = trained(recipe).run
+            else:
+                start = net.initial_weights(recipe.seed)
+                if cell == "gru":
+                    start["1.u.b"][:] = recipe.forget_bias
+                run = train(net, start, x[:TRAINING_ROWS], y[:TRAINING_ROWS], recipe.schedule)
         reach = {}
         for when, snapshot in (("before", 0), ("after", -1)):
             weights = {name.replace("lstm.", "1."): value for name, value in run.weights(snapshot).items()}
@@ -156,7 +159,7 @@ def solve(problem: MemoryRace) -> RaceTrace:
         raise InputError(
             "epochs", f"would take more than the limit of about {MOST_SECONDS:g} s; at most {fit} would fit"
         )
-    return RaceTrace(problem, [race(problem.recipe(length)) for length in problem.lengths])
+    return RaceTrace(problem, in_turn(race, map(problem.recipe, problem.lengths)))
 
 
 PRESETS = (

@@ -10,11 +10,12 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from engine.caching import kept
-from engine.networks.activation_functions import activation, log_softmax, softmax
+from engine.networks.activation_functions import activation, softmax
 from engine.networks.layers import lstm_with_readout, weighted_sum
 from engine.networks.loss_functions import Loss
+from engine.networks.replaying import replay
 from engine.networks.tracing import Weights
-from engine.networks.trainer import Run, Schedule, evaluate, train
+from engine.networks.trainer import Run, Schedule, train
 from engine.numbers import Floats, Ints
 from engine.problem import Problem
 from engine.sequences.lstm_wires import MOST_UNITS
@@ -80,7 +81,7 @@ def encode(text: str) -> Floats:
 
 
 def _inputs(letters: Ints, is_capital: np.ndarray) -> Floats:
-    return np.concatenate([np.eye(len(LETTERS))[letters], is_capital[..., np.newaxis]], axis=-1)
+    return np.concatenate([np.eye(len(LETTERS)).take(letters, axis=0), is_capital[..., np.newaxis]], axis=-1)
 
 
 def read_out(weights: Weights, h: Floats) -> tuple[Floats, Floats]:
@@ -94,12 +95,13 @@ def read_out(weights: Weights, h: Floats) -> tuple[Floats, Floats]:
 def draw_rows(length: int, seed: int) -> tuple[Floats, Ints]:
     """Inputs and answers: the training rows, then the held-out ones. No row comes twice."""
     random, needed = np.random.default_rng([seed, length]), TRAINING_ROWS + HELD_OUT_ROWS
-    rows: dict[tuple[int, ...], None] = {}
-    while len(rows) < needed:
+    table = np.empty((0, 1 + length), np.uint8)
+    while len(table) < needed:
         drawn = random.integers([length // 3, *[len(LETTERS)] * length], size=(needed, 1 + length))
-        rows |= dict.fromkeys(map(tuple, drawn.tolist()))
-    table = np.array(list(rows)[:needed])
-    place, letters = table[:, 0], table[:, 1:]
+        table = np.vstack([table, drawn.astype(np.uint8)])
+        _, firsts = np.unique(table.view(f"V{1 + length}"), return_index=True)
+        table = table[np.sort(firsts)[:needed]]
+    place, letters = table[:, 0], table[:, 1:].astype(np.int64)
     return _inputs(letters, place[:, np.newaxis] == np.arange(length)), letters[np.arange(needed), place]
 
 
@@ -122,6 +124,5 @@ def trained(recipe: Recipe) -> Training:
     run = train(net, weights, x[:TRAINING_ROWS], np.eye(count)[answers[:TRAINING_ROWS]], recipe.schedule)
 
     x, answers = x[TRAINING_ROWS:], answers[TRAINING_ROWS:]
-    logits = np.array([evaluate(net, run.weights(k), x).values["readout.z"] for k in range(len(run.epochs))])
-    surprise = -log_softmax(logits.T)[answers, np.arange(HELD_OUT_ROWS)]
-    return Training(run, (logits.argmax(axis=2) == answers).sum(axis=1), surprise.mean(axis=0))
+    losses, values = replay(net, run.snapshots, x, np.eye(count)[answers], ["readout.z"])
+    return Training(run, (values["readout.z"].argmax(axis=2) == answers).sum(axis=1), losses)

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 
 from engine.caching import kept
 from engine.networks.activation_functions import activation
+from engine.networks.in_turn import in_turn
 from engine.networks.layers import multilayer
 from engine.networks.loss_functions import Loss
 from engine.networks.recurrent_layers import Cell, CellName, recurrent_network
@@ -134,7 +135,9 @@ def tagger(training: Training, model: str) -> Tagger:
 
 def read_sentences(problem: SentenceProblem, models: Mapping[str, str]) -> dict[str, Reading]:
     x = corpus(problem.task).encode([split_words(text) for text in problem.sentences])
-    return {model: tagger(problem.training, model).read(x) for model in models}
+    return dict(
+        zip(models, in_turn(lambda model: tagger(problem.training, model).read(x), models), strict=True)
+    )
 
 
 def weighed(name: str, tex: str, weights: Floats, state: Floats) -> Expression:

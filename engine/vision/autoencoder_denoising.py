@@ -9,6 +9,7 @@ from pydantic import Field
 
 from engine.caching import kept
 from engine.kinds import Kind, Preset
+from engine.networks.in_turn import in_turn
 from engine.numbers import Floats, show
 from engine.trace import Trace
 from engine.vision import autoencoding as model
@@ -29,7 +30,7 @@ class AutoencoderDenoising(model.DrawingProblem):
 
 def _versions(pixels: Floats, recipe: model.Recipe) -> Floats:
     """(levels, versions, images, pixels). Every level scales the same draw of ε."""
-    networks = model.trained(recipe._replace(noise=0.0)), model.trained(recipe)
+    networks = in_turn(model.trained, [recipe._replace(noise=0.0), recipe])
     noisy = np.array(
         [model.with_noise(pixels, level, np.random.default_rng([recipe.seed, 2])) for level in LEVELS]
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.caching import kept
 from engine.kinds import Kind, Preset
+from engine.networks.in_turn import in_turn
 from engine.numbers import Floats, counted
 from engine.trace import Trace
 from engine.vision import autoencoding as model
@@ -79,7 +80,7 @@ class SizesTrace(Trace[AutoencoderSizes]):
 def solve(problem: AutoencoderSizes) -> SizesTrace:
     recipes = [problem.recipe(size) for size in SIZES]
     clean = np.vstack([problem.image, model.one_of_each(split(problem.seed)[1])])
-    errors = np.array([_held_out_errors(recipe) for recipe in recipes])
+    errors = np.array(in_turn(_held_out_errors, recipes))
     return SizesTrace(problem, errors, clean, np.array([_rebuilt(clean, recipe) for recipe in recipes]))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from pydantic import Field
 from engine.caching import kept
 from engine.networks.activation_functions import Activation, activation
 from engine.networks.dense_pass import Layer
+from engine.networks.in_turn import stretch
 from engine.networks.layers import dense
 from engine.networks.loss_functions import Loss
 from engine.networks.replaying import replay
@@ -127,17 +129,18 @@ class Trained:
 def trained(recipe: Recipe) -> Trained:
     """The target is the clean digit. Any noise on the input is drawn afresh for each epoch."""
     net, clean = network_of(PIXELS, recipe.plan), split(recipe.seed)[0].pixels
-    schedule = Schedule(recipe.rate, 1, BATCH, recipe.seed, "adam")
     random, recorded = np.random.default_rng([recipe.seed, 1]), checkpoints(recipe.epochs)
     weights, run = net.initial_weights(recipe.seed), None
-    history = [weights]
-    for epoch in range(1, recipe.epochs + 1):
+    history = [net.flatten(weights)]
+    for start, end in pairwise(range(recipe.epochs + 1) if recipe.noise else recorded.tolist()):
         inputs = with_noise(clean, recipe.noise, random) if recipe.noise else clean
-        run = train(net, weights, inputs, clean, schedule, after=run)
+        schedule = Schedule(recipe.rate, end - start, BATCH, recipe.seed, "adam", snapshot_every=end - start)
+        with stretch(start, end, recipe.epochs):
+            run = train(net, weights, inputs, clean, schedule, after=run)
         weights = run.weights()
-        if epoch in recorded:
-            history.append(weights)
-    return Trained(recipe, net, recorded, {name: np.stack([at[name] for at in history]) for name in weights})
+        if end in recorded:
+            history.append(net.flatten(weights))
+    return Trained(recipe, net, recorded, net.unflatten(np.array(history)))
 
 
 @kept

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from engine.caching import kept
 from engine.kinds import Kind, Preset
+from engine.networks.in_turn import in_turn
 from engine.networks.replaying import replay
 from engine.numbers import Floats, Ints, counted
 from engine.trace import Trace
@@ -35,7 +36,7 @@ class Study(NamedTuple):
 @kept
 def study(settings: tuple[model.Setting, ...], labels: int) -> Study:
     updates = checkpoints(settings[0].updates)
-    lessons = [model.learn(setting, labels, updates) for setting in settings]
+    lessons = in_turn(lambda setting: model.learn(setting, labels, updates), settings)
     accuracies = np.stack([100 * lesson.right.T / lesson.held_out for lesson in lessons], axis=1)
     return Study(updates, accuracies, lessons[0], float(np.mean([lesson.source.cost for lesson in lessons])))
 

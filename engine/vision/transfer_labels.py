@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.caching import kept
 from engine.kinds import Kind, Preset
+from engine.networks.in_turn import in_turn
 from engine.numbers import Floats, counted
 from engine.trace import Trace
 from engine.vision import transferring as model
@@ -23,7 +24,7 @@ class TransferLabels(model.TransferProblem):
 @kept
 def _final_accuracies(setting: model.Setting) -> Floats:
     """(counts, methods). A larger set of labelled digits includes each smaller one."""
-    lessons = [model.learn(setting, count, np.array([setting.updates])) for count in COUNTS]
+    lessons = in_turn(lambda count: model.learn(setting, count, np.array([setting.updates])), COUNTS)
     return np.array([100 * lesson.right[:, 0] / lesson.held_out for lesson in lessons])
 
 
@@ -55,9 +56,7 @@ class LabelsTrace(Trace[TransferLabels]):
 
 def solve(problem: TransferLabels) -> LabelsTrace:
     problem.require_solvable()
-    return LabelsTrace(
-        problem, np.stack([_final_accuracies(setting) for setting in problem.settings], axis=1)
-    )
+    return LabelsTrace(problem, np.stack(in_turn(_final_accuracies, problem.settings), axis=1))
 
 
 PRESETS = (

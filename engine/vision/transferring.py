@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from engine import progress
 from engine.caching import kept
 from engine.networks.image_layers import lenet
 from engine.networks.operations import WEIGHTED_SUM
@@ -144,17 +145,19 @@ class Lesson(NamedTuple):
 def learn(setting: Setting, labels: int, recorded: Ints) -> Lesson:
     """Each update uses all the labelled digits. Scratch starts where pre-training did, and every readout at 0."""
     old, new, design, striped, updates, rate, seed = setting
-    source, net = pretrained(old, design, striped == "both", seed), classifier(design, len(new))
+    with progress.part(0, 1 + len(METHODS)):
+        source, net = pretrained(old, design, striped == "both", seed), classifier(design, len(new))
     pool, held_out = task(new, striped != "neither", seed)
     labelled = pool.take(np.concatenate([np.flatnonzero(pool.labels == k)[:labels] for k in range(len(new))]))
     fresh = net.initial_weights(seed)
     fresh["readout.W"][:] = 0
     snapshots = []
-    for method in METHODS:
+    for place, method in enumerate(METHODS, start=1):
         start = fresh if method == "scratch" else fresh | source.features
         frozen = tuple(source.features) if method == "frozen" else ()
         schedule = Schedule(rate, updates, len(labelled), None, "adam", frozen=frozen)
-        run = train(net, start, labelled.pixels, np.eye(len(new))[labelled.labels], schedule)
+        with progress.part(place, 1 + len(METHODS)):
+            run = train(net, start, labelled.pixels, np.eye(len(new))[labelled.labels], schedule)
         snapshots.append({name: history[recorded] for name, history in run.snapshots.items()})
     right = np.array([count_right(net, history, held_out) for history in snapshots])
     return Lesson(source, labelled, len(held_out), right, snapshots)
