@@ -106,7 +106,7 @@ class SelfTrainingTrace(Trace[SelfTraining]):
     def summary(self) -> str:
         return (
             f"From the given labels alone the neuron gets {self.problem.score_text(self.guesses(0))}. "
-            f"After {counted(self.steps, 'round')} it gets {self.problem.score(self.guesses(-1))}, "
+            f"After {counted(self.steps, 'round')} it gets {self.problem.score(self.guesses(-1)):,}, "
             f"having adopted {counted(int((self.known[-1] == 1 - self.problem.t).sum()), 'wrong label')}."
         )
 

@@ -68,7 +68,7 @@ def _believed(
         )
         for i in np.flatnonzero(wrong.any(axis=0))
     ]
-    chart = plane(problem, title, [*under, *rings], [*crosses, *over], [*_KEYS, *legend], drag=drag_probe)
+    chart = plane(problem, title, under, [*rings, *crosses, *over], [*_KEYS, *legend], drag=drag_probe)
     for dot, fills in zip(dots(chart), _BELIEFS[beliefs].T.tolist(), strict=True):
         dot.fill = Each(fills)
     hint = "Click a point to make it one of those whose label is given."
@@ -82,7 +82,7 @@ def _progress(problem: FewLabels, title: str, unit: str, steps: Ints, guesses: S
     marks = growing(steps + 1, right, np.arange(len(steps)), colours.PURPLE, ahead=False, tween=True)
     across = counting_axis(unit, steps[-1] + 1, first=1)
     up = Axis("hidden labels right", (0, 1.08 * hidden), options=whole_ticks(hidden))
-    return Chart(Each([f"{title}: {count} of {hidden}" for count in right]), across, up, marks=marks)
+    return Chart(Each([f"{title}: {count:,} of {hidden:,}" for count in right]), across, up, marks=marks)
 
 
 def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
