@@ -73,3 +73,8 @@ def test_a_damaged_problem_in_a_file_or_a_link(content):
 def test_a_damaged_link_never_opens_another_problem(token):
     with refusal_allowed():
         assert from_token(token).digest in [problem.digest for problem in SAVED]
+
+
+def test_weights_of_very_different_sizes_leave_every_edge_label_defined():
+    edges = [["a", "b", 1e15], ["b", "a", 1e-300]]
+    assert_refused_or_shown({"kind": "pagerank", "graph": {"edges": edges}})

@@ -88,7 +88,7 @@ def _flow(trace: IterationTrace, places: list[tuple[int, int]]) -> Diagram:
 
     def edge(a: int, b: int) -> Style:
         weight = weights[a, b]
-        forth, back = sent[:, a] * (weight / out[a]), sent[:, b] * (weight / out[b] * (not graph.directed))
+        forth, back = sent[:, a] * (weight / out[a]), sent[:, b] * (0 if graph.directed else weight / out[b])
         into = np.where(summing == b, forth, np.where(summing == a, -back, 0))
         carried = np.where((summing == n) & started, forth if graph.directed else forth - back, into)
         # A bead any larger would hide the arrowhead.
