@@ -1,6 +1,7 @@
 """Screenshots to look at: python -m tests.browser.screenshots FOLDER PAGE[/VIEW[/EXAMPLE[/STEP]]] …"""
 
 import argparse
+from importlib import import_module
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -8,6 +9,16 @@ from playwright.sync_api import sync_playwright
 from tests.browser.chromium import launch
 from tests.browser.driver import PHONE, PROJECTOR, Visitor
 from tests.browser.server import serve
+
+
+def spelt_out(shots):
+    """A page alone stands for each of its views."""
+    for shot in shots:
+        yield from (
+            [shot]
+            if "/" in shot
+            else (f"{shot}/{view.name}" for view in import_module(f"pages.{shot}").VIEWS)
+        )
 
 
 def main():
@@ -21,7 +32,7 @@ def main():
         for screen in arguments.screens.split(","):
             device = {**PHONE, "viewport": {"width": 390, "height": 1300}} if "phone" in screen else PROJECTOR
             context = browser.new_context(**device, color_scheme="dark" if "dark" in screen else "light")
-            for shot in arguments.shots:
+            for shot in spelt_out(arguments.shots):
                 visitor = Visitor(context.new_page(), address)
                 stem, view, example, step = [*shot.split("/"), "", "", ""][:4]
                 visitor.open(stem, view=view)
