@@ -61,10 +61,12 @@ def figures() -> Iterator[Figure]:
             )
 
     problems = [
-        SimRank(graph=random_graph(n * EDGES_A_NODE, "uniform"), tolerance=1e-4) for n in (200, 2_000)
+        SimRank(graph=random_graph(n * EDGES_A_NODE, "uniform"), tolerance=1e-4) for n in (632, 2_000)
     ]
-    time = 100 * _more_iterations(problems), "nodes × edges × iterations"
-    yield from _growth("SimRank, 200 to 2,000 nodes", problems, "similarity", time, (100, "nodes²"))
+    time = 10 * _more_iterations(problems), "nodes × edges × iterations"
+    yield from _growth(
+        "SimRank, 632 to 2,000 nodes (ten times the pairs)", problems, "similarity", time, (10, "pairs")
+    )
 
     problems = [Paa(series=signal("random walk", n), segments=100) for n in (100_000, 1_000_000)]
     yield from _growth("PAA, 100,000 to 1,000,000 points", problems, "approximation", (10, "n"), (10, "n"))

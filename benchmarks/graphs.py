@@ -22,7 +22,7 @@ from scipy.sparse import csr_matrix
 from sknetwork import ranking
 
 from benchmarks.data import DEGREES, EDGES_A_NODE, random_graph, solver, warm_up
-from benchmarks.figures import Figure, race
+from benchmarks.figures import Figure, Work, race
 from engine.graphs.graph import Graph
 from engine.graphs.hits import Hits
 from engine.graphs.pagerank import PageRank
@@ -30,6 +30,8 @@ from engine.graphs.simrank import SimRank
 from engine.numbers import Floats
 
 TOLERANCE, SIMRANK_TOLERANCE = 1e-12, 1e-4
+_GRAPHS_OF_A_SIZE = {1_000: 10, 500_000: 1}  # small graphs differ widely in the iterations that they need
+Runners = dict[str, Work]
 
 
 def _as_peers_take_it(graph: Graph) -> tuple[csr_matrix, igraph.Graph]:
@@ -42,7 +44,7 @@ def _require_agreement(ours: Floats, theirs: Floats) -> None:
     assert gap < 10 * TOLERANCE, f"the scores differ by {gap:g}"
 
 
-def pagerank(graph: Graph, what: str) -> Figure:
+def pagerank(graph: Graph) -> Runners:
     """scikit-network iterates to the same tolerance. Its BiCGSTAB is quicker, but always stops near 10⁻⁶."""
     (A, indexed), ours = (
         _as_peers_take_it(graph),
@@ -54,10 +56,10 @@ def pagerank(graph: Graph, what: str) -> Figure:
     }
     for peer in peers.values():
         _require_agreement(*ours(), peer())
-    return race(f"PageRank, {what}", ours, peers, 2)
+    return {"engine": ours, **peers}
 
 
-def hits(graph: Graph, what: str) -> Figure:
+def hits(graph: Graph) -> Runners:
     """Both peers run ARPACK to full precision. igraph is timed on the hubs alone, the others on both scores."""
     A, indexed = _as_peers_take_it(graph)
     ours = solver(Hits(graph=graph, tolerance=TOLERANCE), "hubs", "authorities")
@@ -67,8 +69,13 @@ def hits(graph: Graph, what: str) -> Figure:
         _require_agreement(hubs, theirs)
     for theirs in (fitted.scores_col_, indexed.authority_score()):
         _require_agreement(authorities, theirs)
-    peers = {"igraph": indexed.hub_score, "scikit-network": lambda: ranking.HITS().fit(A)}
-    return race(f"HITS, {what}", ours, peers, 2)
+    return {"engine": ours, "igraph": indexed.hub_score, "scikit-network": lambda: ranking.HITS().fit(A)}
+
+
+def _relay(what: str, legs: list[Runners]) -> Figure:
+    """Each side solves every graph in turn."""
+    sides = {side: lambda side=side: [leg[side]() for leg in legs] for side in legs[0]}
+    return race(what, sides.pop("engine"), sides, 2)
 
 
 def from_bare_edges(graph: Graph, what: str) -> Iterator[Figure]:
@@ -100,11 +107,12 @@ def simrank(graph: Graph, what: str) -> Figure:
 def figures(seed: int = 0) -> Iterator[Figure]:
     warnings.filterwarnings("ignore", "More than 30%", RuntimeWarning)  # igraph, on hub scores that are 0
     warm_up()
-    for edges in (1_000, 500_000):
+    for edges, count in _GRAPHS_OF_A_SIZE.items():
         for degrees in DEGREES:
-            graph, what = random_graph(edges, degrees, seed), f"{edges:,} edges, {degrees}"
-            yield pagerank(graph, what)
-            yield hits(graph, what)
-    yield from from_bare_edges(graph, what)
+            graphs = [random_graph(edges, degrees, seed + other) for other in range(count)]
+            what = f"{edges:,} edges, {degrees}" + (f", {count} graphs" if count > 1 else "")
+            yield _relay(f"PageRank, {what}", [*map(pagerank, graphs)])
+            yield _relay(f"HITS, {what}", [*map(hits, graphs)])
+    yield from from_bare_edges(graphs[0], what)
     for degrees in DEGREES:
         yield simrank(random_graph(1_000 * EDGES_A_NODE, degrees, seed), f"1,000 nodes, {degrees}")

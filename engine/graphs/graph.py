@@ -132,12 +132,12 @@ class Graph(Model):
     def out_weight(self) -> Floats:
         """The weight that leaves each node: its out-degree, if no edge has a weight."""
         source, _, weight = self.arcs
-        return np.bincount(source, weight, len(self.nodes)).astype(np.float64)
+        return np.bincount(source, weight, len(self.nodes)).astype(np.float64, copy=False)
 
     @cached_property
     def dangling(self) -> Ints:
         """The nodes with no way out."""
-        return np.flatnonzero(self.out_weight == 0)
+        return (self.out_weight == 0).nonzero()[0]
 
     def links_into(self, node: int) -> tuple[Ints, Floats]:
         """The in-neighbours in order, and the weight from each. An edge of weight 0 is no link."""

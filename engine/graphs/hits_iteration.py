@@ -7,6 +7,7 @@ import numpy as np
 from engine.graphs.hits_model import ORDERS, Scoring
 from engine.graphs.sparse_matrix import SparseMatrix, multiply
 from engine.graphs.sweeps import Run, Sweeps, slot
+from engine.graphs.vectors import distance, squares
 from engine.numbers import Floats
 
 MOST_ITERATIONS = 20_000
@@ -31,11 +32,11 @@ def _iterate(
         for side in range(2):
             new = scores[slot(k + 1, len(scores)), side]
             multiply(links[side], given, new)
-            length = np.sqrt((new * new).sum()) if order == 2 else new.sum() if order == 1 else new.max()
+            length = np.sqrt(squares(new)) if order == 2 else new.sum() if order == 1 else new.max()
             new /= length
             record[k, side] = length
             given = new
-        record[k, 2] = change = np.abs(given - old).sum()
+        record[k, 2] = change = distance(given, old)
         if change < max(tolerance, _ROUNDING * given.sum()):
             return k + 1, True
     return last, False

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from engine import progress
 from engine.graphs import hits_examples as graphs
 from engine.graphs.graph_working import spelled_sum
 from engine.graphs.hits_algebra import SpectralTrace, decompose
@@ -102,8 +103,11 @@ class AgreementTrace(Trace[HitsMethods]):
 
 
 def solve(problem: HitsMethods) -> AgreementTrace:
-    direct = decompose(problem, "eigenvector"), decompose(problem, "svd")
-    return AgreementTrace(problem, iterate(problem, problem.tolerance), *direct)
+    eigenvector = decompose(problem, "eigenvector")
+    progress.report(1 / 3)
+    svd = decompose(problem, "svd")
+    with progress.part(2, 3):
+        return AgreementTrace(problem, iterate(problem, problem.tolerance), eigenvector, svd)
 
 
 def _preset(name: str, watch: str, graph: dict[str, Any], **fields: Any) -> Preset:

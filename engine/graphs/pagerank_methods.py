@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from engine import progress
 from engine.graphs import rank_examples as graphs
 from engine.graphs.graph_working import spelled_sum
 from engine.graphs.pagerank import METHODS, by_iteration
@@ -129,9 +130,11 @@ class MethodsTrace(Trace[PageRankMethods]):
 
 
 def solve(problem: PageRankMethods) -> MethodsTrace:
-    first = by_iteration(problem)
+    with progress.part(0, len(METHODS)):
+        first = by_iteration(problem)
     scores, refusals = {"iteration": first.scores}, {}
     for method in ("inversion", "eigenvector"):
+        progress.report(list(METHODS).index(method) / len(METHODS))
         try:
             scores[method] = METHODS[method](problem).scores
         except InputError as error:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.graphs import rank_examples as graphs
 from engine.graphs.graph import edge_id, node_id
 from engine.graphs.graph_working import picked_places, short
@@ -128,8 +129,10 @@ def surf(walk: Walk, draws: Floats, choices: Floats) -> Ints:
 
 def solve(problem: RandomSurfer) -> SurferTrace:
     walk = problem.walk()
-    run = iterate(walk, FINEST)
-    ranks = run.last if run.converged else long_run_average(walk)
+    with progress.part(0, 2):
+        run = iterate(walk, FINEST)
+    with progress.part(1, 2):
+        ranks = run.last if run.converged else long_run_average(walk)
     draws, choices = np.random.default_rng(problem.seed).random((problem.moves + 1, 2)).T
     draws = (
         np.floor(draws * 10_000) / 10_000 if round(walk.c, 4) == walk.c else draws

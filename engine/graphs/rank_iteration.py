@@ -9,6 +9,7 @@ from engine import progress
 from engine.graphs.rank_model import Walk
 from engine.graphs.sparse_matrix import SparseMatrix, multiply
 from engine.graphs.sweeps import Run, Sweeps, slot
+from engine.graphs.vectors import distance
 from engine.numbers import Floats, Ints
 from engine.problem import InputError
 
@@ -44,7 +45,7 @@ def _iterate(
             new += old[spreaders].sum() / len(v)
         new *= c
         new += jumps
-        changes[k] = np.abs(new - old).sum()
+        changes[k] = distance(new, old)
         if changes[k] < tolerance:
             return k + 1, True
     return last, False

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.graphs import similarity_examples as graphs
 from engine.graphs.graph import node_id
 from engine.graphs.rank_sums import MOST_STEPPED_NODES
@@ -93,12 +94,14 @@ def solve(problem: SimRankError) -> ErrorTrace:
     accuracy = ROUNDING if small else problem.tolerance / 1_000
     further = iteration_bound(C, accuracy)
     links = problem.neighbours(further)
-    limit = deque(iterates(links, C, max(further, problem.bound), accuracy * (1 - C)), 1)[0][0]
+    with progress.part(0, 2):
+        limit = deque(iterates(links, C, max(further, problem.bound), accuracy * (1 - C)), 1)[0][0]
     worst, reached, gaps = [], [], np.empty_like(limit)
-    for S, _ in iterates(links, C, problem.bound):
-        pair = divmod(int(np.subtract(limit, S, out=gaps).argmax()), links.n)
-        worst.append(pair)
-        reached.append(S[pair])
+    with progress.part(1, 2):
+        for S, _ in iterates(links, C, problem.bound):
+            pair = divmod(int(np.subtract(limit, S, out=gaps).argmax()), links.n)
+            worst.append(pair)
+            reached.append(S[pair])
     pairs = np.array(worst)
     return ErrorTrace(problem, links, pairs, limit[pairs[:, 0], pairs[:, 1]], np.array(reached))
 

@@ -19,7 +19,7 @@ from engine.working import Symbol
 
 MOST_ITERATIONS = 2_000
 _MOST_SECONDS = 5
-_MOST_ALWAYS_DENSE = 150
+_MOST_ALWAYS_DENSE = 300  # so few nodes would not win back the time that numba takes to load
 _BLOCK = 32
 
 

@@ -25,16 +25,21 @@ class SparseMatrix(NamedTuple):
 
     @classmethod
     def of(cls, row: Ints, column: Ints, value: Floats) -> "SparseMatrix":
-        row, column, value = row[value > 0], column[value > 0], value[value > 0]
+        if not value.all():
+            row, column, value = row[value != 0], column[value != 0], value[value != 0]
         lengths = np.bincount(row)
         rows = np.flatnonzero(lengths)
         rows = rows[np.lexsort((lengths[rows], rows // _NEARBY_ROWS))]
         turn = np.zeros(len(lengths), np.int64)
         turn[rows] = np.arange(len(rows))
-        order = np.argsort(turn[row] << 32 | column)
-        starts = np.append(0, lengths[rows].cumsum())
-        values = value[order] if (value != 1).any() else np.empty(0)
-        return cls(rows.astype(np.uint32), starts.astype(np.uint32), column[order].astype(np.uint32), values)
+        starts, places = np.append(0, lengths[rows].cumsum()), turn[row] << 32 | column
+        if (value == 1).all():  # sorting alone is several times quicker than finding the order
+            places, values = np.sort(places), np.empty(0)
+        else:
+            order = places.argsort()
+            places, values = places[order], value[order]
+        # The low 32 bits of a place are its column.
+        return cls(rows.astype(np.uint32), starts.astype(np.uint32), places.astype(np.uint32), values)
 
     def columns_divided_by(self, divisors: Floats) -> "SparseMatrix":
         shares = divisors.take(self.columns)

@@ -11,6 +11,7 @@ import numpy as np
 from engine import progress
 from engine.compiled import jit
 from engine.graphs.sparse_matrix import multiply, multiply_in_loops
+from engine.graphs.vectors import distance, distance_in_a_loop, squares, squares_in_a_loop
 from engine.numbers import Floats, Ints
 
 Stretch = Callable[..., tuple[int, bool]]
@@ -22,6 +23,7 @@ It returns the iteration reached, and whether it settled.
 SECONDS_TO_COMPILE = 2.0
 _MOST_HAND_SIZE = 300
 _STRETCH_ITERATIONS, _STRETCH_VISITS = 1_000, 30_000_000
+_ANY_ORDER: Any = {"fastmath": {"reassoc"}}  # lets a sum over the nodes use vector instructions
 
 
 def slot(k: int, rows: int) -> int:
@@ -35,6 +37,8 @@ def _teach_numba() -> None:
 
     register_jitable(slot)
     overload(multiply, jit_options={"fastmath": False}, strict=False)(lambda *_: multiply_in_loops)
+    overload(distance, jit_options=_ANY_ORDER, strict=False)(lambda *_: distance_in_a_loop)
+    overload(squares, jit_options=_ANY_ORDER, strict=False)(lambda *_: squares_in_a_loop)
 
 
 class Sweeps:
@@ -50,8 +54,7 @@ class Sweeps:
     @cached_property
     def compiled(self) -> Stretch:
         _teach_numba()
-        # Adding in any order lets a sum over the nodes use vector instructions.
-        return jit(self.plain, fastmath={"reassoc"}, error_model="numpy")
+        return jit(self.plain, error_model="numpy", **_ANY_ORDER)
 
     def stretch(self, size: int, first: int, last: int, *given: Any) -> tuple[int, bool]:
         """`size` counts the nodes and links. A hand-sized run is always the same to the last digit."""

@@ -81,7 +81,7 @@ def test_simrank_is_the_double_sum_and_keeps_under_its_ceiling(edges, directed):
 
 
 def test_the_sparse_update_agrees_with_networkx():
-    graph = nx.gnm_random_graph(203, 600, seed=2, directed=True)
+    graph = nx.gnm_random_graph(303, 900, seed=2, directed=True)
     expected = nx.simrank_similarity(graph, importance_factor=0.8, tolerance=1e-12)
     answer = solve("simrank", {"nodes": list(graph), "edges": list(graph.edges)}).answer
     np.testing.assert_allclose(
