@@ -196,15 +196,6 @@ def evaluate(expression: Expression, overrides: Mapping[str, Any] | None = None)
     return fold(expression, lambda leaf: known.get(getattr(leaf, "name", ""), leaf.value))
 
 
-def rework(lines: Iterable[Line], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """Every line's value when the overridden ones are taken as given and carried forward."""
-    values = dict(overrides)
-    for line in lines:
-        if line.name not in overrides:
-            values[line.name] = evaluate(line.expression, values)
-    return values
-
-
 def leaves(expression: Expression) -> Iterator[Symbol]:
     """The symbols that an expression uses directly."""
     if isinstance(expression, Applied):

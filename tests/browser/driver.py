@@ -8,6 +8,7 @@ import zlib
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PROJECTOR = {"viewport": {"width": 1366, "height": 768}}
@@ -148,6 +149,15 @@ class Visitor:
         self.scope.get_by_role("button", name=button).click()
         chooser = self.scope.get_by_role("dialog").locator("input[type=file]")
         chooser.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+    def serious_faults(self):
+        """What axe-core finds in our own markup."""
+        found = Axe().run(self.page, '.ns, [data-testid="stHtml"]').response["violations"]
+        return [
+            (fault["id"], fault["nodes"][0]["html"][:200], fault["nodes"][0]["failureSummary"])
+            for fault in found
+            if fault["impact"] in ("serious", "critical")
+        ]
 
     def problem(self):
         """The current problem, as the saved file gives it."""

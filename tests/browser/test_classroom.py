@@ -61,6 +61,28 @@ def test_help_goes_from_a_hint_to_the_line_to_the_simulator(visitor):
     assert visitor.ready().results()[0] == "=−0.5"
 
 
+def test_values_typed_for_checking_outlast_a_reload(visitor):
+    visitor.open("perceptron", TWO_SAMPLES).unfold("Check my working")
+    row = visitor.page.locator(".ns-answer").first
+    row.locator("input").fill("-1/2")
+    row.locator("input").press("Enter")
+    expect(row).to_have_attribute("data-verdict", "right")
+    visitor.ready().page.reload()
+    visitor.ready().unfold("Check my working")
+    expect(row.locator("input")).to_have_value("-1/2")
+
+
+def test_a_saved_problem_leaves_the_sheet_with_its_file(visitor):
+    page = visitor.page
+    page.goto(f"{visitor.base}/worksheets")
+    saved = {"name": "mine.json", "mimeType": "application/json", "buffer": json.dumps(TWO_SAMPLES).encode()}
+    page.locator("input[type=file]").set_input_files(saved)
+    headings = page.frame_locator("iframe").first.get_by_role("heading", name=re.compile(r"^\d+\. "))
+    expect(headings).to_have_count(4)
+    page.get_by_role("button", name="Remove mine.json").click()
+    expect(headings).to_have_count(3)
+
+
 def test_a_clicker_reveals_one_result_at_a_time(visitor):
     page = visitor.open("perceptron", TWO_SAMPLES).page
     visitor.button("Present").click()

@@ -1,4 +1,4 @@
-"""Every view of every page opens, fits a projector, steps, and opens its folds."""
+"""Every view of every page opens, fits a projector, steps, opens its folds, and passes axe-core."""
 
 from importlib import import_module
 
@@ -29,12 +29,14 @@ def test_each_view_fits_a_projector_and_steps(visitor, stem):
         ).all_inner_texts():
             visitor.unfold(label)
         assert visitor.page.locator(".katex-error").count() == 0, view.name
+        assert visitor.serious_faults() == [], view.name
 
 
 @pytest.mark.parametrize("stem", STEMS)
 def test_each_page_fits_the_width_of_a_phone(arrive, stem):
-    visitor = arrive(**PHONE).open(stem)
+    visitor = arrive(**PHONE, color_scheme="dark").open(stem)
     assert (
         visitor.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth - main.clientWidth") <= 1
     )
     assert visitor.page.locator(".ns-panel").first.bounding_box()["y"] < 300
+    assert visitor.serious_faults() == []

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.typeset import typeset
-from engine.working import Line, Symbol, evaluate, rework, total
+from engine.working import Line, Symbol, evaluate, total
+from tests.engine.reworking import rework
 
 NOTATION = [
     (r"\left(", "("),

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 import engine
 from engine.graphs import google_matrix, pagerank, pagerank_damping, pagerank_methods, random_surfer
 from engine.graphs.rank_iteration import iteration_bound
-from engine.working import evaluate, rework
+from engine.working import evaluate
+from tests.engine.reworking import rework
 
 METHODS = ["iteration", "inversion", "eigenvector"]
 

@@ -13,7 +13,8 @@ import engine
 from engine.kinds import find_kind, validate
 from engine.memory.hopfield_states import state_graph
 from engine.typeset import typeset
-from engine.working import leaves, rework
+from engine.working import leaves
+from tests.engine.reworking import rework
 from tests.test_every_kind import assert_true_working
 
 

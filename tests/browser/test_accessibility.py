@@ -1,0 +1,52 @@
+"""The keyboard, reduced motion, and axe-core on what `test_every_view` does not open."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious_in_the_folds_or_the_classroom(arrive, theme):
+    visitor = arrive(color_scheme=theme).open("perceptron")
+    for fold in ("Check my working", "Share and save"):
+        visitor.unfold(fold)
+    visitor.button("Show as a table").first.press("Enter")
+    faults = visitor.serious_faults()
+    for page, shown in (("practice", ".ns-answer"), ("", ".st-key-card-worksheets img")):
+        visitor.page.goto(f"{visitor.base}/{page}")
+        visitor.page.locator(shown).first.wait_for()
+        faults += visitor.serious_faults()
+    assert faults == []
+
+
+def tab_to(visitor, target):
+    for _ in range(80):
+        visitor.page.keyboard.press("Tab")
+        if target.evaluate("(element) => element === document.activeElement"):
+            return
+    raise AssertionError("Tab never reaches it")
+
+
+def test_a_point_is_moved_and_steps_are_announced_by_keyboard_alone(visitor):
+    visitor.open("perceptron")
+    point = visitor.mark("point0")
+    before = point.get_attribute("aria-label")
+    tab_to(visitor, point)
+    with visitor.new_scene():
+        visitor.page.keyboard.press("Shift+ArrowUp")
+    expect(point).to_be_focused()
+    assert point.get_attribute("aria-label") != before
+    tab_to(visitor, visitor.button("Step forward"))
+    said = visitor.said.inner_text()
+    visitor.page.keyboard.press("Enter")
+    assert visitor.page.locator('.ns-player [aria-live="polite"]').inner_text() != said
+
+
+def test_nothing_glides_or_flows_with_reduced_motion(arrive):
+    moving = "document.querySelector('.ns-player').getAnimations({subtree: true}).length"
+    assert arrive().open("backprop").page.evaluate(moving) > 0
+    visitor = arrive(reduced_motion="reduce").open("backprop")
+    assert visitor.page.evaluate(moving) == 0
+    visitor.open("gradient_descent").page.keyboard.press("ArrowRight")
+    at_once = visitor.page.locator(".ns-stage").inner_html()
+    visitor.page.wait_for_timeout(400)
+    assert visitor.page.locator(".ns-stage").inner_html() == at_once
