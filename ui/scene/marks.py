@@ -125,6 +125,8 @@ class Curve(Mark):
     xs: Bound[ArrayLike]
     ys: Bound[ArrayLike]
     _: KW_ONLY
+    zs: Bound[ArrayLike] | None = None
+    """Its heights, in a chart with a 3D scene."""
     upto: Bound[int] | None = None
     """How many points to draw, so that a growing curve is sent once."""
     head: Literal["arrow", "circle"] | None = None

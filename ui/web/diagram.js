@@ -20,6 +20,7 @@ export class DiagramBody {
     this.size = { width, height };
     set(this.surface, { viewBox: `0 0 ${width} ${height}` });
     this.fit.hidden = width <= WIDEST_TO_FIT;
+    set(this.root, { tabindex: !this.fit.hidden && phone.matches && 0 });
     this.surface.style.cssText = `--ns-least-width: ${this.fit.hidden ? 0 : width * SCROLLING_SCALE}px; --ns-aspect: ${width / height}`;
     this.layer.load(marks);
   }

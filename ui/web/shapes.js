@@ -88,7 +88,7 @@ export const SHAPES = {
     return stroke(mark, place(source.x, source.y), place(target.x, target.y), source.r + 1, target.r + 1);
   },
   Curve(mark, place) {
-    const points = mark.xs.slice(0, mark.upto ?? undefined).map((x, index) => place(x, mark.ys[index]));
+    const points = mark.xs.slice(0, mark.upto ?? undefined).map((x, index) => place(x, mark.ys[index], mark.zs?.[index]));
     const last = points.at(-1);
     const { end, head } = points.length > 1 ? headAt(mark, points.at(-2), last) : {};
     if (head) points[points.length - 1] = end;

@@ -4,7 +4,8 @@ import { html, set, setLabel } from "./dom.js";
 
 function fill({ element, cell }, frame) {
   setLabel(element, at(cell.text, frame));
-  if (cell.colour) element.style.color = at(cell.colour, frame);
+  // Some ink keeps a colour readable on a lit row.
+  if (cell.colour) element.style.color = `color-mix(in srgb, ${at(cell.colour, frame) || "var(--ns-ink)"} 65%, var(--ns-ink))`;
   if (cell.shade === undefined) return;
   const shade = at(cell.shade, frame) ?? 0;
   const share = 45 * Math.min(1, Math.abs(shade));
