@@ -1,5 +1,6 @@
 """Recall in a Hopfield network. Step 0 is the probe; each later step updates one neuron, or all at once."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,10 +10,11 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kinds import Kind, Preset
+from engine.kinds import Kind
 from engine.memory import hopfield_working
 from engine.memory.hebbian import Bits, Network, Run, Verdict
-from engine.memory.hopfield_lines import fractions
+from engine.memory.hopfield_examples import PRESETS
+from engine.memory.hopfield_lines import fraction, fractions
 from engine.memory.memories import HAND_NEURONS, Memories, written
 from engine.numbers import Ints, counted, show
 from engine.problem import Convention, InputError
@@ -46,7 +48,7 @@ class RecallTrace(Trace[Recall]):
     def steps(self) -> int:
         return 1 + (len(self.run.fields) if self.run.order is None else self.run.fields.size)
 
-    @property
+    @cached_property
     def by_hand(self) -> bool:
         return self.problem.neurons <= HAND_NEURONS
 
@@ -55,20 +57,20 @@ class RecallTrace(Trace[Recall]):
         return fractions(self.network, self.network.weights())
 
     def exactly(self, whole: Any) -> Fraction:
-        return Fraction(int(whole), self.network.divisor)
+        return fraction(int(whole), self.network.divisor)
 
     @cached_property
     def _turns(self) -> Ints:
         """Each neuron's place in a sweep."""
         return np.argsort(self.problem.sequence())
 
-    def state(self, step: int) -> Bits:
+    def state(self, step: int | Ints) -> Bits:
+        """Or a state in each row, for an array of steps."""
+        states = self.run.states
         if self.run.order is None:
-            return self.run.states[step]
-        sweep, done = divmod(step, self.problem.neurons)
-        if not done:
-            return self.run.states[sweep]
-        return np.where(self._turns < done, self.run.states[sweep + 1], self.run.states[sweep])
+            return np.asarray(states[step])
+        sweep, done = np.divmod(step, self.problem.neurons)
+        return np.where(self._turns < done[..., np.newaxis], states[sweep + (done > 0)], states[sweep])
 
     def last_update(self, neuron: int, step: int) -> int:
         """The step that gave a neuron the state that it has at `step`."""
@@ -105,6 +107,22 @@ class RecallTrace(Trace[Recall]):
             return np.arange(1, self.steps - (not self.run.cycles))
         _, _, old, new = self._updates.T
         return np.flatnonzero(old != new) + 1
+
+    def last_change(self, step: int) -> int:
+        return int(self.changes[self.changes <= step].max(initial=0))
+
+    @cached_property
+    def _matches(self) -> NDArray[np.int16]:
+        """At the start and after each change. One neuron's change adds (s′ − s)xᵢ to x·s."""
+        if self.run.order is None:
+            return self.network.matches(self.run.states).astype(np.int16)
+        i, _, old, new = self._updates[self.changes - 1].T
+        added = (new - old).astype(np.int8)[:, np.newaxis] * self.network.x.T[i]
+        return np.vstack([self.network.matches(self.run.states[0]), added]).cumsum(axis=0, dtype=np.int16)
+
+    def matches(self, step: int) -> list[int]:
+        """x·s for each pattern."""
+        return self._matches[bisect_right(self.changes.data, step)].tolist()
 
     @cached_property
     def verdict(self) -> tuple[Verdict, int]:
@@ -222,59 +240,4 @@ def question(rng: np.random.Generator, difficulty: int) -> Hopfield:
             return problem
 
 
-THREE_PATTERNS = {
-    "patterns": [[1, -1, 1, -1, -1], [-1, 1, 1, 1, 1], [-1, 1, -1, -1, -1]],
-    "start": [1, -1, -1, 1, -1],
-}
-
-KIND: Kind[Recall] = Kind(
-    Hopfield,
-    solve,
-    [
-        Preset(
-            "Three patterns",
-            "Two neurons of the probe are wrong. Each correction lowers the energy.",
-            THREE_PATTERNS,
-        ),
-        Preset(
-            "Order matters, with 0/1 states",
-            "This order recalls pattern 2. Type the order 3 1 5 2 4, and the same probe recalls pattern 1.",
-            {
-                "patterns": [[0, 1, 1, 0, 1], [1, 0, 1, 0, 1]],
-                "start": [1, 1, 1, 1, 1],
-                "order": [1, 3, 2, 4, 0],
-                "states": "binary",
-                "scaling": "sum",
-            },
-        ),
-        Preset(
-            "Inverted memory",
-            "Turning every sign leaves the energy as it was, so the inverse of this pattern is a minimum too.",
-            {"patterns": [[1, -1, 1, -1]], "start": [1, 1, -1, 1]},
-        ),
-        Preset(
-            "Two-cycle",
-            "Both neurons flip together, for ever. Update them asynchronously and they settle.",
-            {"patterns": [[1, -1]], "start": [-1, -1], "update": "synchronous"},
-        ),
-        Preset(
-            "Energy rises",
-            "The first synchronous update takes E from 0 up to 2. One neuron at a time, it could never rise.",
-            {
-                "patterns": [[-1, -1, 1, 1], [-1, 1, -1, 1], [-1, -1, -1, -1]],
-                "start": [1, 1, -1, 1],
-                "update": "synchronous",
-            },
-        ),
-        Preset(
-            "Four ties",
-            "Four of the probe's five fields are exactly 0, so the rule for a tie decides the next state.",
-            {
-                "patterns": [[1, 1, 1, -1, -1], [-1, -1, 1, -1, 1], [-1, 1, 1, -1, 1]],
-                "start": [1, -1, 1, -1, -1],
-                "update": "synchronous",
-            },
-        ),
-    ],
-    question,
-)
+KIND: Kind[Recall] = Kind(Hopfield, solve, PRESETS, question)

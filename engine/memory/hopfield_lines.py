@@ -6,12 +6,13 @@ Vectors are columns, as in h = Ws. A line shows their transposes, as a row takes
 import operator
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.memory.hebbian import Bits, Network
+from engine.memory.hebbian import Bits, Network, Tie
 from engine.numbers import Ints, counted
 from engine.working import PRODUCT, Expression, Line, Operator, Symbol, function
 
@@ -22,9 +23,13 @@ minus_half = Operator(
 )
 
 
+fraction = lru_cache(maxsize=4096)(Fraction)
+"""A run repeats few values, and a Fraction is slow to make and to compare."""
+
+
 def fractions(network: Network, whole: Ints) -> NDArray[Any]:
     """Weights, fields or energies with their divisor put back."""
-    values = [Fraction(value, network.divisor) for value in whole.ravel().tolist()]
+    values = [fraction(value, network.divisor) for value in whole.ravel().tolist()]
     return np.array(values, object).reshape(whole.shape)
 
 
@@ -38,12 +43,19 @@ def row_tex(letter: str, prime: str = "") -> str:
 
 def threshold(network: Network, h: Expression, s: Expression) -> Expression:
     """F(h), which needs the old state too if a tie keeps it."""
+    rule = _rule(network.off, network.tie)
+    return rule(h, s) if network.tie == "keeps" else rule(h)
+
+
+@cache
+def _rule(off: int, tie: Tie) -> Operator:
+    unwired = Network(np.empty((0, 0), np.int8), off, tie)
 
     def fire(field: Any, state: Any = 1) -> Any:
-        new = network.fire(field, state)
+        new = unwired.fire(field, state)
         return new.astype(object) if new.ndim else int(new)
 
-    return function("F", fire, 2)(h, s) if network.tie == "keeps" else function("F", fire)(h)
+    return function("F", fire, 2 if tie == "keeps" else 1)
 
 
 def self_loop_slip(network: Network, right: Expression, own: Expression) -> dict[str, Expression]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.kinds import Kind, Preset
 from engine.memory.hebbian import Bits, Network
-from engine.memory.hopfield import THREE_PATTERNS
+from engine.memory.hopfield_examples import THREE_PATTERNS
 from engine.memory.hopfield_lines import as_row, fields_line, fractions, named, row_tex, threshold
 from engine.memory.memories import HAND_NEURONS, Memories
 from engine.numbers import Ints, counted, subscript
@@ -83,9 +83,7 @@ class WeightsTrace(Trace[HopfieldWeights]):
             return Working(f"Pattern {mu + 1}.", sentence, [line], lit=lit)
         if stage == "add":
             line = Line(f"S{mu + 1}", "S^{#}", self._sum(mu - 1) + self._outer(mu), result, [mu + 1])
-            sentence = (
-                "Where the patterns agree about a pair its weight grows, and where they disagree it shrinks."
-            )
+            sentence = "A weight rises by 1 if its two neurons agree in this pattern, and otherwise falls by 1."
             return Working(f"Add pattern {mu + 1}.", sentence, [line], lit=lit)
         if self.problem.scaling == "sum":
             return Working(

@@ -1,11 +1,10 @@
 """The working of one step of recall: weight by weight in a small network, pattern by pattern in a large one."""
 
-from fractions import Fraction
+from operator import mul
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.memory.hebbian import Bits
 from engine.memory.hopfield_lines import (
     as_row,
     fields_line,
@@ -31,31 +30,25 @@ def one_neuron(trace: "RecallTrace", step: int) -> Working:
             "The probe.", "Each neuron starts in the state that the probe gives it.", [energy], lit=["step0"]
         )
     i, seen, old, new = trace.update(step)
-    h = _field(trace, i, step - 1, trace.exactly(seen))
     s, lit = _state(trace, i, step - 1, old), [f"neuron{i}"]
+    h = _field(trace, i, step - 1, s, seen)
     updated = Line(f"s{i + 1}@{step}", "s'_{#}", threshold(trace.network, h, s), new, [i + 1], lit=lit)
-    before = Symbol(f"E@{step - 1}", "E", trace.energy(step - 1))
-    slips = {
-        "Halved the change: the ½ in E is cancelled, as each pair counts twice.": before
-        - (updated - s) * h / 2
-    }
-    energy = Line(
-        f"E@{step}",
-        "E'",
-        before - (updated - s) * h,
-        trace.energy(step),
-        slips=slips if trace.by_hand else None,
-    )
+    lines = [h, updated]
+    if trace.by_hand or new != old:
+        lines.append(_energy_after(trace, step, (updated - s) * h))
     sweep = (step - 1) // trace.problem.neurons + 1
     sentence = _outcome(seen, old, new)
     if step == trace.steps - 1:
         sentence = "A whole sweep has changed nothing, so the state is stable and recall stops."
-    return Working(
-        f"Sweep {sweep}, neuron {i + 1}.",
-        sentence,
-        [h, updated, energy],
-        lit=[f"step{step}", *lit, f"into{i}"],
-    )
+    return Working(f"Sweep {sweep}, neuron {i + 1}.", sentence, lines, lit=[f"step{step}", *lit, f"into{i}"])
+
+
+def _energy_after(trace: "RecallTrace", step: int, fall: Expression) -> Line:
+    """A large network's working has this line only where a neuron changes."""
+    last = step - 1 if trace.by_hand else trace.last_change(step - 1)
+    before = Symbol(f"E@{last}", "E", trace.energy(last))
+    slips = {"Halved the change: the ½ in E is cancelled, as each pair counts twice.": before - fall / 2}
+    return Line(f"E@{step}", "E'", before - fall, trace.energy(step), slips=slips if trace.by_hand else None)
 
 
 def all_neurons(trace: "RecallTrace", step: int) -> Working:
@@ -100,11 +93,10 @@ def all_neurons(trace: "RecallTrace", step: int) -> Working:
 def field_of(trace: "RecallTrace", i: int, step: int) -> Working:
     """What one neuron would do if its turn came now."""
     state = trace.state(step)
-    h = _field(trace, i, step, trace.exactly(trace.network.fields(state)[i]))
+    s = _state(trace, i, step, int(state[i]))
+    h = _field(trace, i, step, s, trace.network.fields(state)[i])
     new = int(trace.network.fire(h.value, state[i]))
-    line = Line(
-        "s'", "s'_{#}", threshold(trace.network, h, _state(trace, i, step, int(state[i]))), new, [i + 1]
-    )
+    line = Line("s'", "s'_{#}", threshold(trace.network, h, s), new, [i + 1])
     sentence = f"Updated now, it would {'stay at' if new == state[i] else 'change to'} {show(new)}."
     return Working(f"Neuron {i + 1}.", sentence, [h, line], lit=[f"neuron{i}", f"into{i}"])
 
@@ -129,20 +121,20 @@ def _state(trace: "RecallTrace", j: int, step: int, value: int) -> Symbol:
     return Symbol(f"s{j + 1}@{trace.last_update(j, step)}", "s_{#}", value, [j + 1])
 
 
-def _field(trace: "RecallTrace", i: int, step: int, result: Fraction) -> Line:
-    """Neuron i's field in the state that `step` leaves."""
-    state, slips = trace.state(step), None
-    own = _state(trace, i, step, int(state[i]))
+def _field(trace: "RecallTrace", i: int, step: int, own: Symbol, whole: int) -> Line:
+    """Neuron i's field in the state that `step` leaves. `own` is its state, and `whole` its ch."""
+    slips = None
     if trace.by_hand:
         field = total(
             Symbol(f"w{i + 1}{j + 1}", "w_{#}", trace.w[i, j], [f"{i + 1}{j + 1}"])
             * _state(trace, j, step, s_j)
-            for j, s_j in enumerate(state.tolist())
+            for j, s_j in enumerate(trace.state(step).tolist())
             if j != i
         )
         slips = self_loop_slip(trace.network, field, own)
     else:
-        field = _divided(trace, total(_votes(trace, i, step, state)) - len(trace.network.x) * own)
+        field = _divided(trace, total(_votes(trace, i, step)) - len(trace.network.x) * own)
+    result = trace.exactly(whole)
     return Line(f"h{i + 1}@{step + 1}", "h_{#}", field, result, [i + 1], lit=[f"into{i}"], slips=slips)
 
 
@@ -150,18 +142,18 @@ def _match(mu: int, step: int, value: int) -> Symbol:
     return Symbol(f"x{mu + 1}·s@{step}", r"(\mathbf{x}^{#} \cdot \mathbf{s})", value, [mu + 1])
 
 
-def _votes(trace: "RecallTrace", i: int, step: int, state: Bits) -> list[Expression]:
+def _votes(trace: "RecallTrace", i: int, step: int) -> list[Expression]:
     """Each pattern votes for its own value of neuron i, as strongly as it matches the state."""
-    x, matches = trace.network.x[:, i], trace.network.matches(state)
+    x, matches = trace.network.x[:, i].tolist(), trace.matches(step)
 
     def vote(mu: int) -> Expression:
-        bit = Symbol(f"x{mu + 1}[{i + 1}]", "x^{#}_{#}", int(x[mu]), [mu + 1, i + 1])
-        return bit * _match(mu, step, int(matches[mu]))
+        bit = Symbol(f"x{mu + 1}[{i + 1}]", "x^{#}_{#}", x[mu], [mu + 1, i + 1])
+        return bit * _match(mu, step, matches[mu])
 
     if len(x) <= _MOST_TERMS:
-        return [vote(mu) for mu in range(len(x))]
-    best = int(abs(matches).argmax())
-    others = int(x @ matches - x[best] * matches[best])
+        return list(map(vote, range(len(x))))
+    best = matches.index(max(matches, key=abs))
+    others = sum(map(mul, x, matches)) - x[best] * matches[best]
     return [vote(best), Symbol(f"crosstalk{i + 1}@{step}", r"\text{crosstalk}", others)]
 
 
@@ -180,8 +172,7 @@ def _energy_by_neuron(trace: "RecallTrace") -> Line:
 
 
 def _energy_by_pattern(trace: "RecallTrace", step: int) -> Line:
-    state = trace.state(step)
-    matches = trace.network.matches(state).tolist()
+    state, matches = trace.state(step), trace.matches(step)
     if len(matches) <= _MOST_TERMS:
         squares = total(_match(mu, step, value) ** 2 for mu, value in enumerate(matches))
     else:

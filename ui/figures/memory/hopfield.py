@@ -42,7 +42,7 @@ _MOST_STACKED_ROWS = 9
 def recall(trace: RecallTrace, steps: Ints) -> Scene:
     if not trace.by_hand:
         return hopfield_pictures.recall(trace, steps)
-    states = np.array([trace.state(step) for step in steps.tolist()])
+    states = trace.state(steps)
     fields = [[f"h = {_fraction(trace.exactly(h))}" for h in row] for row in trace.network.fields(states)]
     graph = _graph("Network", trace.w[np.newaxis], states, fields)
     return Scene(
