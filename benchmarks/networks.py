@@ -1,19 +1,22 @@
 """Training through `engine.solve`, beside JAX, torch and scikit-learn: python -m benchmarks networks
 
-The engine works in float64, records every epoch and, for the LSTM and the CNN, prepares its data and scores
-every epoch on held-out samples. The peers only train, and JAX and torch race in their faster precision.
+The engine works in float64, prepares its data and records every epoch. The peers only train, and JAX races in
+both precisions. Held-out scores that a trace finds only when they are read are left out, except in one row.
 """
 
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+import engine
 from benchmarks import networks_tasks as tasks
 from benchmarks.figures import Figure, race
 from benchmarks.networks_tasks import Task
+from engine.caching import forget_all
 from engine.networks.tracing import Weights
 
 Trainers = dict[str, Callable[[], Weights]]
@@ -90,3 +93,11 @@ def figures() -> Iterator[Figure]:
     ):
         for peer, target in targets.items():
             yield race(what, task.solve, peer(task), target)
+    task = tasks.lstm()
+
+    def scored() -> str:
+        forget_all()
+        return engine.solve(task.problem).summary()
+
+    what = "LSTM, 8 units, with the engine alone also scoring every epoch on held-out rows"
+    yield replace(race(what, scored, _jax(task), 0), target="", met=None)

@@ -72,10 +72,9 @@ class Records(NamedTuple):
     seen: NDArray[np.float32] = np.empty((0, 0, 0), np.float32)
 
 
-def forward(
-    steps: Integers, constants: Array, windows: Integers, theta: Array, table: Array, key: int, batch: int
-) -> Values:
+def forward(program: Program, theta: Array, table: Array, key: int, batch: int) -> Values:
     """Fill in the table, and give each sample's loss. A key of −1 turns dropout off."""
+    steps, constants, windows = flat(program.steps), flat(program.constants), flat(program.windows)
     values, loss = in_lanes(table), 0.0
     for s in range(len(steps) // _FIELDS):
         code, size, o, i, j, detail, w, b, positions, window = _step(steps, s)
@@ -101,18 +100,10 @@ def forward(
     return loss
 
 
-def backward(
-    steps: Integers,
-    constants: Array,
-    windows: Integers,
-    earliest: int,
-    theta: Array,
-    values: Array,
-    shares: Array,
-    d: Array,
-    g: Array,
-) -> None:
+def backward(program: Program, theta: Array, table: Array, shares: Array, d: Array, g: Array) -> None:
     """The chain rule, last step first: sets d = ∂L/∂values and adds ∂L/∂θ to g. L is the batch's mean loss."""
+    steps, constants, windows = flat(program.steps), flat(program.constants), flat(program.windows)
+    values, earliest = in_lanes(table), program.earliest
     op.fill(d, 0.0)
     for s in range(len(steps) // _FIELDS - 1, earliest - 1 if earliest > 0 else -1, -1):
         code, size, o, i, j, detail, w, b, positions, window = _step(steps, s)
@@ -130,7 +121,7 @@ def backward(
         elif code == op.SOFTMAX:
             op.softmax_backward(out, dout, dv, du)
         elif code == op.LOSS:
-            op.loss_backward(detail, constant, constants[2 * s + 1] * shares[0], u, v, du)
+            op.loss_backward(detail, constant, constants[2 * s + 1] * in_lanes(shares)[0], u, v, du)
         elif code >= op.COPY:
             op.combine_backward(code, u, v, dout, du, dv)
 
@@ -183,56 +174,35 @@ def run_epochs(
     The rows of `orders` are used in turn. REPLAY reads each epoch's θ from the snapshots, and training
     writes it there. Gives the number of epochs that ended without diverging.
     """
-    steps, constants, windows = flat(program.steps), flat(program.constants), flat(program.windows)
     theta, g, shares, watched = flat(memory.theta), flat(memory.g), flat(memory.shares), flat(records.watched)
     losses, snapshots, seen = flat(records.losses), flat(records.snapshots), flat(records.seen)
+    roles, m, v = in_lanes(flat(program.roles)), in_lanes(flat(memory.m)), in_lanes(flat(memory.v))
     (samples, columns), parameters, size = data.shape, records.snapshots.shape[1], program.rows * LANES
     for epoch in range(len(losses)):
         loss, order = 0.0, flat(orders)[epoch % orders.shape[0] * samples :]
         snapshot = snapshots[flat(records.slots)[epoch] * parameters :]
         weights = snapshot if rule.code == REPLAY else theta
         for first in range(0, samples, batch):
-            n = batch if first + batch <= samples else samples - first
-            key = op.scramble(rule.seed + updates)
+            n, key = min(batch, samples - first), op.scramble(rule.seed + updates)
             op.fill(in_lanes(g), 0.0)
             for done in range(0, n, LANES):
-                start, count = (
-                    done // LANES * size % memory.values.size,
-                    LANES if n - done > LANES else n - done,
-                )
+                start, count = done // LANES * size % memory.values.size, min(LANES, n - done)
                 table, d = flat(memory.values)[start : start + size], flat(memory.d)[start : start + size]
                 for lane in range(LANES):
-                    sample = flat(data)[order[first + done + (lane if lane < count else 0)] * columns :]
+                    sample = flat(data)[order[first + done + min(lane, count - 1)] * columns :]
                     shares[lane] = 1 / n if lane < count else 0.0
                     for row in range(columns):
                         table[row * LANES + lane] = sample[row]
-                each = forward(
-                    steps, constants, windows, weights, table, key + done if rule.code >= SGD else -1, n
-                )
+                each = forward(program, weights, table, key + done if rule.code >= SGD else -1, n)
                 loss += across_lanes(choose(in_lanes(shares)[0] > 0, each, 0.0))
                 for row in range(len(watched)):
                     copy = seen[(epoch * len(watched) + row) * samples + first + done :]
                     for lane in range(count):
                         copy[lane] = table[watched[row] * LANES + lane]
                 if rule.code >= GRADIENT_ONLY:
-                    backward(
-                        steps,
-                        constants,
-                        windows,
-                        program.earliest,
-                        theta,
-                        in_lanes(table),
-                        in_lanes(shares),
-                        in_lanes(d),
-                        g,
-                    )
+                    backward(program, theta, table, shares, in_lanes(d), g)
             if rule.code >= SGD:
                 updates += 1
-                roles, m, v = (
-                    in_lanes(flat(program.roles)),
-                    in_lanes(flat(memory.m)),
-                    in_lanes(flat(memory.v)),
-                )
                 update(rule, updates, in_lanes(theta), in_lanes(g), roles, m, v)
         losses[epoch] = loss / samples
         if rule.code >= SGD:

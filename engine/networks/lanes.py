@@ -4,15 +4,18 @@ numba's own arrays leave the compiler to find the vector instructions loop by lo
 and leaves short loops scalar. Nothing here knows about networks. Importing this loads numba.
 """
 
+# mypy: disable-error-code="untyped-decorator, import-untyped"
+
 import math
 import operator
 from collections.abc import Callable
+from inspect import Parameter, Signature
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typeconv import Conversion
+from numba.core.typeconv.castgraph import Conversion
 from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 
 from engine.networks import elementary
@@ -57,11 +60,16 @@ def _define(function: Any, count: int, build: Callable[..., Any], result: Any = 
     """`function` of `count` operands, of which at least one is lanes, becomes `build(builder, *operands)`."""
 
     def typed(*given: Any) -> Any:
-        fits = _lanes in given and all(isinstance(kind, _Lanes | types.Number) for kind in given)
+        fits = (
+            len(given) == count
+            and _lanes in given
+            and all(isinstance(kind, _Lanes | types.Number) for kind in given)
+        )
         return result(*[_lanes] * count) if fits else None
 
-    typers = (lambda a: typed(a), lambda a, b: typed(a, b), lambda a, b, c: typed(a, b, c))
-    type_callable(function)(lambda _: typers[count - 1])
+    names = [Parameter(f"x{k}", Parameter.POSITIONAL_ONLY) for k in range(count)]
+    typed.__signature__ = Signature(names)  # type: ignore[attr-defined]
+    type_callable(function)(lambda _: typed)
     lower_builtin(function, *[_Lanes] * count)(lambda _, builder, __, operands: build(builder, *operands))
 
 
@@ -94,13 +102,34 @@ def _lane_by_lane(name: str) -> Callable[..., Any]:
     return build
 
 
+def _picked_sum(builder: Any, x: Any, y: Any, places: list[int], apart: int) -> Any:
+    """[x; y] at `places`, plus [x; y] that much further on."""
+    kind = ir.VectorType(ir.IntType(32), len(places))
+    parts = (builder.shuffle_vector(x, y, kind([k + offset for k in places])) for offset in (0, apart))
+    return builder.fadd(*parts, flags=["contract"])
+
+
+def _folded(builder: Any, x: Any, length: int) -> Any:
+    """Adds one half to the other until `length` numbers are left."""
+    while (half := x.type.count // 2) >= length:
+        x = _picked_sum(builder, x, x, list(range(half)), half)
+    return x
+
+
 def _sum(builder: Any, x: Any) -> Any:
-    """Adds one half to the other until one number is left."""
-    while (half := x.type.count // 2) > 0:
-        places = ir.VectorType(ir.IntType(32), half)
-        low, high = (builder.shuffle_vector(x, x, places(list(range(k, k + half)))) for k in (0, half))
-        x = builder.fadd(low, high, flags=["contract"])
-    return builder.extract_element(x, ir.IntType(32)(0))
+    return builder.extract_element(_folded(builder, x, 1), ir.IntType(32)(0))
+
+
+def _four_sums(builder: Any, *operands: Any) -> Any:
+    a, b, c, d = (_folded(builder, x, 8) for x in operands)
+    ab, cd = (_picked_sum(builder, *pair, [0, 8, 2, 10, 4, 12, 6, 14], 1) for pair in ((a, b), (c, d)))
+    sums = _folded(builder, _picked_sum(builder, ab, cd, [0, 1, 8, 9, 4, 5, 12, 13], 2), 4)
+    return cgutils.pack_array(builder, [builder.extract_element(sums, ir.IntType(32)(k)) for k in range(4)])
+
+
+def across_lanes_of_four(a: Any, b: Any, c: Any, d: Any) -> Any:
+    """`across_lanes` of each, in half the instructions. It exists only compiled."""
+    raise NotImplementedError
 
 
 def as_exponent(x: Any) -> Any:
@@ -120,6 +149,7 @@ _define(elementary.sqrt, 1, _built_in("sqrt"))
 _define(elementary.log, 1, _lane_by_lane("log"))
 _define(elementary.log1p, 1, _lane_by_lane("log1p"))
 _define(elementary.across_lanes, 1, _sum, types.float64)
+_define(across_lanes_of_four, 4, _four_sums, types.UniTuple(types.float64, 4))
 _define(elementary.choose, 3, lambda b, test, yes, no: b.select(b.fcmp_ordered("!=", test, _ZEROS), yes, no))
 _define(as_exponent, 1, lambda b, x: b.bitcast(b.shl(b.bitcast(x, _INTEGERS), _INTEGERS(52)), _NUMBERS))
 

@@ -23,13 +23,13 @@ def compile_together(
     library: Any = None
     parts: dict[tuple[Function, tuple[Any, ...]], Any] = {}
 
-    class OneLibrary(Compiler):  # type: ignore[misc]
+    class OneLibrary(Compiler):
         def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
             nonlocal library
             library = target.codegen().create_library(entry.__name__)
             library.enable_object_caching()
             parts.clear()
-            super().__init__(typing, target, library, *rest)
+            super().__init__(typing, target, library, *rest)  # type: ignore[no-untyped-call]
 
     def register(function: Function, body: Function) -> None:
         @wraps(body)
@@ -55,7 +55,7 @@ def compile_together(
 
 
 def _flags(inline: bool) -> Any:
-    flags = Flags()
+    flags: Any = Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.error_model, flags.forceinline = "numpy", inline
     return flags

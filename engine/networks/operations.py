@@ -133,22 +133,25 @@ def weighted_sum_backward(
 
 
 def activate(which: int, p: float, z: Array, a: Array) -> None:
-    """a = f(z)"""
-    for k in range(len(a)):
-        if which == RELU:
-            a[k] = f.relu(z[k], p)
-        elif which == SIGMOID:
+    """a = f(z). The costliest have loops of their own, in which their constants stay in registers."""
+    if which == SIGMOID:
+        for k in range(len(a)):
             a[k] = f.sigmoid(z[k], p)
-        elif which == TANH:
+    elif which == TANH:
+        for k in range(len(a)):
             a[k] = f.tanh(z[k], p)
-        elif which == ELU:
-            a[k] = f.elu(z[k], p)
-        elif which == LEAKY_RELU:
-            a[k] = f.leaky_relu(z[k], p)
-        elif which == LINEAR:
-            a[k] = f.linear(z[k], p)
-        else:
-            a[k] = f.sign(z[k], p) if which == SIGN else f.heaviside(z[k], p)
+    else:
+        for k in range(len(a)):
+            if which == RELU:
+                a[k] = f.relu(z[k], p)
+            elif which == ELU:
+                a[k] = f.elu(z[k], p)
+            elif which == LEAKY_RELU:
+                a[k] = f.leaky_relu(z[k], p)
+            elif which == LINEAR:
+                a[k] = f.linear(z[k], p)
+            else:
+                a[k] = f.sign(z[k], p) if which == SIGN else f.heaviside(z[k], p)
 
 
 def activate_backward(which: int, p: float, z: Array, a: Array, da: Array, dz: Array) -> None:

@@ -4,17 +4,12 @@ Both take four rows at a time, so that each entry read serves four sums and no s
 Past the last row they repeat it, which gives the same result again.
 """
 
-from engine.networks.elementary import Array, across_lanes
+from engine.networks.elementary import Array
+from engine.networks.lanes import across_lanes_of_four
 
 
 def _four_rows(first: int, rows: int) -> tuple[int, int, int, int]:
-    last = rows - 1
-    return (
-        first,
-        first + (first < last),
-        last if last < first + 2 else first + 2,
-        last if last < first + 3 else first + 3,
-    )
+    return first, min(first + 1, rows - 1), min(first + 2, rows - 1), min(first + 3, rows - 1)
 
 
 def add_product(
@@ -35,18 +30,26 @@ def add_product(
 
 
 def add_outer(out: Array, u: Array, x: Array, rows: int, inner: int, columns: int) -> None:
+    if columns == 1:  # told so, the compiler drops the innermost loop
+        add_outer_of(out, u, x, rows, inner, 1)
+    else:
+        add_outer_of(out, u, x, rows, inner, columns)
+
+
+def add_outer_of(out: Array, u: Array, x: Array, rows: int, inner: int, columns: int) -> None:
     for first in range(0, rows, 4):
         a, b, c, d = _four_rows(first, rows)
         for j in range(inner):
-            sum_a = sum_b = sum_c = sum_d = 0.0
+            sum_a = sum_b = sum_c = sum_d = -0.0  # unlike 0, it can be added at no cost
             for p in range(columns):
                 entry = x[j * columns + p]
                 sum_a, sum_b = sum_a + u[a * columns + p] * entry, sum_b + u[b * columns + p] * entry
                 sum_c, sum_d = sum_c + u[c * columns + p] * entry, sum_d + u[d * columns + p] * entry
-            column = out[j:]
-            column[a * inner], column[b * inner], column[c * inner], column[d * inner] = (
-                column[a * inner] + across_lanes(sum_a),
-                column[b * inner] + across_lanes(sum_b),
-                column[c * inner] + across_lanes(sum_c),
-                column[d * inner] + across_lanes(sum_d),
+            column, (total_a, total_b, total_c, total_d) = (
+                out[j:],
+                across_lanes_of_four(sum_a, sum_b, sum_c, sum_d),
             )
+            total_a, total_b = total_a + column[a * inner], total_b + column[b * inner]
+            total_c, total_d = total_c + column[c * inner], total_d + column[d * inner]
+            column[a * inner], column[b * inner] = total_a, total_b
+            column[c * inner], column[d * inner] = total_c, total_d

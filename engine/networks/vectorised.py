@@ -19,7 +19,7 @@ from engine.networks import (
     products,
 )
 
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
+_TAYLOR = tuple(1 / math.factorial(power) for power in range(13))
 _ROUNDER = 1.5 * 2**52 + 1023  # adding it rounds to a whole number, which is left in the sum's lowest bits
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 
@@ -29,9 +29,12 @@ def exp(x: Any) -> Any:
     rounded = x * 1.4426950408889634 + _ROUNDER
     k = rounded - _ROUNDER
     r = x - k * _LN2_HIGH - k * _LN2_LOW
-    series = _TAYLOR[0]
-    for power in range(1, len(_TAYLOR)):
-        series = series * r + _TAYLOR[power]
+    # The series is 1 + r + r²(even + r·odd). Neither half waits for the other.
+    square, even, odd = r * r, _TAYLOR[12], _TAYLOR[11]
+    even = even * square + _TAYLOR[10]
+    for power in range(8, 0, -2):
+        even, odd = even * square + _TAYLOR[power], odd * square + _TAYLOR[power + 1]
+    series = 1 + (r + square * (even + r * odd))
     return elementary.choose(x < -708, 0.0, series * lanes.as_exponent(rounded))
 
 
@@ -60,7 +63,9 @@ def _kernel() -> Callable[..., int]:
     digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sources)).hexdigest()
     interpreter.run_epochs.__qualname__ = f"run_epochs_{digest[:12]}"
     return linking.compile_together(
-        interpreter.run_epochs, bodies, [exp, hyperbolic_tangent, *_functions(*formulas)]
+        interpreter.run_epochs,
+        bodies,
+        [exp, hyperbolic_tangent, products.add_outer_of, *_functions(*formulas)],
     )
 
 

@@ -37,7 +37,7 @@ class RecallTrace(Trace[LstmRecall]):
 
     @property
     def steps(self) -> int:
-        return len(self.training.held_out_right)
+        return len(self.training.run.epochs)
 
     @property
     def accuracy(self) -> Floats:

@@ -4,6 +4,7 @@ An input is the letter, one-hot, and a flag for a capital. The capital comes in 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from engine.networks.activation_functions import activation, softmax
 from engine.networks.layers import lstm_with_readout, weighted_sum
 from engine.networks.loss_functions import Loss
 from engine.networks.replaying import replay
-from engine.networks.tracing import Weights
+from engine.networks.tracing import Network, Weights
 from engine.networks.trainer import Run, Schedule, train
 from engine.numbers import Floats, Ints
 from engine.problem import Problem
@@ -105,24 +106,42 @@ def draw_rows(length: int, seed: int) -> tuple[Floats, Ints]:
     return _inputs(letters, place[:, np.newaxis] == np.arange(length)), letters[np.arange(needed), place]
 
 
+def _network(recipe: Recipe) -> Network:
+    count = len(LETTERS)
+    return lstm_with_readout(
+        recipe.length, count + 1, recipe.units, count, activation("softmax"), Loss("log")
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Training:
-    """The arrays have an entry for the start and for each epoch."""
+    """The scores have an entry for the start and for each epoch. Only some views need them."""
 
+    recipe: Recipe
     run: Run
-    held_out_right: Ints
-    held_out_loss: Floats
+
+    @cached_property
+    def _scores(self) -> tuple[Ints, Floats]:
+        x, answers = draw_rows(self.recipe.length, self.recipe.seed)
+        x, answers = x[TRAINING_ROWS:], answers[TRAINING_ROWS:]
+        y = np.eye(len(LETTERS))[answers]
+        losses, values = replay(_network(self.recipe), self.run.snapshots, x, y, ["readout.z"])
+        return (values["readout.z"].argmax(axis=2) == answers).sum(axis=1), losses
+
+    @property
+    def held_out_right(self) -> Ints:
+        return self._scores[0]
+
+    @property
+    def held_out_loss(self) -> Floats:
+        return self._scores[1]
 
 
 @kept
 def trained(recipe: Recipe) -> Training:
-    count = len(LETTERS)
-    net = lstm_with_readout(recipe.length, count + 1, recipe.units, count, activation("softmax"), Loss("log"))
+    net = _network(recipe)
     weights = net.initial_weights(recipe.seed)
     weights["lstm.b"][: recipe.units] = recipe.forget_bias
     x, answers = draw_rows(recipe.length, recipe.seed)
-    run = train(net, weights, x[:TRAINING_ROWS], np.eye(count)[answers[:TRAINING_ROWS]], recipe.schedule)
-
-    x, answers = x[TRAINING_ROWS:], answers[TRAINING_ROWS:]
-    losses, values = replay(net, run.snapshots, x, np.eye(count)[answers], ["readout.z"])
-    return Training(run, (values["readout.z"].argmax(axis=2) == answers).sum(axis=1), losses)
+    x, answers = x[:TRAINING_ROWS], answers[:TRAINING_ROWS]
+    return Training(recipe, train(net, weights, x, np.eye(len(LETTERS))[answers], recipe.schedule))
