@@ -49,7 +49,8 @@ def pack_working(workings: Iterable[Working], digits: int) -> dict[str, Any]:
 
 def _stops(frames: Ints, stops: Ints) -> Ints:
     """For each frame, which stop it is (−1 for none), so that the player can tell where some are left out."""
-    return np.where(np.isin(frames, stops), np.searchsorted(stops, frames), -1)
+    places = np.searchsorted(stops, frames)
+    return np.where(np.append(stops, -1)[places] == frames, places, -1)
 
 
 def _plain(item: Any, frame_count: int) -> Any:

@@ -20,7 +20,7 @@ class MarkView {
     this.texts = svg("g", { class: `${classes}${mark.label_when_lit ? " ns-when-lit" : ""}` });
     this.group.view = this.texts.view = this;
     if (mark.type !== "Text") {
-      if (active || this.ids.length) this.halo = this.group.appendChild(svg("path", { class: "ns-halo" }));
+      if (active || this.ids.length) this.halo = this.group.appendChild(svg("path", { class: mark.label && mark.fill && mark.fill !== "none" && ["Dot", "Box"].includes(mark.type) ? "ns-halo ns-outside" : "ns-halo" }));
       if (mark.type === "Raster") this.image = this.group.appendChild(svg("image", { preserveAspectRatio: "none" }));
       this.body = this.group.appendChild(svg("path", { class: "ns-body" }));
     }

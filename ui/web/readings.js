@@ -18,10 +18,14 @@ function places(count, most = MOST_OF_A_SERIES) {
   return Array.from({ length: shown }, (_, index) => Math.round((index * (count - 1)) / (shown - 1 || 1)));
 }
 
+// A bar stands at a named place, or reaches from zero to its value.
+const span = (from, length, axis) => (axis.ticktext && Math.abs(length) <= 1 ? Math.round(from + length / 2) : from ? [from, from + length] : length);
+
 export function readings({ data, layout }, marks, legend) {
   const axes = [layout.scene?.xaxis ?? layout.xaxis, layout.scene?.yaxis ?? layout.yaxis];
   const keyFor = (...colours) => plainText(legend.find((key) => colours.includes(key.colour))?.label);
-  const pair = (x, y) => [x, y].map((value, index) => [value].flat().map((end) => written(end, axes[index])).join(" to "));
+  const pair = (x, y) => [x, y].map((value, index) =>
+    (axes[index].showticklabels === false ? "–" : [value].flat().map((end) => written(end, axes[index])).join(" to ")));
   const series = (name, xs, ys, count) => places(count).map((at) => [name, ...pair(xs?.[at] ?? at, ys?.[at] ?? at)]);
   const grid = (name, rows, columns, cell) => places(rows, 8).flatMap((row) => places(columns, 8).map((column) => {
     const [x, y, value] = cell(row, column);
@@ -37,10 +41,10 @@ export function readings({ data, layout }, marks, legend) {
   function ofMark(mark) {
     const { type, x, y, w, h, rows, columns } = mark;
     const name = plainText(mark.tip ?? mark.caption ?? mark.label ?? mark.text) || keyFor(mark.colour, mark.fill);
-    if (mark.shown === false || mark.opacity === 0) return [];
+    if (mark.shown === false || mark.opacity === 0 || (type === "Curve" && !mark.tip && mark.opacity <= 0.3)) return [];
     if (type === "Curve") return series(name || "curve", mark.xs, mark.ys, Math.min(mark.upto ?? Infinity, mark.xs.length));
     if (type === "Segment") return [[name || "line", ...pair([mark.x1, mark.x2], [mark.y1, mark.y2])]];
-    if (type === "Box") return [[name || "bar", ...pair([x, x + w], [y, y + h])]];
+    if (type === "Box") return [[name || "bar", ...pair(span(x, w, axes[0]), span(y, h, axes[1]))]];
     if (type === "Dot" || (type === "Text" && name)) return [[name || "point", ...pair(x, y)]];
     if (type !== "Raster") return [];
     const levels = atob(mark.values);
@@ -49,7 +53,8 @@ export function readings({ data, layout }, marks, legend) {
       [x + (w * (column + 0.5)) / columns, y + (h * (row + 0.5)) / rows, level(row * columns + column)]);
   }
 
-  const rows = [...marks.flatMap(ofMark), ...data.flatMap(ofTrace)].filter(([, x, y]) => x && y);
+  const found = [...marks.flatMap(ofMark), ...data.flatMap(ofTrace)].filter(([, x, y]) => x && y);
+  const rows = [...new Map(found.map((row) => [row.join("\n"), row])).values()];
   return {
     columns: ["What", ...axes.map((axis, index) => decoded(axis.title?.text) || "xy"[index])],
     rows: places(rows.length, MOST_ROWS).map((index) => ({ cells: rows[index] })),
