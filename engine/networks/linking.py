@@ -8,10 +8,11 @@ from collections.abc import Callable, Collection, Mapping
 from functools import wraps
 from typing import Any
 
-import numba
 from numba import types
 from numba.core.compiler import Compiler, Flags, compile_extra
 from numba.extending import lower_builtin, type_callable
+
+from engine.compiled import jit
 
 Function = Callable[..., Any]
 
@@ -50,7 +51,7 @@ def compile_together(
     for function, body in bodies.items():
         register(function, body)
     options: Any = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
-    kernel: Any = numba.njit(cache=True, nogil=True, pipeline_class=OneLibrary, **options)(entry)
+    kernel: Any = jit(entry, pipeline_class=OneLibrary, **options)
     return kernel
 
 
