@@ -81,6 +81,9 @@ def split(lines: list[str], separator: str) -> Grid:
     if flat.pop() != _END:
         raise fault(f"line {numbers[-2] + 1} opens a quote that is never closed; the file may be cut short")
     lengths = np.diff(ends[:-1])
+    require_within(
+        int(lengths.max(initial=0)) - 2, MOST_ROWS, "values in a row"
+    )  # besides a name and a margin
     starts = np.array(numbers[:-2], np.int64)[lengths > 0] + 1
     lengths = lengths[lengths > 0]
     width = int(lengths.max(initial=0))
