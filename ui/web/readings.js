@@ -26,7 +26,7 @@ export function readings({ data, layout }, marks, legend) {
   const keyFor = (...colours) => plainText(legend.find((key) => colours.includes(key.colour))?.label);
   const pair = (x, y) => [x, y].map((value, index) =>
     (axes[index].showticklabels === false ? "–" : [value].flat().map((end) => written(end, axes[index])).join(" to ")));
-  const series = (name, xs, ys, count) => places(count).map((at) => [name, ...pair(xs?.[at] ?? at, ys?.[at] ?? at)]);
+  const series = (name, xs, ys, count) => places(count).map((at) => [name, ...pair(xs ? xs[at] : at, ys ? ys[at] : at)]);
   const grid = (name, rows, columns, cell) => places(rows, 8).flatMap((row) => places(columns, 8).map((column) => {
     const [x, y, value] = cell(row, column);
     return [`${name}: ${written(value)}`, ...pair(x, y)];
