@@ -19,6 +19,11 @@ from engine.working import Line, Working
 MATRICES = "ADWG"
 
 
+def source_id(row: int, column: int) -> str:
+    """Lights an entry of the matrix from which the one in hand is made."""
+    return f"source{row}-{column}"
+
+
 class GoogleMatrix(Linking):
     kind: Literal["google_matrix"] = "google_matrix"
 
@@ -66,9 +71,12 @@ class GoogleMatrixTrace(Trace[GoogleMatrix]):
             )
             lit += [cell_id(j, i) for i in range(entries.size)]
             return Working(f"A, row {name}.", sentence, [entries.adjacency(j, i) for i in others], lit=lit)
+        lit += [source_id(i, j) if matrix == "G" else source_id(j, i) for i in range(entries.size)]
         if matrix == "D":
             sentence = (
-                f"Add up {name}'s row of A." if targets else f"{name} is dangling: its row of A is all zeros."
+                f"Add up row {name} of the adjacency matrix."
+                if targets
+                else f"{name} is dangling: its row is all zeros."
             )
             return Working(f"D, node {name}.", sentence, [entries.degree(j)], lit=lit)
         if matrix == "G":
@@ -76,7 +84,9 @@ class GoogleMatrixTrace(Trace[GoogleMatrix]):
             lines = [entries.google(i, j) for i in others]
         else:
             if targets:
-                sentence = f"{name}'s row of A, divided by d, becomes a column that adds up to 1."
+                sentence = (
+                    f"Row {name} of the adjacency matrix, divided by d, becomes a column that adds up to 1."
+                )
             elif walk.spreads:
                 sentence = f"{name} is dangling and d is 0, so its column is filled with 1/n."
             else:
@@ -143,18 +153,18 @@ KIND = Kind(
         ),
         Preset(
             "Dangling node",
-            "D's row of A is empty, so its column of W is filled with 1/4.",
+            "Node D has no links out, so its column of W is filled with 1/4.",
             {"graph": graphs.DANGLING},
         ),
         Preset(
             "Dangling node, leaking",
-            "With D's column left empty, W is not column-stochastic.",
+            "With node D's column left empty, W is not column-stochastic.",
             {"graph": graphs.DANGLING, "dangling": "leak"},
         ),
         Preset("Trap", "W has no way out of D and E, but no entry of G is 0.", {"graph": graphs.TRAP}),
         Preset(
             "Weighted links",
-            "d adds up weights, so A's column of W holds 3/4 and 1/4.",
+            "d adds up weights, so node A's column of W holds 3/4 and 1/4.",
             {"graph": graphs.WEIGHTED},
         ),
     ],

@@ -16,7 +16,7 @@ from engine.problem import Convention
 from engine.trace import Exercise, Trace
 from engine.working import Expression, Line, Symbol, Working
 
-FORMS = {"matrix": "A or L", "list": "adjacency list", "csr": "CSR", "coordinates": "coordinate list"}
+FORMS = {"matrix": "matrix", "list": "adjacency list", "csr": "CSR", "coordinates": "coordinate list"}
 MOST_LINEAR_NODES = 40
 _DENSITIES = 41
 

@@ -237,9 +237,9 @@ class WalksTrace(Trace[GraphWalks]):
         missing = dict.fromkeys(
             name for name in (problem.source, problem.target) if name and name not in graph.index
         )
-        return text + "".join(
-            f" No node is called “{short(name)}”, so another stands in." for name in missing
-        )
+        names = " or ".join(f"“{short(name)}”" for name in missing)
+        others = "another stands" if len(missing) == 1 else "others stand"
+        return f"{text} No node is called {names}, so {others} in." if missing else text
 
 
 def solve(problem: GraphWalks) -> WalksTrace:

@@ -1,7 +1,7 @@
 """The HITS iteration closing in on what the eigenvector and the SVD give at once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from engine.graphs.graph_working import spelled_sum
 from engine.graphs.hits_algebra import SpectralTrace, decompose
 from engine.graphs.hits_iteration import HitsRun, iterate
 from engine.graphs.hits_model import AUTHORITY, HUB, LETTERS, IteratedScoring, not_unique
+from engine.graphs.rank_algebra import MOST_DECOMPOSED
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, Ints, counted, show
 from engine.trace import Trace
@@ -70,6 +71,8 @@ class AgreementTrace(Trace[HitsMethods]):
         k, space = int(self.iterations[step]), self.eigenvector.space
         if k == 0:
             sentence = "The gap adds up how far the SVD's scores are from the eigenvector's, a and h."
+            if self.svd.space is space:
+                sentence = "On a graph this large one sparse solver gives both, so they cannot differ."
             return Working("The two direct methods.", sentence, [self._gap_line(self.svd.scores, None)])
         lines = [self._gap_line(self.run.p(k), k)]
         sentence = "The gap is the distance from the eigenvector's a and h."
@@ -97,7 +100,7 @@ class AgreementTrace(Trace[HitsMethods]):
         gap = show(max(self.gap(self.run.last), self.gap(self.svd.scores), ROUNDING), 2)
         stop = "After" if self.run.converged else "Not settled: after"
         return (
-            f"{stop} {counted(self.run.iterations, 'iteration')} the three methods are within {gap} in total."
+            f"{stop} {counted(self.run.iterations, 'iteration')} the three methods are within about {gap} in total."
             + not_unique(self.eigenvector.space.repeats)
         )
 
@@ -105,7 +108,8 @@ class AgreementTrace(Trace[HitsMethods]):
 def solve(problem: HitsMethods) -> AgreementTrace:
     eigenvector = decompose(problem, "eigenvector")
     progress.report(1 / 3)
-    svd = decompose(problem, "svd")
+    is_dense = len(problem.graph.nodes) <= MOST_DECOMPOSED
+    svd = decompose(problem, "svd") if is_dense else replace(eigenvector, method="svd")
     with progress.part(2, 3):
         return AgreementTrace(problem, iterate(problem, problem.tolerance), eigenvector, svd)
 

@@ -85,7 +85,7 @@ class Sums:
     def linked(self) -> list[Ints]:
         """For each side, the nodes whose sum has any terms."""
         source, target, weight = self.problem.graph.arcs
-        return [np.unique(ends[weight > 0]) for ends in (target, source)]
+        return [np.flatnonzero(np.bincount(ends, weight)) for ends in (target, source)]
 
     def symbol(self, letter: str, node: int, value: float, k: int | None = None, tex: str = "") -> Symbol:
         """Such as h₂(A)."""

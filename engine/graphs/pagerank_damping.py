@@ -95,7 +95,7 @@ class DampingTrace(Trace[PageRankDamping]):
             now = Symbol(f"p({node})@{k}", "p_{#}(#)", float(self.damped[k, i]), [k, short(node)])
             return abs(now - Symbol(f"p({node})@", "p(#)", float(self.ranks[i]), [short(node)]))
 
-        terms = spelled_sum(name, abs(self.damped[k] - self.ranks), miss, most=3)
+        terms = spelled_sum(name, abs(self.damped[k] - self.ranks), miss, most=2)
         return Line(name, r"\text{error}", terms, error, lit=["error"])
 
     def results(self) -> Mapping[str, Any]:

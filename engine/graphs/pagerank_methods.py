@@ -85,8 +85,9 @@ class MethodsTrace(Trace[PageRankMethods]):
             ),
         ]
         sentence = {
-            "iteration": f"{counted(k, 'sweep')} over {counted(m, 'link')} and {counted(n, 'node')}, with no matrix.",
-            "inversion": "Exact but for rounding, but the inverse is dense however few links there are.",
+            "iteration": f"{counted(k, 'sweep')} over {counted(m, 'link')} and {counted(n, 'node')}, "
+            "with no dense matrix.",
+            "inversion": "Exact apart from rounding, but the inverse takes n² numbers however few links there are.",
             "eigenvector": "A full decomposition finds every eigenvector of G, though only one is wanted."
             + (
                 " This graph is large, so a sparse solver found just that one." if n > MOST_DECOMPOSED else ""
@@ -106,7 +107,7 @@ class MethodsTrace(Trace[PageRankMethods]):
                 node_symbol(self.walk, letter, i, float(other[i]))
                 - node_symbol(self.walk, "p", i, float(p[i]))
             ),
-            most=3,
+            most=2,
         )
         return Line(name, r"\text{gap}_{#}", terms, self.gap(method), [method], lit=[method])
 
@@ -126,7 +127,7 @@ class MethodsTrace(Trace[PageRankMethods]):
             away = show(self.gap("eigenvector"))
             return f"Rank leaks, so the eigenvector solves another equation: it is {away} away."
         who = "All three" if len(self.scores) == len(METHODS) else " and ".join(self.scores).capitalize()
-        return f"{who} agree to within {show(max(gap, np.finfo(float).eps), 2)}, summed over the nodes."
+        return f"{who} agree to within about {show(max(gap, np.finfo(float).eps), 2)}, summed over the nodes."
 
 
 def solve(problem: PageRankMethods) -> MethodsTrace:

@@ -168,7 +168,7 @@ def by_inversion(problem: Ranking) -> InversionTrace:
         )
     if walk.c > _NEARLY_ONE:
         raise InputError(
-            "damping", "must be below 1 for inversion: at 1 the equation (I − W)p = 0 does not fix p"
+            "damping", "must be below 1 for inversion: at 1 no jumps are left, and (1 − c)v is 0"
         )
     M = np.eye(walk.n) - walk.c * walk.transition_matrix(walk.n)
     inverse = np.linalg.inv(M).clip(0)  # no entry is truly negative

@@ -163,8 +163,10 @@ class TreesTrace(Trace[SpanningTrees]):
             product.name, product.tex, times(self._minor(place), pivot), product.value, product.labels
         )
         title = f"Pivot {place + 1} of {len(self.kept)}, at {short(self.problem.graph.nodes[node])}."
-        sentence = "Elimination leaves p on the diagonal, and P is the product of the pivots so far."
-        return Working(title, sentence, [line], lit=[node_id(node), laplacian_id(node, node)])
+        sentence = (
+            "Elimination, too long to show, leaves p on the diagonal. P is the product of the pivots so far."
+        )
+        return Working(title, sentence, [line], lit=[node_id(node)])
 
     def _count(self) -> Working:
         product: Expression | int
@@ -181,9 +183,9 @@ class TreesTrace(Trace[SpanningTrees]):
         if not self.count:
             sentence = "The graph is in separate parts, so a pivot is 0 and no tree reaches every node."
         line = Line("spanning trees", r"\tau = \det M", product, _fitting(self.count), slips=slips)
-        return Working(
-            "The count.", sentence, [line], lit=[laplacian_id(i, i) for i in self.kept[:MOST_SHOWN]]
-        )
+        # A larger M is shown as it was before elimination, so its diagonal does not hold the pivots.
+        pivots = self.kept if self.S.n <= MOST_BY_HAND else []
+        return Working("The count.", sentence, [line], lit=[laplacian_id(i, i) for i in pivots])
 
     def _tree(self, number: int) -> Working:
         graph, tree = self.problem.graph, self.trees[number]

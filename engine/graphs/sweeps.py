@@ -44,7 +44,7 @@ def _teach_numba() -> None:
 class Sweeps:
     """Decorates a `Stretch`, and compiles it when numpy has spent as long on it as compiling takes.
 
-    So no first solve waits for numba, and no server loses more than that time.
+    So a fresh server answers without waiting for numba, and none loses more than that time.
     """
 
     def __init__(self, plain: Stretch) -> None:

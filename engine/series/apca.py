@@ -125,7 +125,7 @@ KIND = Kind(
         ),
         Preset(
             "Eight points, by Haar",
-            "The heuristic ends its segments at 2, 6 and 8, for an error of 7: twice the optimum's.",
+            "The heuristic ends its segments at 2, 6 and 8, for an error of 7: about twice the optimum's.",
             {"series": EIGHT, "segments": 3, "method": "haar"},
         ),
         Preset(

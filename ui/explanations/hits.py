@@ -42,6 +42,7 @@ eigenvectors and then take $a \propto A^\top h$. That is just where the iteratio
 ### Symbols
 $a_k$ and $h_k$ are the iterates, $a$ and $h$ come from the eigenvector, and $a_{\text{svd}}$ and
 $h_{\text{svd}}$ from the SVD. A gap adds up the absolute differences over all nodes and both kinds of score.
+Above 300 nodes one sparse solver gives both the eigenvector and the SVD, so only the iteration is a separate check.
 
 ### Common mistakes
 - Taking an eigenvector of $A$ itself. The hubs come from $AA^\top$ and the authorities from $A^\top A$.
@@ -56,7 +57,7 @@ its links, and a link from a highly ranked node counts most. HITS gives two: a l
 node that also links to other good authorities, whether or not anything links to that node.
 
 With $c < 1$, PageRank's jumps give every node some rank. HITS has no jumps, so the strongest group of hubs and
-authorities takes all the score, and any weaker group that is separate from it gets 0.
+authorities takes all the score. A weaker group whose hubs share no authority with it gets 0.
 
 ### Symbols
 $a$ and $h$ are the authority and hub scores, and $\|\tilde a\|$ and $\|\tilde h\|$ the norms that scale their sums.

@@ -2,8 +2,8 @@
 
 RANKS = r"""
 ### The idea
-A page is important if important pages link to it. Each node shares its rank among its links out, and a part
-$1 - c$ of all rank is dealt out evenly, links or no links:
+A page is important if important pages link to it. Each node shares the part $c$ of its rank among its links
+out, and the rest of all rank is dealt out evenly, links or no links:
 
 $$
 p_k(i) = c \sum_{j \to i} \frac{p_{k-1}(j)}{d(j)} + \frac{1 - c}{n}
@@ -59,7 +59,8 @@ That is why large graphs are ranked by iteration, which is itself the power meth
 ### Symbols
 $n$ counts the nodes, $m$ the links and $k$ the iterations. $p$, $q$ and $r$ are the ranks by iteration,
 inversion and eigenvector. Operations are additions and multiplications. The counts are leading terms, and
-$25n^3$ is a rule of thumb for the QR algorithm.
+$25n^3$ is a rule of thumb for the QR algorithm. Above 300 nodes the eigenvector is in fact found by a sparse
+solver, at far less than the cost shown.
 
 ### Common mistakes
 - Expecting $I - cW$ to have an inverse at $c = 1$. If the columns of $W$ add up to 1, it has none.
@@ -70,8 +71,9 @@ $25n^3$ is a rule of thumb for the QR algorithm.
 DAMPING = r"""
 ### The idea
 Simplified PageRank only follows links: $\mathbf{p}_k = W\mathbf{p}_{k-1}$. Three things spoil it. A **dangling
-node** loses all the rank that reaches it. A **trap**, a group with links in and none out, collects it all. In a
-**periodic** graph the rank can swing for ever. A cycle alone does no harm.
+node** loses all the rank that reaches it. A **trap**, a group with links in and none out, keeps all that
+enters it. In a **periodic** graph, such as one whose cycles all have even length, the rank can swing for ever.
+Merely having cycles does no harm.
 
 Damping limits what a trap can hold and calms every swing, and spreading the dangling rank stops the loss. Each
 iteration then multiplies the error by $c$ or less. The error starts at 2 or less, so after $k$ iterations it is at
@@ -96,9 +98,9 @@ SURFER = r"""
 ### The idea
 A surfer draws a random number between 0 and 1. If it is below $c$, the surfer follows one of the node's links,
 chosen in proportion to their weights; if not, the surfer jumps to a random node. From a node with no links out,
-the surfer always lands at random. With $c < 1$, the share of time
-spent at each node tends to its PageRank, wherever the walk began. The gap shrinks roughly as one over the square
-root of the number of moves, so one more correct digit takes a hundred times as many.
+the surfer always lands at random. With $c < 1$, the share of time spent at each node tends to its PageRank,
+wherever the walk began. The gap shrinks roughly as one over the square root of the number of moves, so one more
+correct digit takes a hundred times as many.
 
 ### Symbols
 $c$ is the damping and $p(i)$ the PageRank of node $i$. The total gap adds up $|\text{share}(i) - p(i)|$ over the

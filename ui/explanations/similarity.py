@@ -27,7 +27,8 @@ their in-neighbours, and multiplies it by a decay $C$:
 $$s_k(a, b) = \frac{C}{|I(a)|\,|I(b)|} \sum_{x \in I(a)} \sum_{y \in I(b)} s_{k-1}(x, y)$$
 
 Two cases come first, in this order: $s_k(a, a) = 1$, and a pair in which either node has no links in scores 0.
-Each iteration looks one link further back. Click an entry of the newer matrix to see its sum.
+Each iteration looks one link further back. With up to six nodes both iterates are shown whole: click an entry of
+the newer one to see its sum.
 
 ### Symbols
 $I(x)$ is the set of nodes that link to $x$; weights are ignored. $s_k(a, b)$ is the similarity after $k$
@@ -49,8 +50,8 @@ Imagine a walker on each of two nodes, both stepping backwards along a random li
 the mean of $C^t$, where $t$ is the number of steps until they first meet; walks that never meet count as 0.
 
 ### Symbols
-$s_k$ is the similarity to $a$ after $k$ iterations, and the SimRank column is the last iterate. The working and
-the chart follow the pair $a$ and $b$.
+$s_k$ is the similarity to $a$ after $k$ iterations, and the SimRank column is the last iterate. The chart follows
+the pair $a$ and $b$. So does the working, which with up to six nodes also updates the pairs in their sum.
 
 ### Common mistakes
 - Expecting linked nodes to be similar. Their walkers may never be in one place at one time.
@@ -91,7 +92,7 @@ iterations bring every pair within $\varepsilon$, with a factor of $C$ to spare,
 ### Symbols
 $C$ is the decay and $\varepsilon$ the accuracy wanted. $s(a, b)$ is the limit, found by iterating well beyond
 $K$. The error is the largest $s(a, b) - s_k(a, b)$ over all pairs. An error too small for the chart, 0 included, is
-drawn along its bottom edge.
+drawn along its bottom edge. The ceiling is $C^{k+1}$.
 
 ### Common mistakes
 - Reading $K$ as the number needed. It is enough, and many graphs need far fewer.

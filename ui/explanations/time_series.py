@@ -59,10 +59,10 @@ $$E(k, j) = \min_{i < j} \big( E(k - 1, i) + e_{i+1 \ldots j} \big)$$
 
 Following the best choices back from $E(N, n)$ gives the boundaries. For up to 10 points the whole table is shown.
 
-**The Haar heuristic** is quicker, and can be worse. Pad the series to a power of two. Describe it by its mean
-$d_0$ and by half the difference between the means of the two halves of the whole, of each half, of each quarter
-and so on. Keep the $N$ coefficients of greatest weight $w = |d| / \sqrt{2^{\ell}}$. Give the segments that they make
-their true means, and merge the cheapest neighbours until $N$ are left.
+**The Haar heuristic** is quicker on a long series, and can be worse. Pad the series to a power of two. Describe it
+by its mean $d_0$ and by half the difference between the means of the two halves of the whole, of each half, of each
+quarter and so on. Keep the $N$ coefficients of greatest weight $w = |d| / \sqrt{2^{\ell}}$. Give the segments that
+they make their true means, and merge the cheapest neighbours until $N$ are left.
 
 ### Symbols
 $m_k$ is the mean of segment $k$, $e_k$ its sum of squared residuals and $E_k$ the running total.
