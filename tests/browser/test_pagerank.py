@@ -50,7 +50,7 @@ def test_ranks_follow_a_drawing_and_names_stay_text(visitor):
         expect(visitor.summary).to_contain_text(name)
     assert visitor.player.locator("b").count() == 0
 
-    visitor.unfold("Tidy or save the graph")
+    visitor.unfold("Add, tidy or save")
     saved = nx.read_graphml(io.BytesIO(visitor.download("Save as GraphML")))
     assert list(saved) == names and saved[a][b]["weight"] == 3
     assert list(engine.read_graph(visitor.download("Save as edge list"), "graph.csv")[0].nodes) == names

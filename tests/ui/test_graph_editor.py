@@ -17,7 +17,7 @@ from engine.working import evaluate
 from pages.pagerank import VIEWS
 from pages.similarity import VIEWS as SIMILARITY_VIEWS
 from ui.desk import Desk
-from ui.editors.graph import GRAPH_TOOLS, set_direction
+from ui.editors.graph import GRAPH_TOOLS, add_node_in_a_gap, set_direction
 from ui.editors.graph_drawing import node_places
 from ui.scene import Gesture
 from ui.staging import outcome, staged
@@ -45,6 +45,15 @@ def test_no_edit_moves_another_node():
             before.get(name, place) == place
             for name, place in zip(graph.nodes, positions(graph), strict=True)
         )
+
+
+def test_nodes_added_without_a_pointer_do_not_overlap():
+    problem = PageRank(graph={})
+    for _ in range(14):
+        problem = problem.replace(**add_node_in_a_gap(problem))
+    places = node_places(problem.graph)
+    assert len(places) == 14
+    assert min(np.linalg.norm(a - b) for a, b in combinations(places, 2)) > 66  # two of the largest radii
 
 
 def test_renaming_keeps_edges_and_the_teleport_vector():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count, product
+from math import dist
 from string import ascii_uppercase
 from typing import Any
 
@@ -62,11 +63,22 @@ def _free_name(graph: Graph) -> str:
     return next(name for name in names if name not in graph.index)
 
 
+def _with_node(graph: Graph, place: tuple[float, ...]) -> Changes:
+    return _edited(graph, nodes=(*graph.nodes, _free_name(graph)), positions=(*positions(graph), place))
+
+
 def _add_node(problem: GraphProblem, gesture: Gesture) -> Changes:
-    graph = problem.graph
-    return _edited(
-        graph, nodes=(*graph.nodes, _free_name(graph)), positions=(*positions(graph), _position(gesture))
-    )
+    return _with_node(problem.graph, _position(gesture))
+
+
+def add_node_in_a_gap(problem: GraphProblem) -> Changes:
+    """For a keyboard, which cannot point at empty space."""
+    taken = [on_sheet(*place) for place in positions(problem.graph)]
+
+    def room(place: tuple[float, ...]) -> float:
+        return min((dist(on_sheet(*place), other) for other in taken), default=0)
+
+    return _with_node(problem.graph, max(product(range(5, 100, 10), repeat=2), key=room))
 
 
 def _move(problem: GraphProblem, gesture: Gesture) -> Changes:

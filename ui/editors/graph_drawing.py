@@ -21,6 +21,7 @@ _LETTERS_INSIDE = 3
 _MOST_ROOMY = 14
 _CLEARANCE = 22
 _LOOP_ROOM = 75
+_NAME_ROOM = 80  # half the width of a caption that starts with a name
 _FREE_DEGREES = 65
 _TWO_WAY_BEND = 13
 _DETOUR_BEND = 36
@@ -41,14 +42,13 @@ def graph_diagram(
     """
     places = node_places(graph)
     weights = edges_among(graph, np.arange(len(graph.nodes)))
+    pairs = list(weights)
     edges = [
         Edge(node_id(a), node_id(b), **{**_edge(graph, a, b, weight), "bend": bend, **edge_style(a, b)})
-        for ((a, b), weight), bend in zip(weights.items(), _bends(places, list(weights)), strict=True)
+        for ((a, b), weight), bend in zip(weights.items(), _bends(places, pairs), strict=True)
     ]
     dots = [
-        _dot(
-            graph, node, x, y, {"caption_angle": _free_side(places, list(weights), node), **node_style(node)}
-        )
+        _dot(graph, node, x, y, {"caption_angle": _free_side(graph, places, pairs, node), **node_style(node)})
         for node, (x, y) in enumerate(places.tolist())
     ]
     invitation = Text(
@@ -74,7 +74,8 @@ def is_roomy(graph: Graph) -> bool:
 
 def radii(graph: Graph, scores: Floats) -> Floats:
     """A radius for each score: beyond the room for a name, area grows in step with it."""
-    least, most = (13, 33) if is_roomy(graph) else (10, 21)
+    holds_a_word = any(len(name) == _LETTERS_INSIDE for name in graph.nodes)
+    least, most = (20 if holds_a_word else 14, 33) if is_roomy(graph) else (10, 21)
     return np.sqrt(least**2 + (most**2 - least**2) * scores.clip(0) / (scores.max() or 1)).round(1)
 
 
@@ -89,7 +90,7 @@ def _dot(graph: Graph, node: int, x: float, y: float, style: Style) -> Dot:
         "id": node_id(node),
         "fill": colours.BLUE_WASH if roomy else colours.PANEL,
         "colour": colours.BLUE,
-        "size": 17 if roomy else 13,
+        "size": 19 if roomy else 13,
         "tip": f"Node {name}",
         "handle": Handle(name, "xy", name),
         **style,
@@ -138,12 +139,19 @@ def _bends(places: Floats, pairs: list[tuple[int, int]]) -> list[float]:
     return bends
 
 
-def _free_side(places: Floats, pairs: list[tuple[int, int]], node: int) -> float:
+def _free_side(graph: Graph, places: Floats, pairs: list[tuple[int, int]], node: int) -> float:
     """Where a caption hides no arrowhead: below if it can be, and never off the sheet."""
     x, y = places[node]
     ways = places[[a + b - node for a, b in pairs if node in (a, b) and a != b]] - (x, y)
     loop = [90 if y < _LOOP_ROOM else 270] * ((node, node) in pairs)
     taken = np.r_[np.degrees(np.arctan2(ways[:, 1], ways[:, 0])), loop]
-    sides = [90, 270] + [0, 45, 315] * int(x < WIDTH - 130) + [180, 135, 225] * int(x > 130)
+    is_clipped = (
+        len(graph.nodes[node]) > _LETTERS_INSIDE
+        and is_roomy(graph)
+        and not _NAME_ROOM < x < WIDTH - _NAME_ROOM
+    )
+    sides = (
+        [90, 270] * (not is_clipped) + [0, 45, 315] * int(x < WIDTH - 130) + [180, 135, 225] * int(x > 130)
+    )
     room = abs((np.array(sides)[:, np.newaxis] - taken + 180) % 360 - 180).min(axis=1, initial=_FREE_DEGREES)
     return sides[room.argmax()]

@@ -1,4 +1,4 @@
-"""The graph editor's controls: load, direction, tidy, clear and save."""
+"""The graph editor's controls: load, direction, clear, add a node, tidy and save."""
 
 import ctypes
 import sys
@@ -12,7 +12,7 @@ from engine import InputError
 from engine.files.writing import edge_list_bytes, graphml_bytes
 from engine.graphs.graph import Graph
 from engine.numbers import counted
-from ui.editors.graph import is_drawable, set_direction
+from ui.editors.graph import add_node_in_a_gap, is_drawable, set_direction
 from ui.editors.uploads import (
     PREVIEW_ROWS,
     Source,
@@ -35,12 +35,13 @@ def graph_controls(form: Form[Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         form.toggle("graph.directed", "Directed", writer=set_direction)
         form.button("Clear", lambda problem: {"graph": Graph(directed=problem.graph.directed)}, anew=True)
-    form.fold("Tidy or save the graph", _tidy_or_save)
+    form.fold("Add, tidy or save", _add_tidy_or_save)
 
 
-def _tidy_or_save(form: Form[Any]) -> None:
+def _add_tidy_or_save(form: Form[Any]) -> None:
     graph: Graph = form.problem.graph
     if is_drawable(graph):
+        form.button("Add a node", add_node_in_a_gap)
         form.button(
             "Lay the nodes out afresh", lambda problem: {"graph": problem.graph.replace(positions=None)}
         )

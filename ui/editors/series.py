@@ -56,6 +56,7 @@ def series_trace(x: Floats) -> dict[str, Any]:
     places = outline(x, _BUCKETS)
     return {
         "type": "scatter",
+        "name": "series",
         "mode": "lines+markers" if len(x) <= MOST_DOTTED else "lines",
         "x": places + 1,
         "y": x[places],

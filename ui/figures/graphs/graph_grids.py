@@ -10,7 +10,7 @@ from ui.editors.graph_drawing import Style, graph_diagram, is_roomy
 from ui.scene import Box, Diagram, Each, Mark, Text, colours
 from ui.scene.values import Label
 
-_LARGEST_TYPE = 17
+_LARGEST_TYPE = 19
 _LETTER_WIDTH = 0.58
 
 
@@ -27,7 +27,7 @@ def backdrop(x: float, y: float, w: float, h: float, fill: str = colours.PANEL) 
 
 
 def heading(x: float, y: float, text: Label) -> Text:
-    return Text(x, y, text, anchor="start", bold=True, size=15)
+    return Text(x, y, text, anchor="start", bold=True, size=16)
 
 
 def grid(
@@ -44,9 +44,16 @@ def grid(
 
 
 def axis_names(graph: Graph, nodes: Sequence[int], width: float, base: int = 0) -> list[str]:
-    """The names, cut to fit an entry; if that would make two alike, the nodes' indices."""
-    names = [short(graph.nodes[node], max(2, int(width / 7.5))) for node in nodes]
-    return names if len(set(names)) == len(names) else [str(node + base) for node in nodes]
+    """The names, cut at the end or else in the middle to fit an entry; if two are still alike, the indices."""
+    most, whole = max(2, int(width / 7.5)), [graph.nodes[node] for node in nodes]
+    for ending in (0, 2) if most >= 5 else (0,):
+        names = [
+            name if len(name) <= most else short(name, most - ending) + name[len(name) - ending :]
+            for name in whole
+        ]
+        if len(set(names)) == len(names):
+            return names
+    return [str(node + base) for node in nodes]
 
 
 def editor(

@@ -18,9 +18,10 @@ from ui.figures.shared.curves import rider
 from ui.figures.shared.signs import sign_colour
 from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Row, Scene, Table, Text, colours
 
-_WIDTH, _HEIGHT = 600, 420
-_BLOCK, _ARRAYS_LEFT, _ARRAY_ROW = 196, 66, 24
-_TO_COME = 0.38
+_WIDEST = 620
+_LEAST_BLOCK, _MOST_BLOCK, _LEAST_LIST = 152, 200, 116  # the least hold their headings
+_ARRAYS_LEFT, _ARRAY_ROW, _ARRAYS_HEIGHT = 66, 26, 210
+_TO_COME = 0.45
 _MOST_LISTED = 11
 
 
@@ -28,6 +29,33 @@ _MOST_LISTED = 11
 class _Sheet:
     trace: RepresentationsTrace
     steps: Ints
+
+    @property
+    def block(self) -> int:
+        """The room for a matrix and its names, across and down."""
+        return min(max(26 * (self.trace.size + 1), _LEAST_BLOCK), _MOST_BLOCK)
+
+    @property
+    def side(self) -> float:
+        return min(36, self.block / (self.trace.size + 1))
+
+    @cached_property
+    def weighted(self) -> bool:
+        return bool((self.trace.A.values != 1).any())
+
+    @property
+    def most_listed(self) -> int:
+        return 4 if self.weighted else _MOST_LISTED
+
+    @cached_property
+    def longest_list(self) -> int:
+        return int(np.diff(self.trace.A.offsets[: self.trace.size + 1]).clip(1, self.most_listed).max())
+
+    @cached_property
+    def width(self) -> float:
+        """No more than the contents need, since a phone scales the sheet to fit."""
+        lists = max(self.side + 16 + self.longest_list * (48 if self.weighted else 26), _LEAST_LIST)
+        return min(max(2 * self.block + 12 + lists, _ARRAYS_LEFT + 22 * self.trace.entries), _WIDEST)
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
@@ -59,8 +87,8 @@ class _Sheet:
             "tip": f"{names[i]} → {names[j]}, weight {show(value)}",
         }
 
-    def matrices(self, side: float, names: list[str]) -> list[Mark]:
-        trace = self.trace
+    def matrices(self, names: list[str]) -> list[Mark]:
+        trace, side = self.trace, self.side
         A, L = trace.A.dense(trace.size).tolist(), laplacian(trace.S, trace.size).tolist()
 
         def adjacency(i: int, j: int) -> Style:
@@ -83,17 +111,15 @@ class _Sheet:
         return [
             heading(0, 10, "Adjacency matrix A"),
             *grid(0, 20, side, side, names, adjacency),
-            heading(_BLOCK + 8, 10, "Laplacian L = D − S"),
-            *grid(_BLOCK + 4, 20, side, side, names, joined),
+            heading(self.block + 8, 10, "Laplacian L = D − S"),
+            *grid(self.block + 4, 20, side, side, names, joined),
         ]
 
-    def lists(self, side: float, names: dict[int, str]) -> list[Mark]:
-        trace = self.trace
-        A, left, room = trace.A, 2 * _BLOCK + 16, _WIDTH - 2 * _BLOCK - 16 - side - 16
-        weighted = bool((A.values != 1).any())
-        most = 4 if weighted else _MOST_LISTED
-        longest = int(np.diff(A.offsets[: trace.size + 1]).clip(1, most).max())
-        w = min(room / longest, 56 if weighted else 36)
+    def lists(self, names: dict[int, str]) -> list[Mark]:
+        trace, side, weighted, most = self.trace, self.side, self.weighted, self.most_listed
+        A, left = trace.A, 2 * self.block + 12
+        room = self.width - left - side - 16
+        w = min(room / self.longest_list, 56 if weighted else 36)
         marks: list[Mark] = [heading(left, 10, "Adjacency list")]
         for i in range(trace.size):
             y, name, onward = 20 + (i + 1) * side, names[i], A.neighbours(i)
@@ -119,18 +145,18 @@ class _Sheet:
     def arrays(self, top: float) -> list[Mark]:
         trace, A, base = self.trace, self.trace.A, self.trace.problem.index_base
         cut = trace.entries < len(A.values)
-        w = min(44, (_WIDTH - _ARRAYS_LEFT) / max(trace.entries + cut, trace.size + 2))
         looks = [self.stored(i, j, A.values[k]) for k, (i, j) in enumerate(self.pairs)]
 
         def array(
             form: str, y: float, name: str, texts: list[str], styles: list[Any], more: bool
         ) -> list[Mark]:
+            w = min(44, (self.width - _ARRAYS_LEFT) / max(len(texts) + more, 1))
             cells = [
                 slot(_ARRAYS_LEFT + k * w, y, w, _ARRAY_ROW, text, **{"id": f"{form}-{name}{k}", **style})
                 for k, (text, style) in enumerate(zip(texts, styles, strict=True))
             ]
             return [
-                Text(_ARRAYS_LEFT - 8, y + _ARRAY_ROW / 2, name, anchor="end", colour=colours.MUTED, size=15),
+                Text(_ARRAYS_LEFT - 8, y + _ARRAY_ROW / 2, name, anchor="end", colour=colours.MUTED, size=16),
                 backdrop(_ARRAYS_LEFT, y + 1, len(texts) * w, _ARRAY_ROW - 2),
                 *cells,
                 *([slot(_ARRAYS_LEFT + len(texts) * w, y, w, _ARRAY_ROW, "…")] * more),
@@ -167,14 +193,13 @@ class _Sheet:
 
 def five_forms(trace: RepresentationsTrace, steps: Ints) -> Scene:
     graph, base, sheet = trace.problem.graph, trace.problem.index_base, _Sheet(trace, steps)
-    side = min(36, _BLOCK / (trace.size + 1))
     listed = {j for i in range(trace.size) for j in trace.A.neighbours(i)[:_MOST_LISTED].tolist()}
     nodes = sorted(listed.union(range(trace.size)))
-    names = axis_names(graph, nodes, side, base)
+    names = axis_names(graph, nodes, sheet.side, base)
     marks = [
-        *sheet.matrices(side, names[: trace.size]),
-        *sheet.lists(side, dict(zip(nodes, names, strict=True))),
-        *sheet.arrays(_BLOCK + 28),
+        *sheet.matrices(names[: trace.size]),
+        *sheet.lists(dict(zip(nodes, names, strict=True))),
+        *sheet.arrays(sheet.block + 28),
     ]
 
     def edge(a: int, b: int) -> Style:
@@ -182,10 +207,11 @@ def five_forms(trace: RepresentationsTrace, steps: Ints) -> Scene:
         return {"groups": [*sheet.edges(a, b), *own]}
 
     title = "Five ways to store it; faint entries are still to come"
-    if trace.size < trace.A.n or trace.entries < len(trace.A.values):
-        title = f"The first {trace.size} of {trace.A.n:,} nodes, and {trace.entries} of {len(trace.A.values):,} entries"
+    counts = (trace.size, trace.A.n, "nodes"), (trace.entries, len(trace.A.values), "entries")
+    if parts := [f"{shown} of {whole:,} {things}" for shown, whole, things in counts if shown < whole]:
+        title = f"The first {', and '.join(parts)}"
     drawing = editor(graph, "Graph, with each node's index", lambda i: {"caption": str(i + base)}, edge)
-    forms = Diagram(title, _WIDTH, _HEIGHT, marks)
+    forms = Diagram(title, sheet.width, sheet.block + 28 + _ARRAYS_HEIGHT, marks)
     if drawing:
         return Scene([*drawing, forms], share=0.41, pace=1)
     rows = [
@@ -208,13 +234,25 @@ def storage(trace: StorageTrace, steps: Ints) -> Scene:
     ]
     own = float(density[trace.own])
     marks: list[Mark] = [
-        Curve([own, own], [int(log), top], colour=colours.MUTED, dashed=True, width=1.5),
+        Curve([own, own], [int(log), top], colour=colours.MUTED, dashed=True, width=1.5, tip="this graph"),
         Text(own, top, "this graph", anchor="start" if own < 50 else "end", dx=6 if own < 50 else -6, dy=12),
     ]
     for form, (colour, shape) in zip(FORMS, looks, strict=True):
         size = trace.sizes[form].clip(int(log)).astype(np.float64)
         marks.append(Curve(density, size, colour=colour, width=3))
-        marks.append(rider(density, size, steps, colour, r=7, shape=shape, id=form, tween=True))
+        marks.append(
+            rider(
+                density,
+                size,
+                steps,
+                colour,
+                r=7,
+                shape=shape,
+                id=form,
+                tween=True,
+                tip=f"{FORMS[form]}, at this step",
+            )
+        )
     ticks = {"dtick": 1} if log else {}
     chart = Chart(
         f"Storage for {counted(n, 'node')}",

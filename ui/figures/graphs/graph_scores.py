@@ -1,6 +1,6 @@
 """Panels for any scores on a graph's nodes, and for any matrix over them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -63,9 +63,10 @@ def score_bars(
             fill=None if key.shape == "line" else key.colour,
             colour=key.colour,
             tween=True,
+            tip=f"{short(graph.nodes[node])}: {key.label}",
         )
         for order, (key, values) in enumerate(series.items())
-        for place in range(len(nodes))
+        for place, node in enumerate(nodes.tolist())
     ]
     names = [plotly_text(short(graph.nodes[node], 8)) for node in nodes.tolist()]
 
@@ -95,7 +96,7 @@ def matrix_table(
     stage: Sequence[int],
     *,
     pick: bool = False,
-    lights: bool = True,
+    ident: Callable[[int, int], str] = cell_id,
 ) -> Table:
     """Shows the matrix, title and axis names of `stage[frame]`. Matrices may be the top left of larger ones."""
     size = len(matrices[0])
@@ -106,7 +107,7 @@ def matrix_table(
     )
 
     def links(i: int, j: int) -> dict[str, Any]:
-        return {"id": cell_id(i, j) if lights else None, "pick": f"cell:{i}:{j}" if pick else None}
+        return {"id": ident(i, j), "pick": f"cell:{i}:{j}" if pick else None}
 
     title, corner = Each([titles[now] + part for now in stage]), Each([corners[now] for now in stage])
     return shaded_matrix(title, names, names, texts, strengths(np.array(matrices)), stage, links, corner)

@@ -17,6 +17,7 @@ from ui.figures.graphs.graph_scores import MOST_LISTED, matrix_table, score_bars
 from ui.figures.graphs.iteration_charts import falling_chart
 from ui.figures.shared.axes import numbered_axis
 from ui.figures.shared.bars import bar
+from ui.figures.shared.per_frame import worded
 from ui.scene import (
     Axis,
     Cell,
@@ -158,26 +159,32 @@ def _hand_table(trace: SumsTrace, places: list[tuple[int, int]]) -> Table:
     """An iteration from left to right, with each cell filled in at the step that works it out."""
     graph, run, nodes = trace.problem.graph, trace.run, listed_nodes(trace.run.last)
     ks = sorted({k for k, _ in places} - {0})
+    iteration, at = np.array(places).T
+    tops = {k: run.p(k).max(axis=1) for k in ks}
 
-    def filled_at(side: int, action: str, node: int) -> int:
-        mine = [(place, task) for place, task in enumerate(trace.plan) if task.side == side]
-        own = [place for place, task in mine if task.action == action and node in task.nodes]
-        return (own or [place for place, task in mine if task.action in (action, "whole")])[0]
+    # A sum with no terms has no step of its own, and is filled in with the first of its column.
+    firsts: dict[tuple[int, str], int] = {}
+    own: dict[tuple[int, str, int], int] = {}
+    for place, task in enumerate(trace.plan):
+        for action in ("sum", "divide") if task.action == "whole" else (task.action,):
+            firsts.setdefault((task.side, action), place)
+            own |= {(task.side, action, node): place for node in task.nodes}
 
     def cell(side: int, action: str, node: int) -> Cell:
-        since, values = filled_at(side, action, node), {k: float(run.p(k)[side, node]) for k in ks}
+        since = own.get((side, action, node), firsts[side, action])
+        shown, values = np.where(at >= since, iteration, 0), {k: run.p(k).item(side, node) for k in ks}
         if action == "sum":
-            texts = {k: score_text(value * run.lengths[k - 1, side]) for k, value in values.items()}
-        else:
-            texts = {k: score_text(value) for k, value in values.items()}
-        shown = [k if place >= since else 0 for k, place in places]
-        shade = Each([round(_SHADES[side] * values.get(k, 0) / tops.get(k, (1, 1))[side], 2) for k in shown])
-        return Cell(Each([texts.get(k, "") for k in shown]), shade=shade if action == "divide" else None)
+            return Cell(
+                worded(shown, lambda k: score_text(values[k] * run.lengths[k - 1, side]) if k else "")
+            )
+        shades = {k: round(_SHADES[side] * value / tops[k].item(side), 2) for k, value in values.items()}
+        texts = worded(shown, lambda k: score_text(values[k]) if k else "")
+        return Cell(texts, shade=Each([shades.get(k, 0) for k in shown.tolist()]))
 
-    tops = {k: run.p(k).max(axis=1).tolist() for k in ks}
-    before = [
-        Each([score_text(run.p(max(k - 1, 0))[HUB, node]) for k, _ in places]) for node in nodes.tolist()
-    ]
+    def old_hub(node: int) -> Each:
+        return worded(iteration, lambda k: score_text(run.p(max(k - 1, 0))[HUB, node]))
+
+    before = [*map(old_hub, nodes.tolist())]
     columns = [
         [cell(side, action, node) for node in nodes.tolist()]
         for side in SIDES

@@ -19,7 +19,7 @@ from ui.scene import Box, Cell, Diagram, Each, Mark, Panel, Rich, Scene, Segment
 _COLOURS = (colours.BLUE, colours.ORANGE, colours.GREEN)
 _WASHES = (colours.BLUE_WASH, colours.ORANGE_WASH, colours.GREEN_WASH)
 _LEFT_TO_RIGHT = (0, 2, 1)  # PageRank in the middle, next to both of the others
-_WIDTH, _HEIGHT, _HEADER, _CARD = 500, 360, 30, 142
+_WIDTH, _HEIGHT, _HEADER = 500, 360, 30
 
 
 def agreement(trace: AgreementTrace, steps: Ints) -> Scene:
@@ -64,13 +64,14 @@ def _ladders(trace: RankingsTrace) -> Diagram:
     """The rankings side by side, with a line joining each node's places."""
     names, orders = trace.problem.graph.nodes, trace.orders[:, :MOST_RANKED]
     pitch = min(56, (_HEIGHT - _HEADER) / orders.shape[1])
-    lefts = dict(zip(_LEFT_TO_RIGHT, np.linspace(3, _WIDTH - _CARD - 3, 3).tolist(), strict=True))
+    card = 112 if len(names) <= MOST_RANKED and max(map(len, names)) <= 2 else 142
+    lefts = dict(zip(_LEFT_TO_RIGHT, np.linspace(3, _WIDTH - card - 3, 3).tolist(), strict=True))
     ys = [
         {node: _HEADER + (row + 0.5) * pitch for row, node in enumerate(order)} for order in orders.tolist()
     ]
     marks: list[Mark] = [
         Segment(
-            lefts[a] + _CARD,
+            lefts[a] + card,
             y,
             lefts[b],
             ys[b][node],
@@ -85,21 +86,20 @@ def _ladders(trace: RankingsTrace) -> Diagram:
     height, digits = min(34, pitch - 5), 3 if len(names) <= 100 else 5
     for measure, left in lefts.items():
         marks.append(
-            Text(left + _CARD / 2, 14, MEASURES[measure], colour=_COLOURS[measure], size=17, bold=True)
+            Text(left + card / 2, 14, MEASURES[measure], colour=_COLOURS[measure], size=17, bold=True)
         )
         for node, y in ys[measure].items():
             place, score = trace.places[measure, node], trace.scores[measure, node]
             marks += [
                 Box(
-                    left, y - height / 2, _CARD, height, radius=6, fill=_WASHES[measure], colour=_COLOURS[measure],
+                    left, y - height / 2, card, height, radius=6, fill=_WASHES[measure], colour=_COLOURS[measure],
                     width=1, groups=[node_id(node)], lights=[node_id(node)], pick=f"node:{node}",
                     tip=f"{names[node]}: {MEASURES[measure]} {score:.6g}",
                 ),
-                Text(left + 6, y, f"{place}.", anchor="start", colour=colours.MUTED, size=13),
+                Text(left + 6, y, f"{place}.", anchor="start", colour=colours.MUTED, size=14),
                 Text(left + 28, y, short(names[node], 6), anchor="start", size=15, bold=True),
-                Text(left + _CARD - 6, y, f"{score:.{digits}f}", anchor="end", size=14),
+                Text(left + card - 6, y, f"{score:.{digits}f}", anchor="end", size=15),
             ]  # fmt: skip
     whole = len(names) <= MOST_RANKED
-    return Diagram(
-        "Three rankings" if whole else f"The top {MOST_RANKED} of each ranking", _WIDTH, _HEIGHT, marks
-    )
+    title = "Three rankings" if whole else f"The top {MOST_RANKED} of each ranking"
+    return Diagram(title, _WIDTH, _HEADER + pitch * orders.shape[1], marks)

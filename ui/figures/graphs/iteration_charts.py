@@ -7,7 +7,7 @@ import numpy as np
 from engine.numbers import Floats, Ints
 from ui.figures.shared.axes import log_axis, whole_ticks
 from ui.figures.shared.curves import rider, spread
-from ui.scene import Axis, Chart, Curve, Key, Mark, colours
+from ui.scene import Axis, Chart, Curve, Key, Mark, Text, colours
 
 _FLOOR = 1e-16
 
@@ -30,13 +30,18 @@ def falling_chart(
     ks = np.arange(1, len(values) + 1) if ks is None else ks
     least = min(values[values > _FLOOR].min(initial=1), tolerance or 1)
     low = max(least if tolerance is None else max(least, tolerance / 1e4), _FLOOR) / 10
+    floored = ks[values < 1.3 * low]
     values, some = values.clip(1.3 * low), spread(len(ks), 400)
     here, last = np.searchsorted(ks, now), int(ks[-1]) + 1
     marks: list[Mark] = [
         *under,
-        Curve(ks[some], values[some], colour=colours.BLUE, width=3),
-        rider(ks, values, np.where(ks[here] == now, here, -1), colours.BLUE, r=7),
+        Curve(ks[some], values[some], colour=colours.BLUE, width=3, tip=quantity),
+        rider(ks, values, np.where(ks[here] == now, here, -1), colours.BLUE, r=7, tip="this step"),
     ]
+    if len(floored):
+        marks.append(
+            Text(last, 1.3 * low, "0, or less than this", anchor="end", dx=-24, dy=-14, colour=colours.BLUE)
+        )
     if tolerance is not None:
         marks.insert(0, Curve([0, last], [max(tolerance, low)] * 2, colour=colours.MUTED, dashed=True))
         legend = [*legend, Key("tolerance ε", colours.MUTED, "dashed")]

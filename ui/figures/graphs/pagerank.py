@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.graphs.google_matrix import GoogleMatrixTrace
+from engine.graphs.google_matrix import GoogleMatrixTrace, source_id
 from engine.graphs.graph import Graph, node_id
 from engine.graphs.pagerank import METHODS
 from engine.graphs.pagerank_methods import MethodsTrace
@@ -178,7 +178,7 @@ def _with_source(
 ) -> list[Table]:
     """The matrix in hand and, where both fit, another above it."""
     table = partial(matrix_table, graph, titles, corners, matrices)
-    above = [table(source.tolist(), lights=False)] if len(graph.nodes) <= _MOST_STACKED else []
+    above = [table(source.tolist(), ident=source_id)] if len(graph.nodes) <= _MOST_STACKED else []
     return [*above, table(stage.tolist(), pick=pick)]
 
 

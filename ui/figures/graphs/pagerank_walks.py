@@ -42,7 +42,7 @@ def damping(trace: DampingTrace, steps: Ints) -> Scene:
             }
 
         panels.insert(0, graph_diagram(graph, "Simplified PageRank: links only, no jumps", node))
-    return Scene(panels, share=0.52, pace=2)
+    return Scene(panels, share=0.48, pace=2)
 
 
 def _errors(trace: DampingTrace, steps: Ints) -> Chart:
@@ -52,11 +52,19 @@ def _errors(trace: DampingTrace, steps: Ints) -> Chart:
     errors = trace.errors.clip(floor / 100)
     marks: list[Mark] = [
         Segment(0, tolerance, end, tolerance, colour=colours.MUTED, width=1, label="ε", label_at=0.04),
-        Segment(bound, floor, bound, 4, colour=colours.PURPLE),
+        Segment(bound, floor, bound, 4, colour=colours.PURPLE, tip="bound K"),
         Text(bound, 4, f"K = {bound:,}", colour=colours.PURPLE, anchor="end", dx=-6, dy=12),
         Curve(ks, trace.guarantees[ks].clip(1e-300), colour=colours.PURPLE, dashed=True),
         Curve(ks, errors[ks], colour=colours.BLUE, width=3),
-        Dot(Each(steps), Each(errors[steps].clip(floor)), 6, id="error", fill=colours.BLUE, tween=True),
+        Dot(
+            Each(steps),
+            Each(errors[steps].clip(floor)),
+            6,
+            id="error",
+            fill=colours.BLUE,
+            tween=True,
+            tip="this step",
+        ),
     ]
     return Chart(
         "Error",
@@ -100,18 +108,23 @@ def _surfed_graph(trace: SurferTrace, steps: Ints) -> Diagram:
         caption = worded(visits[:, i], "{:,}".format) if is_roomy(graph) else ""
         return {"r": r[i], "caption": caption, "pick": f"node:{i}"}
 
-    legend = [Key("surfer", colours.PURPLE, "diamond"), Key("jump", colours.PURPLE, "dashed")]
+    legend = [
+        Key("surfer", colours.PURPLE, "diamond"),
+        Key("jump", colours.PURPLE, "dashed"),
+        Key("size: PageRank", colours.BLUE, "circle"),
+    ]
     return graph_diagram(graph, "Visits so far", node, over=over, legend=legend)
 
 
 def _gap(trace: SurferTrace, steps: Ints) -> Chart:
     dense = np.unique(np.r_[steps, np.geomspace(1, trace.steps, 150).astype(int) - 1])
     curve = trace.shares(dense, np.arange(0))[1].clip(1e-4)
-    marks = growing(dense + 1, curve, np.searchsorted(dense, steps), colours.BLUE)
+    marks = growing(dense + 1, curve, np.searchsorted(dense, steps), colours.BLUE, tip="this step")
     decades = {"dtick": 1}
     return Chart(
         "Distance from PageRank",
         Axis("visits", (0.9, 1.2 * trace.steps), log=True, options=decades),
         Axis("total gap", (min(0.05, curve.min()) / 2, 3), log=True, options=decades),
         marks=marks,
+        legend=[Key("this walk", colours.BLUE)],
     )

@@ -66,12 +66,23 @@ def _error_against_size(trace: ComparisonTrace, steps: Ints) -> Panel:
     sizes, errors = trace.sizes, {name: trace.rmse(name) for name in trace.fits}
     top = 1.1 * max(rmse.max() for rmse in errors.values()) or 1
     now = Each(sizes[steps])
-    marks: list[Mark] = [Segment(now, 0, now, top, colour=colours.FAINT, dashed=True, tween=True)]
+    marks: list[Mark] = [
+        Segment(now, 0, now, top, colour=colours.FAINT, dashed=True, tween=True, tip="this step")
+    ]
     for name, rmse in errors.items():
         colour, shape = _STYLES[name]
         marks.append(Curve(sizes, rmse, colour=colour))
         marks.append(
-            Dot(now, Each(rmse[steps]), 6, shape=shape, colour=colour, fill=colour, tip=name, tween=True)
+            Dot(
+                now,
+                Each(rmse[steps]),
+                6,
+                shape=shape,
+                colour=colour,
+                fill=colour,
+                tip=f"{name}, at this step",
+                tween=True,
+            )
         )
     across = Axis(
         "numbers stored", (0, 1.06 * sizes[-1]), options={"tickvals": sizes} if len(sizes) <= 8 else {}

@@ -20,6 +20,7 @@ from ui.scene import (
     Curve,
     Dot,
     Each,
+    Key,
     Mark,
     Panel,
     Row,
@@ -31,6 +32,7 @@ from ui.scene import (
 SHARE = 0.6
 _MOST_DRAWN = 600
 _BUCKETS = 300
+_LEGEND = (Key("fit x̂", colours.BLUE), Key("residual", colours.ORANGE))
 
 
 def strokes(left: Any, right: Any) -> Floats:
@@ -43,7 +45,9 @@ def segment_strokes(pieces: Means) -> tuple[Floats, Floats]:
 
 
 def band(left: Floats, right: Floats, span: tuple[float, float]) -> Mark:
-    return Box(Each(left), span[0], Each(right - left), span[1] - span[0], fill=colours.BLUE_WASH)
+    return Box(
+        Each(left), span[0], Each(right - left), span[1] - span[0], fill=colours.BLUE_WASH, tip="this step"
+    )
 
 
 def segment_by_segment(trace: SegmentTrace[Any], steps: Ints) -> Scene:
@@ -64,7 +68,9 @@ def segment_by_segment(trace: SegmentTrace[Any], steps: Ints) -> Scene:
         detail = _moved_boundary(trace, current)
     else:
         detail = _coefficients(pieces, done)
-    chart = series_chart(trace.problem, "Series and segments", marks, span=span)
+    chart = series_chart(
+        trace.problem, "Series and segments", marks, _LEGEND[: 1 + (len(pieces.x) <= MOST_DOTTED)], span
+    )
     return Scene([chart, residual_chart(pieces, done), detail], share=0.52 if is_tabulated else SHARE)
 
 
@@ -74,7 +80,11 @@ def fit_marks(pieces: Means, done: Ints, span: tuple[float, float]) -> list[Mark
     if len(pieces) <= MOST_DOTTED:
         inner = pieces.edges[1:-1]
         ys = strokes(np.full(len(inner), span[0]), span[1])
-        marks.append(Curve(strokes(inner, inner), ys, upto=Each(3 * done), colour=colours.FAINT, width=1))
+        marks.append(
+            Curve(
+                strokes(inner, inner), ys, upto=Each(3 * done), colour=colours.FAINT, width=1, tip="boundary"
+            )
+        )
     if len(pieces.x) <= MOST_DOTTED:
         t = np.arange(1, len(pieces.x) + 1)
         stems = strokes(t, t), strokes(pieces.x, pieces.approximation())
@@ -111,10 +121,15 @@ def residual_chart(pieces: Means, done: Ints) -> Panel:
     if len(residuals) <= MOST_DOTTED:
         width = float(np.clip(160 / len(residuals), 2, 8))
         curve = Curve(
-            strokes(t, t), strokes(0, shown), upto=Each(3 * upto), colour=colours.ORANGE, width=width
+            strokes(t, t),
+            strokes(0, shown),
+            upto=Each(3 * upto),
+            colour=colours.ORANGE,
+            width=width,
+            tip="residual",
         )
     else:
-        curve = Curve(t, shown, upto=Each(upto), colour=colours.ORANGE, width=1.2)
+        curve = Curve(t, shown, upto=Each(upto), colour=colours.ORANGE, width=1.2, tip="residual")
     to_come = replace(curve, upto=None, opacity=0.25)
     reach = 1.15 * float(abs(shown).max()) if pieces.sse else 1
     so_far = [
@@ -161,8 +176,8 @@ def _moved_boundary(trace: SegmentTrace[Any], current: Ints) -> Panel:
         curves[k] = pieces.cuts[k - 1] + 1.0 + places, errors[places]
     xs, ys = (Each([curves[k][axis] for k in boundary.tolist()]) for axis in (0, 1))
     marks = [
-        Curve(xs, ys, colour=colours.PURPLE, width=2.5),
-        Dot(Each(pieces.cuts[boundary]), pieces.sse, 6, fill=colours.PURPLE),
+        Curve(xs, ys, colour=colours.PURPLE, width=2.5, tip="another end"),
+        Dot(Each(pieces.cuts[boundary]), pieces.sse, 6, fill=colours.PURPLE, tip="the best end"),
     ]
     title = Each([f"If segment {k} ended elsewhere" for k in boundary.tolist()])
     spans = {k: value_range(errors) for k, (_, errors) in curves.items()}

@@ -116,41 +116,17 @@ def _sets(trace: JaccardTrace, steps: Ints) -> Diagram:
     """The two sets as overlapping boxes."""
     names, (a, b) = trace.problem.graph.nodes, trace.problem.places
     shared, second = trace.shared(a, b), Each((steps >= SECOND_SET).tolist())
+
+    def region(left: int, right: int, fill: str, colour: str, shown: Each | None = None) -> Box:
+        return Box(left, 30, right - left, 116, radius=22, fill=fill, colour=colour, width=2.5, shown=shown)
+
+    heading: dict[str, Any] = {"size": 18, "bold": True}
     marks: list[Mark] = [
-        Box(4, 28, 262, 112, radius=22, fill=colours.BLUE_WASH, colour=colours.BLUE, width=2.5),
-        Box(
-            134,
-            36,
-            262,
-            112,
-            radius=22,
-            fill=colours.ORANGE_WASH,
-            colour=colours.ORANGE,
-            width=2.5,
-            shown=second,
-        ),
-        Box(
-            134,
-            36,
-            132,
-            104,
-            radius=22,
-            fill=colours.PURPLE_WASH,
-            colour=colours.PURPLE,
-            width=2.5,
-            shown=second,
-        ),
-        Text(12, 14, f"I({short(names[a])})", anchor="start", colour=colours.BLUE, size=18, bold=True),
-        Text(
-            388,
-            20,
-            f"I({short(names[b])})",
-            anchor="end",
-            colour=colours.ORANGE,
-            size=18,
-            bold=True,
-            shown=second,
-        ),
+        region(4, 266, colours.BLUE_WASH, colours.BLUE),
+        region(134, 396, colours.ORANGE_WASH, colours.ORANGE, second),
+        region(134, 266, colours.PURPLE_WASH, colours.PURPLE, second),
+        Text(12, 14, f"I({short(names[a])})", anchor="start", colour=colours.BLUE, **heading),
+        Text(388, 14, f"I({short(names[b])})", anchor="end", colour=colours.ORANGE, shown=second, **heading),
     ]
     only_a, only_b = (np.setdiff1d(trace.links.into(node), shared) for node in (a, b))
     for x, members in ((69, only_a), (200, shared), (331, only_b)):

@@ -56,7 +56,7 @@ def _growth(trace: PairTrace, ks: list[int]) -> Chart:
     marks: list[Mark] = [
         Curve([0, last], [jaccard] * 2, colour=colours.ORANGE, dashed=True, width=2),
         Curve(np.arange(last + 1), scores, colour=colours.BLUE, width=3),
-        rider(np.arange(last + 1), scores, np.array(ks), colours.BLUE, r=7),
+        rider(np.arange(last + 1), scores, np.array(ks), colours.BLUE, r=7, tip="this step"),
     ]
     top = max(float(scores.max()), jaccard) or 1
     return Chart(
