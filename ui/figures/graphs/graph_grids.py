@@ -16,7 +16,7 @@ _LETTER_WIDTH = 0.58
 
 def slot(x: float, y: float, w: float, h: float, text: str | Each, **style: Any) -> Box:
     """One entry, in the largest type that fits. It is clear, so that its glow shows when it is lit."""
-    letters = max(map(len, text.values)) if isinstance(text, Each) else len(text)
+    letters = max(map(len, text.values)) if isinstance(text, Each) else len(text) + text.count("…")
     size = min(_LARGEST_TYPE, 0.82 * h, (w - 1) / (_LETTER_WIDTH * max(letters, 1)))
     look: dict[str, Any] = {"fill": "transparent", "width": 0, "size": round(size, 1), "label": text, **style}
     return Box(round(x + 2, 1), round(y + 2, 1), round(w - 4, 1), round(h - 4, 1), **look)
