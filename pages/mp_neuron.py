@@ -16,7 +16,7 @@ from ui.editors.controls import link_button
 from ui.explanations import mp_neuron as explanations
 from ui.figures.neurons import mp_neuron as networks
 from ui.figures.neurons import mp_neuron_function as functions
-from ui.figures.neurons.mp_neuron_wiring import tidied, with_inputs
+from ui.figures.neurons.mp_neuron_wiring import tidied, with_inputs, with_new_unit
 from ui.form import Form, Writer
 from ui.shell import run
 from ui.views import View
@@ -34,6 +34,7 @@ def input_count(form: Form[Any], most: int, writer: Writer) -> None:
 def network_controls(form: Form[MpNetwork]) -> None:
     form.choice("every_row", "Step through", {False: "These inputs", True: "Every row"})
     input_count(form, MOST_INPUTS, with_inputs)
+    form.button("Add a unit", with_new_unit)
     form.button("Tidy the drawing", tidied)
     form.button("Remove every unit", lambda _: {"units": ()})
 
@@ -58,6 +59,7 @@ def synthesis_controls(form: Form[MpSynthesis]) -> None:
 def challenge_controls(form: Form[MpChallenge]) -> None:
     form.text("goal", "Goal", form.problem.goal, lambda _, goal: blank(goal), help=SPELLINGS)
     form.button("Random goal", lambda _: blank(random_goal(np.random.default_rng())), anew=True)
+    form.button("Add a unit", with_new_unit)
     form.button("Tidy the drawing", tidied)
     form.button("Start again", lambda problem: blank(problem.goal, problem.par), anew=True)
 

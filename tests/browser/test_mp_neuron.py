@@ -47,6 +47,19 @@ def test_a_challenge_is_solved_by_touch_and_names_each_failing_row(arrive):
     expect(visitor.summary).to_contain_text("Solved with 1 unit")
 
 
+def test_a_challenge_with_a_hidden_unit_is_solved_by_keyboard(visitor):
+    fields = {"goal": "a", "inputs": ["a"], "units": [{"name": "y", "threshold": 1}]}
+    visitor.open("mp_neuron", {"kind": "mp_challenge", **fields})
+    with visitor.new_scene():
+        visitor.button("Add a unit").press("Enter")
+    visitor.button("Excite").press("Enter")
+    for ends in (("Input a", "Threshold of h1"), ("Threshold of h1", "Threshold of y")):
+        with visitor.new_scene():
+            for name in ends:
+                visitor.button(name).press("Enter")
+    expect(visitor.summary).to_contain_text("Solved with 2 units")
+
+
 def test_an_expression_or_a_clicked_table_becomes_a_network(visitor):
     visitor.open("mp_neuron", view="synthesis")
     visitor.type("Expression", "a'b + ab'")

@@ -3,6 +3,8 @@
 import json
 import zlib
 from contextlib import suppress
+from itertools import combinations
+from math import dist
 
 import pytest
 from hypothesis import given
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 from engine import InputError
 from engine.kinds import find_kind, validate
 from pages.mp_neuron import VIEWS
-from ui.figures.neurons.mp_neuron_wiring import tools, with_inputs
+from ui.figures.neurons.mp_neuron_wiring import tools, with_inputs, with_new_unit
 from ui.scene import Gesture
 from ui.staging import staged
 
@@ -39,6 +41,16 @@ def assert_on_the_sheet(problem):
         for dot in (mark for mark in panel["marks"] if mark["type"] == "Dot"):
             assert dot["r"] <= dot["x"] <= panel["width"] - dot["r"]
             assert dot["r"] <= dot["y"] <= panel["height"] - dot["r"]
+
+
+def test_units_added_by_the_button_cover_no_other():
+    problem = XOR
+    for _ in range(6):
+        problem = problem.replace(**with_new_unit(problem))
+    dots = [mark for mark in diagrams(problem)[0]["marks"] if mark["type"] == "Dot"]
+    assert len(dots) == 11
+    assert all(dist((a["x"], a["y"]), (b["x"], b["y"])) > a["r"] + b["r"] for a, b in combinations(dots, 2))
+    assert_on_the_sheet(problem)
 
 
 def test_wires_are_doubled_replaced_flipped_and_erased():

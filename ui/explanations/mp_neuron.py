@@ -52,8 +52,8 @@ others, and note the change $\Delta$ in $f$. If it is ever $+1$, that input must
 inhibit. If both happen, as in XOR, no unit will do. Then take the largest $\theta$ that every row with $f = 1$
 reaches, and check the rows. If this unit fails, all do.
 
-With inhibition as a veto, one MP unit computes 11 of the 16 functions of two inputs, and 36 of the 256 of three.
-A perceptron, which has weights, computes 14 and 104: the linearly separable ones.
+With inhibition as a veto and no doubled wires, one MP unit computes 11 of the 16 functions of two inputs, and 36
+of the 256 of three. A perceptron, which has weights, computes 14 and 104: the linearly separable ones.
 {SYMBOLS}
 ### Common mistakes
 - Taking "linearly separable" to mean that one MP unit is enough. NAND is separable, and a veto cannot make it.

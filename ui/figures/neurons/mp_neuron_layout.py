@@ -31,6 +31,13 @@ class Layout:
         gaps = (place - self.places[name] for place in self.places.values())
         return any(abs(gap.real) < 2 * RADIUS and 0 < gap.imag < _NAME_BELOW + RADIUS for gap in gaps)
 
+    def free_place(self) -> complex:
+        """The place between the inputs and the outputs that is farthest from every node."""
+        across = np.linspace(0.35, 0.6, 3) * self.width
+        spots = np.add.outer(across, 1j * np.linspace(RADIUS + 10, self.height - _NAME_BELOW, 7)).ravel()
+        room = abs(np.subtract.outer(spots, list(self.places.values()))).min(axis=1)
+        return complex(spots[room.argmax()].round())
+
     def bends(self, unit: Unit) -> list[float]:
         """For each of a unit's wires, so that their ends stay apart and they go round other nodes."""
         if not unit.sources:

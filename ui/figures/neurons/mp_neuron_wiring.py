@@ -1,5 +1,5 @@
-"""Wiring McCulloch–Pitts units by mouse or touch. A handle's key is (part, name), and for a wire also its role
-and source."""
+"""Wiring McCulloch–Pitts units by mouse, touch or keyboard. A handle's key is (part, name), and for a wire also
+its role and source."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -134,6 +134,11 @@ def with_inputs(problem: MpNetwork, count: int) -> Changes:
         inputs.append(unused_name("x", [*inputs, *problem.names]))
     units = _without(problem.units, problem.inputs[count:])
     return {"inputs": inputs, "values": (problem.values + (0,) * count)[:count], "units": units}
+
+
+def with_new_unit(problem: Wiring) -> Changes:
+    place = lay_out(problem.inputs, problem.units).free_place()
+    return _add(problem, Gesture(x=place.real, y=place.imag))
 
 
 def tidied(problem: Wiring) -> Changes:
