@@ -28,7 +28,10 @@ SENTENCES = {
     Phase.REPOLARISATION: "Na⁺ channels inactivate, the slower K⁺ channels open, and K⁺ leaving brings V down.",
     Phase.HYPERPOLARISATION: "K⁺ channels are slow to shut, so V is held below rest.",
 }
-_REFRACTORY = {
+_PHASES: dict[int, tuple[str, str]] = {
+    phase: (phase.name.lower(), sentence) for phase, sentence in SENTENCES.items()
+}
+_REFRACTORY: dict[int, str] = {
     Refractory.NO: "",
     Refractory.ABSOLUTE: " No new spike can start yet.",
     Refractory.RELATIVE: " A new spike needs a stronger pulse.",
@@ -76,6 +79,12 @@ class SpikeTrace(Trace[ActionPotential]):
     def refractory(self) -> Ints:
         return refractoriness(self.run)
 
+    @cached_property
+    def _after_a_spike(self) -> list[bool]:
+        """Whether a spike has left more K⁺ channels open than at rest."""
+        run = self.run
+        return ((run.n > run.n[0]) & (run.t > run.spike_times.min(initial=np.inf))).tolist()
+
     def opening_step(self) -> int:
         spikes = self.run.spike_times
         return int(
@@ -88,18 +97,16 @@ class SpikeTrace(Trace[ActionPotential]):
         return {"phase": np.flatnonzero(np.diff(self.phases, prepend=-1))}
 
     def working(self, step: int) -> Working:
-        run, phase = self.run, Phase(self.phases[step])
-        g_na, g_k = (
-            Symbol(f"g_{ion}@{step}", rf"g_\mathrm{{{ion}}}", float(g[step]))
-            for ion, g in zip(("Na", "K"), run.conductances, strict=True)
-        )
-        sentence = SENTENCES[phase]
+        run, phase = self.run, self.phases.item(step)
+        g_na = Symbol(f"g_Na@{step}", r"g_\mathrm{Na}", run.conductances[0].item(step))
+        g_k = Symbol(f"g_K@{step}", r"g_\mathrm{K}", run.conductances[1].item(step))
+        name, sentence = _PHASES[phase]
         if phase == Phase.HYPERPOLARISATION:
-            if run.n[step] <= run.n[0] or not np.any(run.spike_times < run.t[step]):
+            if not self._after_a_spike[step]:
                 sentence = "V is below rest, and will drift back as the currents come into balance."
-            sentence += _REFRACTORY[Refractory(self.refractory[step])]
-        lines = run.balance(step, g_na, g_k, float(self.stimulus[step]))
-        return Working(f"{run.moment(step)}: {phase.name.lower()}.", sentence, lines)
+            sentence += _REFRACTORY[self.refractory.item(step)]
+        lines = run.balance(step, g_na, g_k, self.stimulus.item(step))
+        return Working(f"{run.moment(step)}: {name}.", sentence, lines)
 
     def results(self) -> Mapping[str, Any]:
         return self.run.results() | {"rest": float(self.run.v[0]), "trough": float(self.run.v.min())}
@@ -144,7 +151,7 @@ KIND = Kind(
         ),
         Preset(
             "A train of spikes",
-            "A long pulse fires again and again. A stronger one gives more spikes, not taller ones.",
+            "A long pulse fires again and again. A stimulus of 60 gives more spikes, but hardly taller.",
             {"current": 35, "width": 30, "duration": 60},
         ),
     ],

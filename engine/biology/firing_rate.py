@@ -17,6 +17,7 @@ from engine.working import Line, Symbol, Working
 
 CLOCK = Clock(duration=200, tick=0.05, every=4)
 _CURRENTS = 31
+_SWING = 10  # mV
 
 Current = Annotated[float, Field(ge=-100, le=1000)]
 
@@ -45,6 +46,9 @@ class FiringRateTrace(Trace[FiringRate]):
         spikes, title = self.spikes[step], f"{show(self.currents[step])} {CURRENT}."
         if not self.rates[step]:
             said = f"{counted(len(spikes), 'spike')}, and then no more" if len(spikes) else "No spike"
+            late = self.voltages[step][-CLOCK.samples // 10 :]
+            if late.max() < 0 and np.ptp(late) > _SWING:
+                said += ". V still swings, but not up to 0 mV"
             return Working(title, f"{said}: the steady rate is 0.", [Line(f"f@{step}", "f", 0, 0, unit="Hz")])
         before = Symbol(f"previous spike@{step}", r"t_\mathrm{previous}", float(spikes[-2]))
         last = Symbol(f"last spike@{step}", r"t_\mathrm{last}", float(spikes[-1]))

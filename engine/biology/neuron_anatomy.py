@@ -72,7 +72,9 @@ class AnatomyTrace(Trace[NeuronAnatomy]):
                 Line("I of one", "I_1", one * (Symbol("E", "E", reversal) - rest), inward, unit="µA/cm²")
             ],
             "soma": [Line("g", "g", summed, problem.synapses * _ONE_SYNAPSE, unit="mS/cm²")],
-            "axon hillock": [Line("rise needed", r"\Delta V", needed, threshold - self.rest, unit="mV")],
+            "axon hillock": [
+                Line("rise needed", r"\Delta V_\mathrm{needed}", needed, threshold - self.rest, unit="mV")
+            ],
         }
 
     def _sentences(self) -> list[str]:

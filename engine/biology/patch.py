@@ -77,40 +77,51 @@ class Recording:
         return highest + (after - before) ** 2 / (8 * ((highest - before) + (highest - after)))
 
     def moment(self, step: int) -> str:
-        return f"{show(float(self.t[step]), 6)} ms"
+        return f"{show(self.t.item(step), 6)} ms"
 
     def results(self) -> dict[str, Any]:
         arrays = {"time": self.t, "voltage": self.v, "m": self.m, "h": self.h, "n": self.n}
         return {"spike_times": self.spike_times.tolist(), "peak": self.peak, **arrays}
 
     def voltage(self, step: int) -> Symbol:
-        return Symbol(f"V@{step}", "V", float(self.v[step]))
+        return Symbol(f"V@{step}", "V", self.v.item(step))
+
+    @cached_property
+    def _constants(self) -> tuple[Symbol, ...]:
+        return (
+            Symbol("E_Na", r"E_\mathrm{Na}", self.cell.e_na),
+            Symbol("E_K", r"E_\mathrm{K}", self.cell.e_k),
+            Symbol("E_L", r"E_\mathrm{L}", self.cell.e_leak),
+            Symbol("g_L", r"g_\mathrm{L}", self.cell.g_leak),
+        )
 
     def balance(self, step: int, g_na: Expression, g_k: Expression, injected: float) -> list[Line]:
         """The three currents, and the rate of change of V that they leave."""
-        cell, v = self.cell, self.voltage(step)
-        channels = (
-            ("Na", g_na, cell.e_na),
-            ("K", g_k, cell.e_k),
-            ("L", Symbol("g_L", r"g_\mathrm{L}", cell.g_leak), cell.e_leak),
+        v, (e_na, e_k, e_leak, g_leak), (i_na, i_k, i_leak) = (
+            self.voltage(step),
+            self._constants,
+            self.currents,
         )
-        lines = [
-            Line(
-                f"I_{ion}@{step}",
-                rf"I_\mathrm{{{ion}}}",
-                g * (v - Symbol(f"E_{ion}", rf"E_\mathrm{{{ion}}}", reversal)),
-                float(current[step]),
-                lit=[f"I_{ion}"],
-                unit=CURRENT,
-            )
-            for (ion, g, reversal), current in zip(channels, self.currents, strict=True)
-        ]
-        net = Symbol(f"I@{step}", "I", injected) - lines[0] - lines[1] - lines[2]
-        return [*lines, self.charging(step, net, injected)]
+        sodium = Line(
+            f"I_Na@{step}", r"I_\mathrm{Na}", g_na * (v - e_na), i_na.item(step), lit=["I_Na"], unit=CURRENT
+        )
+        potassium = Line(
+            f"I_K@{step}", r"I_\mathrm{K}", g_k * (v - e_k), i_k.item(step), lit=["I_K"], unit=CURRENT
+        )
+        leak = Line(
+            f"I_L@{step}",
+            r"I_\mathrm{L}",
+            g_leak * (v - e_leak),
+            i_leak.item(step),
+            lit=["I_L"],
+            unit=CURRENT,
+        )
+        net = Symbol(f"I@{step}", "I", injected) - sodium - potassium - leak
+        return [sodium, potassium, leak, self.charging(step, net, injected)]
 
     def charging(self, step: int, net: Expression, inward: float) -> Line:
         """C dV/dt, which with C = 1 µF/cm² is also the slope in mV/ms."""
-        return Line(f"C dV/dt@{step}", r"C\,\dot V", net, inward - float(self.ionic[step]), unit=CURRENT)
+        return Line(f"C dV/dt@{step}", r"C\,\dot V", net, inward - self.ionic.item(step), unit=CURRENT)
 
 
 def record(

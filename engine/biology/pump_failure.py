@@ -167,7 +167,7 @@ KIND = Kind(
     [
         Preset(
             "The pump stops",
-            "V jumps by a few millivolts at once. The rest is lost slowly, with the gradients.",
+            "V jumps by a few millivolts at once. Then it drifts towards 0 as the gradients drain away.",
             {},
         ),
         Preset(

@@ -113,7 +113,8 @@ class SummationTrace(Trace[Summation]):
     def summary(self) -> str:
         inputs, spikes = counted(len(self.problem.inputs), "input"), self.run.spike_times
         if len(spikes):
-            return f"{inputs}, {counted(len(spikes), 'spike')}: the cell fires at {spikes[0]:.1f} ms."
+            fires = "fires" if len(spikes) == 1 else "first fires"
+            return f"{inputs}, {counted(len(spikes), 'spike')}: the cell {fires} at {spikes[0]:.1f} ms."
         return f"{inputs}, no spike: V gets no higher than {show(self.run.v.max(), 3)} mV."
 
 

@@ -121,8 +121,8 @@ rates, and $\bar g$ is the conductance with every unblocked channel open. A dot 
 
 RATE = r"""
 ### The idea
-A spike has no size to vary, so a neuron signals the strength of its input by how often it fires. This curve is
-the ancestor of an artificial neuron's activation function: nothing below a threshold, then a rise that flattens.
+A stronger input hardly makes a spike taller, so a neuron signals that strength by how often it fires. This curve is
+like an artificial neuron's activation function: nothing below a threshold, then a rise that flattens.
 Each point is a 200 ms run of the Hodgkin–Huxley model from rest.
 
 ### Symbols

@@ -116,3 +116,10 @@ def test_rate_presets():
     assert onset["currents"][onset["rates"] > 0][0] == 6.3
     assert example("Too much current", "firing_rate").answer["rates"][-1] == 0
     assert example("Fewer potassium channels", "firing_rate").answer["rates"][0] > 0
+
+
+def test_an_oscillation_that_is_too_small_to_count_is_not_called_silence():
+    # The squid axon oscillates up to 154 µA/cm², and settles above that.
+    trace = engine.solve({"kind": "firing_rate", "lowest": 120, "highest": 300})
+    assert "still swings" in trace.working(0).sentence
+    assert "still swings" not in trace.working(30).sentence

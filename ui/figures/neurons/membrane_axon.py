@@ -19,12 +19,11 @@ from ui.scene import (
     Mark,
     Raster,
     Scene,
-    Text,
     colours,
 )
 
 _COLOURS = (colours.PURPLE, colours.TEAL)
-_WIDTH, _LEFT, _RIGHT = 1000, 58, 990
+_WIDTH, _LEFT, _RIGHT = 640, 38, 634
 _POINTS = 180
 _MOST_SHEATHS = 80
 
@@ -37,17 +36,16 @@ def _profile(lane: Lane, x: Floats, steps: Ints) -> Floats:
     return np.array([np.interp(x, lane.x, row) for row in v]).round(1)
 
 
+def _described(lane: Lane) -> str:
+    myelin = lane.fibre.myelin
+    kind = "bare" if not myelin else "myelinated" if myelin == 100 else f"{show(myelin)}% of its myelin"
+    return f"{lane.name}: {show(lane.fibre.diameter)} µm, {kind}."
+
+
 def _tube(
     lane: Lane, v: Floats, steps: Ints, y: float, half: float, length: float, colour: str
 ) -> list[Mark]:
     fibre, scale = lane.fibre, (_RIGHT - _LEFT) / length
-    kind = (
-        "bare"
-        if not fibre.myelin
-        else "myelinated"
-        if fibre.myelin == 100
-        else f"{show(fibre.myelin)}% of its myelin"
-    )
     place = (_LEFT, y - half, _RIGHT - _LEFT, 2 * half)
     marks: list[Mark] = [
         Raster(
@@ -58,43 +56,34 @@ def _tube(
             colours=(colours.PANEL, colours.ORANGE),
             smooth=True,
         ),
-        Box(*place, colour=colours.MUTED, width=1.5, radius=3),
+        Box(*place, colour=colours.MUTED, width=1, radius=3),
         Dot(
-            24,
+            18,
             y,
-            17,
+            12,
             fill=colour,
             label=lane.name,
             label_colour=colours.PAPER,
             bold=True,
-            size=19,
+            size=16,
             id=lane.name,
-        ),
-        Text(
-            _LEFT,
-            y - 36,
-            f"{show(fibre.diameter)} µm, {kind}",
-            anchor="start",
-            size=17,
-            bold=True,
-            colour=colour,
         ),
     ]
     if not fibre.myelin:
         return marks
     nodes = np.flatnonzero(lane.x[::PER_NODE] < length) * PER_NODE
-    drawn, thick = len(nodes) <= _MOST_SHEATHS, 2 + 7 * (fibre.myelin / 100) ** 0.5
+    drawn, thick = len(nodes) <= _MOST_SHEATHS, 1.5 + 5 * (fibre.myelin / 100) ** 0.5
     starts = (lane.x[nodes] * scale if drawn else np.zeros(1)).round(1)
     ends = np.r_[starts[1:], _RIGHT - _LEFT]
     sheaths = "".join(
-        f"M{start + 3:g} {side * half:g}q0 {side * thick:g} 3 {side * thick:g}H{end - 6:g}q3 0 3 {-side * thick:g}Z"
+        f"M{start + 2:g} {side * half:g}q0 {side * thick:g} 2 {side * thick:g}H{end - 4:g}q2 0 2 {-side * thick:g}Z"
         for start, end in zip(starts, ends, strict=True)
-        if end - start > 10
+        if end - start > 6.5
         for side in (-1, 1)
     )
     marks.append(Drawing(sheaths, _LEFT, y, fill=colours.GOLD))
     for node, start in zip(nodes, starts, strict=True) if len(nodes) <= _MOST_SHEATHS // 2 else ():
-        glow = (3 + (lane.v[steps, node] + 50).clip(0, 80) / 16).round()
+        glow = (2 + (lane.v[steps, node] + 50).clip(0, 80) / 24).round(1)
         marks.append(
             Dot(
                 _LEFT + start,
@@ -114,8 +103,8 @@ def race(trace: AxonTrace, steps: Ints) -> Scene:
     x = np.linspace(0, length, _POINTS).round(3)
     thickest = max(lane.fibre.diameter for lane in trace.lanes)
     tubes, curves = list[Mark](), list[Mark]()
-    for lane, y, colour in zip(trace.lanes, (50, 132), _COLOURS, strict=True):
-        v, half = _profile(lane, x, steps), round(4 + 11 * (lane.fibre.diameter / thickest) ** 0.5)
+    for lane, y, colour in zip(trace.lanes, (24, 72), _COLOURS, strict=True):
+        v, half = _profile(lane, x, steps), round(3 + 8 * (lane.fibre.diameter / thickest) ** 0.5)
         tubes += _tube(lane, v, steps, y, half, length, colour)
         curves.append(Curve(x, Each(v), colour=colour, width=3, dashed=lane.name == "B"))
     keys = [Key("depolarised", colours.ORANGE, "square")]
@@ -130,5 +119,8 @@ def race(trace: AxonTrace, steps: Ints) -> Scene:
         legend=[Key("A", _COLOURS[0]), Key("B", _COLOURS[1], "dashed")],
     )
     return Scene(
-        [Diagram("The race", _WIDTH, 162, tubes, legend=keys), chart], arrange="stack", share=0.48, pace=12
+        [Diagram(" ".join(map(_described, trace.lanes)), _WIDTH, 96, tubes, legend=keys), chart],
+        arrange="stack",
+        share=0.44,
+        pace=12,
     )

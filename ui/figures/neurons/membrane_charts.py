@@ -27,7 +27,7 @@ def recorded(t: Floats, values: Floats, colour: str, width: float = 2.5, **more:
 def cursor(t: Floats, axis: Axis) -> Mark:
     low, high = axis.range or (0, 1)
     now = Each(t.round(4))
-    return Segment(now, low, now, high, colour=colours.MUTED, width=1, opacity=0.6)
+    return Segment(now, low, now, high, colour=colours.MUTED, width=1, opacity=0.6, tip="now")
 
 
 def reading(t: Floats, values: Floats, steps: Ints, colour: str, name: str | None = None) -> Dot:
@@ -40,7 +40,7 @@ def reading(t: Floats, values: Floats, steps: Ints, colour: str, name: str | Non
 def level(v: float, name: str, end: float, colour: str) -> list[Mark]:
     """A dashed line across the chart, named at its right-hand end."""
     return [
-        Segment(0, v, end, v, colour=colour, dashed=True, width=1.5),
+        Segment(0, v, end, v, colour=colour, dashed=True, width=1.5, tip=name.removesuffix(" ≈")),
         Text(end, v, f"{name} {v:.0f} mV".replace("-", "−"), anchor="end", dx=-4, dy=-11, colour=colour),
     ]
 

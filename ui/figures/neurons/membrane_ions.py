@@ -97,7 +97,7 @@ def resting(trace: RestingTrace, steps: Ints) -> Scene:
 def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
     settled, v = Each(steps >= GOLDMAN_STEP), trace.potential
     most = max(ion.permeability for ion in trace.problem.ions)
-    marks: list[Mark] = [Segment(-0.5, v, 3.4, v, width=3, shown=settled, id="V")]
+    marks: list[Mark] = [Segment(-0.5, v, 3.7, v, width=3, shown=settled, id="V")]
     for place, (ion, e, colour) in enumerate(zip(trace.problem.ions, trace.nernst, _COLOURS, strict=True)):
         known, pull = Each(steps > place), 1.5 + 7 * (ion.permeability / most) ** 0.5
         marks += [
@@ -134,7 +134,7 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
         ]
         if ion.permeability:
             marks.append(Segment(place, v, place, e, head="arrow", colour=colour, width=pull, shown=settled))
-    marks.append(Text(3.4, v, f"V = {show(v)}", anchor="end", dy=-14, bold=True, size=17, shown=settled))
+    marks.append(Text(3.7, v, f"V = {show(v)} mV", anchor="end", dy=-14, bold=True, size=17, shown=settled))
     names = {
         "tickvals": [0, 1, 2],
         "ticktext": list(LABELS),
@@ -143,7 +143,7 @@ def _tug_of_war(trace: RestingTrace, steps: Ints) -> Chart:
         "tickfont": {"size": 17},
     }
     up = Axis("potential (mV)", span(trace.nernst, (-80, 60), room=0.32))
-    return Chart("Where each ion would hold the voltage", Axis("", (-0.5, 3.4), options=names), up, [], marks)
+    return Chart("Where each ion would hold the voltage", Axis("", (-0.5, 3.7), options=names), up, [], marks)
 
 
 def run_down(trace: PumpTrace, steps: Ints) -> Scene:

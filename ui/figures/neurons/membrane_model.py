@@ -24,7 +24,7 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
         "Membrane potential",
         across,
         up,
-        [recorded(t, run.v, colours.INK, 3)],
+        [recorded(t, run.v, colours.INK, 3, name="V")],
         [cursor(now, up), reading(t, run.v, steps, colours.INK)],
     )
 
@@ -47,7 +47,7 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
     flow = Axis("µA/cm²", span(*run.currents, room=0.08))
     parts = list(zip(run.currents, (SODIUM, POTASSIUM, colours.GREEN), strict=True))
     currents = Chart(
-        "Outward currents",
+        "Currents (out is +)",
         across,
         flow,
         [recorded(t, values, colour) for values, colour in parts],

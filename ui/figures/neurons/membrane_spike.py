@@ -55,7 +55,8 @@ def _phase_marks(trace: SpikeTrace, steps: Ints, top: float) -> list[Mark]:
     for label, start, end in _stretches(trace.phases):
         colour, part = _PHASE_COLOURS.get(Phase(label), colours.INK), slice(max(start - 1, 0), end)
         upto = Each((steps + 1 - part.start).clip(0, end - part.start))
-        marks.append(Curve(t[part].round(2), v[part].round(2), upto=upto, colour=colour, width=4.5))
+        name = f"V: {Phase(label).name.lower()}"
+        marks.append(Curve(t[part].round(2), v[part].round(2), upto=upto, colour=colour, width=4.5, tip=name))
     for place, (phase, colour) in enumerate(_PHASE_COLOURS.items()):
         now = trace.phases[steps] == phase
         if phase in trace.phases:
@@ -70,7 +71,7 @@ def _phase_marks(trace: SpikeTrace, steps: Ints, top: float) -> list[Mark]:
                     size=17,
                     colour=colour,
                     bold=Each(now),
-                    opacity=either(now, 1, 0.6),
+                    opacity=either(now, 1, 0.8),
                 )
             )
     return marks
@@ -86,7 +87,8 @@ def _phase_areas(trace: SpikeTrace) -> list[dict[str, Any]]:
                 np.concatenate([t[part][:1], t[part], t[part][-1:]]),
                 np.concatenate([v[:1], v[part], v[:1]]),
             )
-            areas.append(recorded(xs, ys, wash, 0, fill="toself", fillcolor=wash, hoverinfo="skip"))
+            area = {"fill": "toself", "fillcolor": wash, "hoverinfo": "skip"}
+            areas.append(recorded(xs, ys, wash, 0, name=f"area of {Phase(label).name.lower()}", **area))
     return areas
 
 
@@ -126,14 +128,19 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
     pulse = floor + lane * (
         0.15 + (trace.stimulus - min(0, trace.stimulus.min())) / max(40, np.ptp(trace.stimulus))
     )
+    corners = np.r_[0, np.flatnonzero(np.diff(pulse)) + 1, len(t) - 1]
     voltages = worded(v[steps].round().astype(int), lambda value: f"{value:+} mV".replace("-", "−"))
     dot = reading(t, v, steps, colours.INK)
-    dot.tween = True
+    dot.tween, dot.tip = True, "V now"
     marks = [
         *landmarks(v[0], run.cell.threshold, end),
         *_refractory_bars(trace, steps, low - lane, lane),
         Curve(
-            np.repeat(t, 2)[1:].round(2), np.repeat(pulse, 2)[:-1].round(2), colour=colours.GREEN, width=2.5
+            np.repeat(t[corners], 2)[1:].round(2),
+            np.repeat(pulse[corners], 2)[:-1].round(2),
+            colour=colours.GREEN,
+            width=2.5,
+            tip="The stimulus, not to scale",
         ),
         Text(end, pulse[-1], "stimulus", anchor="end", dx=-4, dy=-9, colour=colours.GREEN),
         *_phase_marks(trace, steps, top),
@@ -146,7 +153,7 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
         "The action potential",
         Axis("time (ms)", (0, end)),
         up,
-        [*_phase_areas(trace), recorded(t, v, colours.FAINT)],
+        [*_phase_areas(trace), recorded(t, v, colours.FAINT, name="V: the whole run")],
         marks,
     )
     return Scene([chart, cross_section(run, steps)], share=0.47, pace=15)
@@ -161,7 +168,7 @@ def _placed(gesture: Gesture) -> dict[str, float]:
 
 _EDIT = Tool(
     "Edit",
-    "Click to add an input, drag to move one, click one to remove it.",
+    "Click to add an input (below 0 inhibits). Drag one, or click it away.",
     on_space=lambda problem, gesture: {"inputs": [*problem.inputs, _placed(gesture)]},
     on_drag=lambda problem, gesture: {
         "inputs": [_placed(gesture) if i == gesture.key else one for i, one in enumerate(problem.inputs)]
@@ -195,7 +202,7 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
         layout=fixed,
     )
     reach = max([0.2, *trace.g.max(axis=1), *(abs(one.strength) for one in inputs)])
-    strength = Axis("conductance (mS/cm²)", (-1.15 * reach, 1.15 * reach))
+    strength = Axis("strength (mS/cm²)", (-1.15 * reach, 1.15 * reach))
     marks = [cursor(t[steps], strength)]
     for index, one in enumerate(inputs):
         excites = one.strength >= 0
