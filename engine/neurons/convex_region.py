@@ -109,9 +109,7 @@ class RegionTrace(Trace[ConvexRegion]):
     def summary(self) -> str:
         unused = sum(not self.uses(corner) for corner in self.problem.corners)
         dents = (
-            f" An AND of half-planes is convex, so it leaves out {counted(unused, 'corner')}."
-            if unused
-            else ""
+            f" That is the convex hull, which leaves {counted(unused, 'corner')} unused." if unused else ""
         )
         return f"{len(self.sides)} perceptrons and an AND put x {'inside' if self.y else 'outside'} the region.{dents}"
 

@@ -18,10 +18,11 @@ from engine.neurons.unit_lines import THRESHOLDS, AtZero, fires, indexed, sum_li
 from engine.numbers import Floats, Ints, counted, show
 from engine.problem import InputError, Number, Positive
 from engine.trace import Exercise, Given, Trace
-from engine.working import Line, Symbol, Working, total
+from engine.working import Line, Operator, Symbol, Working, function, total
 
 MOST_UNITS = 4
 FORWARD = -1
+_ORDINALS = ("first", "second", "third", "fourth")
 _MOST_SAMPLES = 100_000
 _BLOWN_UP = 1e6  # times the largest sum at the start
 
@@ -33,6 +34,18 @@ class Madaline(InThePlane):
     rate: Positive = 0.5
     epochs: Annotated[int, Field(ge=1, le=_MOST_SAMPLES)] = 20
     at_zero: AtZero = "fires"
+
+
+def _nearest(count: int) -> Operator:
+    return function(r"\mathrm{argmax}", lambda *z: 1 + z.index(max(z)), count)
+
+
+def _nth_firing(nth: int, count: int, at_zero: str) -> Operator:
+    def compute(*z: float) -> int:
+        firing = [k for k, z_k in enumerate(z, 1) if fires(z_k, at_zero)]
+        return firing[nth - 1] if nth <= len(firing) else 0
+
+    return function(rf"\text{{{_ORDINALS[nth - 1]} firing}}\,", compute, count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,14 +109,11 @@ class MadalineTrace(Trace[Madaline]):
         units = [unit_symbols(age, self.w[step, j].tolist(), j + 1) for j, age in enumerate(ages)]
         sign = THRESHOLDS["bipolar", problem.at_zero]
         if k != FORWARD:
-            z_k = Symbol(f"z{k + 1}@{visit}", f"z_{k + 1}", float(self.z[visit, k]))
-            slips = {"The error uses the unit's sum z, not its output h.": t - sign(z_k)}
-            e = Line(f"e{k + 1}@{visit}", "e", t - z_k, t.value - z_k.value, lit=[point], slips=slips)
-            (w, b), rate = units[k], Symbol("rate", r"\eta", problem.rate)
-            lines = update_lines(ages[k] + 1, w, x, b, rate, e, self.w[step + 1, k].tolist(), [f"unit{k}"])
-            why = "It was the nearest to firing" if t.value > 0 else "It fired when none should"
-            sentence = f"{why}, so the delta rule moves its sum towards {show(t.value)}."
-            return Working(f"{title}: unit {k + 1} learns.", sentence, [e, *lines])
+            nth = step - int(self.visit.searchsorted(visit))
+            why = "was the nearest to firing" if t.value > 0 else "fired when none should"
+            sentence = f"Unit {k + 1} {why}, so the delta rule moves its sum towards {show(t.value)}."
+            lines = self._update(step, nth, ages[k], x, t)
+            return Working(f"{title}, update {nth}.", sentence, lines)
         z = [
             sum_line(visit, w, x, b, float(self.z[visit, j]), [point], j + 1)
             for j, (w, b) in enumerate(units)
@@ -117,6 +127,27 @@ class MadalineTrace(Trace[Madaline]):
         votes = total(outputs or map(sign, z))
         y = Line(f"y@{visit}", "y", sign(votes + (len(h) - 1)), int(self.y[visit]), lit=["output"])
         return Working(f"{title}.", self._sentence(step, visit, t.value), [*z, *outputs, y])
+
+    def _update(self, step: int, nth: int, age: int, x: list[Symbol], t: Symbol) -> list[Line]:
+        """The unit is written as k, since a question must not give away which one learns."""
+        problem, visit, k = self.problem, int(self.visit[step]), int(self.learner[step])
+        z = indexed("z", visit, self.z[visit].tolist())
+        lit, choose = (
+            [f"unit{k}"],
+            _nth_firing(nth, len(z), problem.at_zero) if t.value < 0 else _nearest(len(z)),
+        )
+        chosen = Line(f"k@{visit},{nth}", "k", choose(*z), k + 1, lit=lit)
+        z_k = Symbol(z[k].name, "z_k", z[k].value)
+        slips = {
+            "The error uses the unit's sum z, not its output h.": t
+            - THRESHOLDS["bipolar", problem.at_zero](z_k)
+        }
+        point = [f"point{visit % len(problem.points)}"]
+        e = Line(f"e{k + 1}@{visit}", "e", t - z_k, t.value - z_k.value, lit=point, slips=slips)
+        w, b = unit_symbols(age, self.w[step, k].tolist(), k + 1)
+        w[0].tex, w[1].tex, b.tex = "w_{k1}", "w_{k2}", "b_k"
+        rate, new = Symbol("rate", r"\eta", problem.rate), self.w[step + 1, k].tolist()
+        return [chosen, e, *update_lines(age + 1, w, x, b, rate, e, new, lit)]
 
     def _sentence(self, step: int, visit: int, t: int) -> str:
         if self.wrong[visit]:
@@ -136,7 +167,7 @@ class MadalineTrace(Trace[Madaline]):
             f"These ADALINEs feed a fixed OR unit, y = sign(Σh + {len(problem.units) - 1}). With η = "
             f"{show(problem.rate)}, apply MADALINE Rule I to the first {counted(visits, 'sample')}, in order. "
             "Unit k has the sum zₖ, the output hₖ = sign(zₖ) and the weights wₖ₁, wₖ₂ and bₖ. "
-            "If it learns, give its error e and its new weights."
+            "For each unit that learns, in order, give its number k, its error e and its new weights."
         )
         units = Given(
             "Units", ["unit", "w₁", "w₂", "b"], [[k + 1, *unit] for k, unit in enumerate(problem.units)]

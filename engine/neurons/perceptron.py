@@ -70,6 +70,11 @@ class PerceptronTrace(Trace[Perceptron]):
         """(w, b) at each of these steps, for drawing."""
         return self.rule.true_weights(self.run.before(steps))
 
+    def signs(self, steps: Ints) -> Ints:
+        """Of z at each of these steps."""
+        x = self.rule.x[steps % len(self.rule.x)]
+        return np.sign((self.run.before(steps) * x).sum(axis=1)).astype(np.int64)
+
     @cached_property
     def mistakes_per_epoch(self) -> Ints:
         return np.bincount(self.run.mistakes // len(self.problem.points), minlength=self.run.epochs)
@@ -85,13 +90,14 @@ class PerceptronTrace(Trace[Perceptron]):
 
     def row(self, step: int) -> "HandRow":
         epoch, sample = divmod(step, len(self.problem.points))
-        before, after = self.run.mistakes.searchsorted([step, step + 1]).tolist()
+        before, after = self.run.mistakes.searchsorted((step, step + 1)).tolist()
         z = Fraction(int(self.run.w[before] @ self.rule.x[sample]), self.rule.w_unit * self.rule.x_unit)
         t = self.problem.labels[sample]
         y = 1 - t if after > before else t
         if self.problem.coding == "bipolar":
             t, y = 2 * t - 1, 2 * y - 1
-        old, new = self._exact_weights(before), self._exact_weights(after)
+        old = self._exact_weights(before)
+        new = self._exact_weights(after) if after > before else old.copy()
         if self.problem.bias_form == "threshold":
             old[-1], new[-1] = -old[-1], -new[-1]
         return HandRow(epoch + 1, sample + 1, self.problem.exact_point(sample), t, z, y, old, new)

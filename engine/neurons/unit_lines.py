@@ -1,11 +1,12 @@
 """The lines of working that threshold units share: the weighted sum, the output and the update."""
 
 from collections.abc import Sequence
+from operator import mul
 from typing import Annotated, Any, Literal
 
 from engine.numbers import show
 from engine.problem import Convention
-from engine.working import Expression, Line, Symbol, function, terms, total
+from engine.working import Expression, Line, Symbol, function, total
 
 AtZero = Annotated[
     Literal["fires", "silent"],
@@ -51,15 +52,16 @@ def sum_line(
     *,
     as_threshold: bool = False,
 ) -> Line:
-    def net(inputs: Sequence[Symbol]) -> Expression:
-        weighted = total(w_j * x_j for w_j, x_j in zip(w, inputs, strict=True))
+    def net(weighted: Expression) -> Expression:
         return weighted - b if as_threshold else weighted + b
 
-    slips = {f"The {'threshold' if as_threshold else 'bias'} is left out.": total(terms(net(x))[:-1])}
+    weighted = total(map(mul, w, x))
+    slips = {"The threshold is left out." if as_threshold else "The bias is left out.": weighted}
     if len(x) == 2:
-        slips["Each weight multiplies its own input; these are paired the wrong way round."] = net(x[::-1])
+        swapped = net(w[0] * x[1] + w[1] * x[0])
+        slips["Each weight multiplies its own input; these are paired the wrong way round."] = swapped
     tex = f"z_{{{unit}}}" if unit else "z"
-    return Line(f"z{unit}@{when}", tex, net(x), result, lit=lit, slips=slips)
+    return Line(f"z{unit}@{when}", tex, net(weighted), result, lit=lit, slips=slips)
 
 
 def update_lines(
@@ -82,12 +84,12 @@ def update_lines(
         name = f"{old.name.partition('@')[0]}@{when}"
         return Line(name, f"{letter}'{underscore}{index}", new, result, lit=lit, slips=slips)
 
-    lines = []
+    lines, gain = [], rate * e
     for w_j, x_j, result in zip(w, x, results, strict=False):
-        slips = {no_rate: w_j + e * x_j, "A weight's change must be multiplied by its input.": w_j + rate * e}
-        lines.append(primed(w_j, w_j + rate * e * x_j, result, slips))
+        slips = {no_rate: w_j + e * x_j, "A weight's change must be multiplied by its input.": w_j + gain}
+        lines.append(primed(w_j, w_j + gain * x_j, result, slips))
     if b is not None:
-        new, slip = (b - rate * e, b - e) if as_threshold else (b + rate * e, b + e)
+        new, slip = (b - gain, b - e) if as_threshold else (b + gain, b + e)
         lines.append(primed(b, new, results[-1], {no_rate: slip}))
     return lines
 

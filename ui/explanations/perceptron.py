@@ -9,7 +9,7 @@ the samples in order and changes the weights only after a mistake:
 $$\mathbf{w}' = \mathbf{w} + \eta\,(t - y)\,\mathbf{x} \qquad b' = b + \eta\,(t - y)$$
 
 Fold the bias in as one more weight, on an input that is always 1, and $z$ is the dot product of
-$(\mathbf{w}, b)$ and $(\mathbf{x}, 1)$. The unit fires when the angle between them is acute. Adding
+$(\mathbf{w}, b)$ and $(\mathbf{x}, 1)$. The unit fires when the angle between them is at most 90°. Adding
 $\mathbf{x}$ narrows that angle and subtracting it widens it. If some line parts the classes, the rule finds
 one after a finite number of updates. If none does, it never settles.
 
@@ -52,8 +52,8 @@ the threshold. Its delta rule is a step down the slope of $\tfrac12 e^2$:
 $$e = t - z \qquad \mathbf{w}' = \mathbf{w} + \eta\,e\,\mathbf{x} \qquad b' = b + \eta\,e$$
 
 The perceptron beside it has the same start, rate and targets, and $e = t - \operatorname{sign}(z)$, so it
-learns only from mistakes. With a small rate ADALINE ends near the least-squares line, even when the classes
-overlap. That line need not separate classes that can be separated.
+learns only from mistakes. With a small rate and enough epochs ADALINE ends near the least-squares line, even when
+the classes overlap. That line need not separate classes that can be separated.
 
 ### Symbols
 The target $t$ is $+1$ for class 1 and $-1$ for class 0, and $\operatorname{sign}(0) = +1$. An update shrinks
@@ -71,10 +71,10 @@ MADALINE = r"""
 MADALINE is many ADALINEs feeding a fixed OR unit. Each draws one line, and the network fires on the union of
 their half-planes. Rule I changes as little as it can, and only after a wrong output:
 
-- If the target is $+1$, only the unit whose sum is nearest to 0 learns.
-- If the target is $-1$, every unit that fired learns.
+- If the target is $+1$, only the unit whose sum is nearest to 0 learns. As none fired, that sum is the largest.
+- If the target is $-1$, every unit that fired learns, one after another.
 
-A unit learns by the delta rule, with $e = t - z_k$. Success is not guaranteed, and depends on the start.
+The learning unit $k$ follows the delta rule, with $e = t - z_k$. Success is not guaranteed, and depends on the start.
 
 ### Symbols
 $w_{kj}$ is the weight from input $j$ to unit $k$, whose sum is $z_k$ and output $h_k = \pm 1$. The target $t$

@@ -59,6 +59,19 @@ def test_too_many_epochs_are_refused(problem):
         engine.solve(many)
 
 
+@pytest.mark.parametrize("label, learners", [(1, [2]), (0, [2, 3])])
+def test_a_madaline_question_asks_which_unit_learns_and_does_not_tell(label, learners):
+    # At (1, 0) the sums are the first weights: the nearest to firing is unit 2, or units 2 and 3 fire.
+    sums = [-3, -1, -2] if label else [-3, 1, 2]
+    fields = {"points": [[1, 0], [0, 1]], "labels": [label, 1 - label], "units": [[z, 0, 0] for z in sums]}
+    trace = engine.solve({"kind": "madaline", **fields})
+    updates = [trace.working(step + 1) for step in range(len(learners))]
+    assert [update.lines[0].value for update in updates] == learners
+    for update in updates:
+        assert "unit" not in update.title
+        assert [line.tex for line in update.lines] == ["k", "e", "w'_{k1}", "w'_{k2}", "b'_k"]
+
+
 def test_madaline_first_update_by_hand():
     # At (1, 1) the sums are 0.55 and 0.45 and the target is −1, so the changes are −0.775 and −0.725.
     trace = engine.solve(MADALINES["XOR"])

@@ -8,7 +8,7 @@ from engine.numbers import Ints, show, subscript
 from ui.editors.points import point_chart
 from ui.figures.neurons.perceptron import mistake_bars, sample_ring
 from ui.figures.neurons.threshold_network import ROOMY, UNIT_COLOURS, Unit, network
-from ui.figures.shared.axes import whole_ticks
+from ui.figures.shared.axes import span, whole_ticks
 from ui.figures.shared.boundary import Boundary, fixed_line
 from ui.figures.shared.curves import growing
 from ui.scene import Axis, Chart, Each, Key, Mark, Panel, Scene, Segment, colours, numbers
@@ -45,11 +45,11 @@ def _history(
     """A curve that grows with the frames. `values` has the start, then a value for each frame."""
     epochs = np.r_[0, steps + 1] / len(trace.problem.points)
     reached = np.arange(len(steps)) + 1
-    return growing(epochs, np.array(values), reached, colour, ahead=False, width=width, r=2 + width)
+    return growing(epochs, np.array(values), reached, colour, width=width, r=2 + width)
 
 
 def _epochs(trace: AdalineTrace) -> Axis:
-    return Axis("epochs done", (0, 1.02 * trace.steps / len(trace.problem.points)))
+    return Axis("epochs done", span([0, trace.steps / len(trace.problem.points)], room=0.04))
 
 
 def _squared_error(trace: AdalineTrace, steps: Ints) -> Panel:
@@ -78,7 +78,8 @@ def _wrong(trace: AdalineTrace, steps: Ints) -> Panel:
         *_history(trace, steps, theirs, colours.GREEN, 2),
     ]
     title = Each([f"Wrong: ADALINE {a:,}, perceptron {b:,}" for a, b in zip(ours, theirs, strict=True)][1:])
-    return Chart(title, _epochs(trace), up, marks=marks)
+    legend = [Key("ADALINE", colours.PURPLE), Key("perceptron", colours.GREEN)]
+    return Chart(title, _epochs(trace), up, marks=marks, legend=legend)
 
 
 def madaline(trace: MadalineTrace, steps: Ints) -> Scene:
@@ -106,6 +107,7 @@ def madaline(trace: MadalineTrace, steps: Ints) -> Scene:
     if count <= ROOMY:
         wiring.title = "The network, to two decimals"
     legend = [Key(f"unit {k + 1}", colour) for k, colour in enumerate(UNIT_COLOURS[:count])]
+    legend.insert(0, Key("fires", colours.BLUE_WASH, "area"))
     plane = point_chart(problem, "Input plane", [*washes, *lines], [sample_ring(x, visits)], legend)
     wrong = np.r_[0, trace.wrong.cumsum()]
     bars = mistake_bars(trace.mistakes_per_epoch, visits // n + 1, wrong[visits + 1] - wrong[visits // n * n])

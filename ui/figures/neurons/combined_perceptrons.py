@@ -181,6 +181,8 @@ def _drawing(problem: ConvexRegion, under: Sequence[Mark] = (), unused: Sequence
     )
     across, up = map(Axis, ("x₁", "x₂"), plane_ranges(_in_view(problem)))
     legend = [Key("all units so far fire", colours.BLUE_WASH, "area")] if under else []
+    if under and is_square(_in_view(problem)):
+        legend.append(Key("direction of w", colours.PURPLE))
     return Chart(
         "Input plane",
         across,
@@ -218,6 +220,10 @@ def region(trace: RegionTrace, steps: Ints) -> Scene:
                 *middle, *tip, head="arrow", colour=colours.PURPLE, shown=Each(built & is_square(points))
             ),
             Text(middle[0], middle[1], name, dx=dx, dy=dy, bold=True, size=16, shown=Each(built)),
+        ]
+        lines += [
+            Text(end[0], end[1], letter, dx=1.2 * dx, dy=1.2 * dy, bold=True, size=18, shown=Each(steps == k))
+            for letter, end in (("p", p), ("q", q))
         ]
         hidden.append(Unit(name, either(built, str(side.h), ""), (built & bool(side.h)).tolist()))
         rows.append(

@@ -56,7 +56,7 @@ def _plane(trace: PerceptronTrace, steps: Ints) -> Panel:
     under = [
         boundary.firing_side(problem.at_zero == "fires", tween=True),
         Boundary(old, problem.x).line(moved, colour=colours.MUTED, dashed=True),
-        boundary.line(width=3, tween=True),
+        boundary.line(width=3, tween=True, tip="The boundary z = 0"),
     ]
     legend = [Key("fires", colours.BLUE_WASH, "area"), Key("before the update", colours.MUTED, "dashed")]
     if is_square(problem.x):  # on unequal axes a normal would not look like one
@@ -76,7 +76,9 @@ def _plane(trace: PerceptronTrace, steps: Ints) -> Panel:
 
 def sample_ring(points: np.ndarray, visits: Ints) -> Mark:
     x, y = points[visits % len(points)].T
-    return Dot(Each(x), Each(y), 15 if len(points) <= MOST_DRAWN else 9, colour=colours.INK)
+    return Dot(
+        Each(x), Each(y), 15 if len(points) <= MOST_DRAWN else 9, colour=colours.INK, tip="This sample"
+    )
 
 
 def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
@@ -105,9 +107,7 @@ def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
         "w = 0, so z = 0"
         if not drawn
         else f"{show(value)}°: " + ("acute, z > 0" if z > 0 else "obtuse, z < 0" if z < 0 else "z = 0")
-        for drawn, value, z in zip(
-            exists, degrees.tolist(), (trace.row(step).z for step in steps.tolist()), strict=True
-        )
+        for drawn, value, z in zip(exists, degrees.tolist(), trace.signs(steps).tolist(), strict=True)
     ]
 
     def arrow(
@@ -185,7 +185,8 @@ def mistake_bars(counts: Ints, epoch: Ints, so_far: Ints) -> Panel:
     title = (
         "Mistakes in each epoch" if len(shown) == len(counts) else f"Mistakes in {len(shown)} of the epochs"
     )
-    return Chart(title, across, up, [bars(shown + 1, counts[shown], colours.FAINT)], marks)
+    legend = [Key("so far", colours.RED, "square"), Key("in all", colours.FAINT, "square")]
+    return Chart(title, across, up, [bars(shown + 1, counts[shown], colours.FAINT)], marks, legend=legend)
 
 
 def _hand_table(trace: PerceptronTrace, steps: Ints) -> Panel:
@@ -200,6 +201,6 @@ def _hand_table(trace: PerceptronTrace, steps: Ints) -> Panel:
         colour = colours.RED if row.t != row.y else None
         changed = [Cell(show(value), colour=colour) for value in (row.t - row.y, *row.new)]
         cells = [str(row.epoch), str(row.sample), *map(show, (*row.x, row.t, row.z, row.y))]
-        rows.append(Row([*cells, *changed], id=f"step{step}", since=frame))
+        rows.append(Row([*cells, *changed], id=f"step{step}"))
     columns: list[str | Rich] = ["epoch", "sample", *inputs, "t", "z", "y", "e", *weights, f"{offset}′"]
     return Table("The hand table, in exact arithmetic", columns, rows)

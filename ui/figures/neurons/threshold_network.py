@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.numbers import subscript
-from ui.scene import Diagram, Dot, Edge, Mark, Text, colours, either
+from ui.scene import Diagram, Dot, Each, Edge, Mark, Text, colours, either
 from ui.scene.values import Bound, Label
 
 UNIT_COLOURS = (colours.PURPLE, colours.GREEN, colours.RED, colours.TEAL)
@@ -32,8 +32,18 @@ def network(inputs: Sequence[Label], hidden: Sequence[Unit], output: Unit) -> Di
     wires: list[Mark] = []
     marks: list[Mark] = []
     for j, ((name, place), value) in enumerate(zip(sources.items(), inputs, strict=True)):
+        size = 19 if _longest(value) <= 3 else 15
         marks += [
-            Dot(place.real, place.imag, 24, id=name, label=value, fill=colours.PANEL, colour=colours.MUTED),
+            Dot(
+                place.real,
+                place.imag,
+                24,
+                id=name,
+                label=value,
+                fill=colours.PANEL,
+                colour=colours.MUTED,
+                size=size,
+            ),
             Text(place.real, place.imag - 38, f"x{subscript(j + 1)}", bold=True, size=17),
         ]
     places = {f"unit{k}": complex(180, middle + (k - (count - 1) / 2) * pitch) for k in range(count)}
@@ -45,6 +55,10 @@ def network(inputs: Sequence[Label], hidden: Sequence[Unit], output: Unit) -> Di
     return Diagram(
         "The network", _WIDTH, _HEIGHT, [*wires, *marks, *_body(output, "output", place, 24, True)]
     )
+
+
+def _longest(label: Label) -> int:
+    return max(map(len, label.values)) if isinstance(label, Each) else len(str(label))
 
 
 def _wires(unit: Unit, name: str, end: complex, sources: Mapping[str, complex], roomy: bool) -> list[Mark]:
@@ -66,9 +80,9 @@ def _wires(unit: Unit, name: str, end: complex, sources: Mapping[str, complex], 
 
 def _body(unit: Unit, name: str, place: complex, radius: float, roomy: bool) -> list[Mark]:
     x, y, fill = place.real, place.imag, either(unit.firing, colours.BLUE_WASH, colours.PAPER)
-    body = Dot(x, y, radius, id=name, label=unit.value, fill=fill, colour=unit.colour, width=3, size=17)
+    body = Dot(x, y, radius, id=name, label=unit.value, fill=fill, colour=unit.colour, width=3, size=19)
     if not roomy:
-        return [body, Text(x + radius + 3, y - 8, unit.name, anchor="start", colour=unit.colour, size=17)]
+        return [body, Text(x + radius + 7, y - 13, unit.name, anchor="start", colour=unit.colour, size=17)]
     # Both captions go on the side that no wire uses.
     above, below = (-57, -38) if y < _HEIGHT / 2 else (38, 57) if y > _HEIGHT / 2 else (-40, 40)
     title = Text(x, y + above, unit.name, colour=unit.colour, bold=True, size=17)
