@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from engine.kinds import Kind, Preset
-from engine.networks.activation_functions import Activation, activation, softmax, softmax_derivative
+from engine.networks.activation_functions import Activation, activation, softmax
 from engine.neurons.activation_shapes import TITLES, Shape
 from engine.numbers import Floats, show
 from engine.problem import Convention, InputError, Problem
@@ -73,7 +74,7 @@ class ActivationCurves(Problem):
             return lines.max(axis=1), w[lines.argmax(axis=1)]
         if name == "softmax":
             a = softmax(np.array(np.broadcast_arrays(z, *self.rivals), float))
-            return a[0], np.array([softmax_derivative(column)[0, 0] for column in a.T])
+            return a[0], activation("sigmoid").derivative(z - np.logaddexp.reduce(self.rivals), a[0])
         if name == "rescaled_sigmoid":
             s, slope = self.curve("sigmoid", 2 * z)
             return 2 * s - 1, 4 * slope
@@ -94,6 +95,10 @@ class CurvesTrace(Trace[ActivationCurves]):
     def opening_step(self) -> int:
         return int(self.z.searchsorted(self.problem.z))
 
+    @cached_property
+    def _followed(self) -> Activation:
+        return self.problem.unit(self.problem.function)
+
     def has_slope(self, name: str, step: int) -> bool:
         """False at a jump or a corner, where the slope that is used is a convention."""
         z, problem = self.z[step], self.problem
@@ -108,17 +113,17 @@ class CurvesTrace(Trace[ActivationCurves]):
     def pick(self, item: str, step: int) -> Working:
         if item not in TITLES:
             raise InputError("pick", "is not one of the functions")
-        title = f"{TITLES[item]} at z = {show(self.z[step])}."
+        title = f"{TITLES[item]} at z = {show(self.z.item(step))}."
         return Working(title, self._sentence(item, step), self._lines(item, step), lit=[f"row-{item}"])
 
     def _lines(self, name: str, step: int) -> list[Line]:
-        problem, z = self.problem, Symbol(f"z@{step}", "z", self.z[step])
+        problem, z = self.problem, Symbol(f"z@{step}", "z", self.z.item(step))
 
         def output(expression: Expression, slips: Mapping[str, Expression] | None = None) -> Line:
-            return Line(f"{name}@{step}", "a", expression, self.a[name][step], lit=[name], slips=slips)
+            return Line(f"{name}@{step}", "a", expression, self.a[name].item(step), lit=[name], slips=slips)
 
         def slope(expression: Expression, slips: Mapping[str, Expression] | None = None) -> Line:
-            result = self.slope[name][step]
+            result = self.slope[name].item(step)
             return Line(f"{name} slope@{step}", "f'(z)", expression, result, lit=[f"d-{name}"], slips=slips)
 
         if name == "maxout":
@@ -139,7 +144,7 @@ class CurvesTrace(Trace[ActivationCurves]):
             same = Line(f"tanh@{step}", "t", problem.unit("tanh").expression(z), self.a["tanh"][step])
             return [s, output(2 * s - 1), same, slope(4 * f.derivative_expression(z, s))]
 
-        f = problem.unit(name)
+        f = self._followed if name == problem.function else problem.unit(name)
         a = output(f.expression(z), _output_slips(f, z))
         slips: dict[str, Expression] = {}
         if name in ("sigmoid", "tanh"):
@@ -149,12 +154,13 @@ class CurvesTrace(Trace[ActivationCurves]):
         return [a, slope(f.derivative_expression(z, a), slips)]
 
     def _sentence(self, name: str, step: int) -> str:
-        slope = self.slope[name][step]
+        slope = self.slope[name].item(step)
         if name == "rescaled_sigmoid":
             return "Squeeze the sigmoid to half its width, double its height and lower it by 1: a equals t, the tanh."
         if not self.has_slope(name, step):
             return f"There is no tangent at a jump or a corner, so the slope is taken to be {show(slope)}."
-        if slope == 0 and name not in ("sigmoid", "tanh", "softmax", "elu"):
+        rounds_to_0 = name in ("sigmoid", "tanh", "softmax") or (name == "elu" and self.problem.elu_alpha > 0)
+        if slope == 0 and not rounds_to_0:
             return "The curve is flat here, so no gradient passes back through the unit."
         start = "The curve is nearly flat here: a" if abs(slope) < _FLAT else "A"
         return f"{start} gradient that passes back through the unit is multiplied by the tangent's slope."
@@ -174,8 +180,11 @@ class CurvesTrace(Trace[ActivationCurves]):
         return {"value": float(self.a[name][step]), "derivative": float(self.slope[name][step])}
 
     def summary(self) -> str:
-        value, slope = map(show, self.results().values())
-        return f"At z = {show(self.problem.z)}, {TITLES[self.problem.function]} gives {value} with slope {slope}."
+        name, (value, slope) = self.problem.function, map(show, self.results().values())
+        gives = f"At z = {show(self.problem.z)}, {TITLES[name]} gives {value}"
+        if self.has_slope(name, self.opening_step()):
+            return f"{gives} with slope {slope}."
+        return f"{gives}. It has no slope there, and {slope} is used by convention."
 
 
 def _output_slips(f: Activation, z: Symbol) -> dict[str, Expression]:

@@ -59,4 +59,4 @@ def properties(name: str, alpha: float) -> Properties:
                 f"({show(-alpha)}, ∞)", "no", "below 0", "yes, as α = 1" if alpha == 1 else corner
             )
         case _:
-            return Properties("set by its lines", "only if one line", "on a flat line", "only if one line")
+            return Properties("set by its lines", "only if linear", "on a flat line", "only if linear")

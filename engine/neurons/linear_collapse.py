@@ -167,7 +167,7 @@ KIND = Kind(
         Preset(
             "The same with ReLU",
             "Every negative coordinate is pressed onto an axis, so the lines get corners.",
-            {"layers": _LAYERS, "activation": "relu"},
+            {"layers": _LAYERS, "activation": "relu", "x": [-1, 1]},
         ),
         Preset(
             "A bottleneck",

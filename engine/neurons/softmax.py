@@ -127,7 +127,8 @@ class SoftmaxTrace(Trace[Softmax]):
     def _as_sigmoid(self, u: list[Expression]) -> Working:
         t = self.problem.target
         rest = u[:t] + u[t + 1 :]
-        sentence = "With two classes, softmax is the sigmoid of the difference of the logits."
+        sentence = "With two classes, softmax is the sigmoid of d, the difference of the logits"
+        sentence += "." if self.problem.temperature == 1 else " over T."
         rival = rest[0]
         if len(rest) > 1:
             sentence = (
@@ -205,7 +206,7 @@ KIND = Kind(
         ),
         Preset(
             "Cold",
-            "At temperature 0.2 the largest logit takes over 99%: softmax turns into max.",
+            "At temperature 0.2 the largest logit takes over 99%: the colder, the nearer to winner takes all.",
             {"logits": [2, 1, -0.5], "temperature": 0.2},
         ),
         Preset(

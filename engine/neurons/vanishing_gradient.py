@@ -96,7 +96,7 @@ class VanishingTrace(Trace[VanishingGradient]):
         new = Line(f"g@{k - 1}", "g_{#}", w * s * g, sizes[k - 1], [k - 1], lit=["front"])
         factor = sizes[k - 1] / sizes[k]
         change = "keeps its size" if math.isclose(factor, 1) else "shrinks" if factor < 1 else "grows"
-        sentence = f"The slopes scale the gradient by s and the weights by w, so here it {change}."
+        sentence = f"The slopes scale the gradient by s, and the weights scale it by w, so here it {change}."
         return Working(title, sentence, [s, w, new])
 
     def results(self) -> Mapping[str, Any]:
@@ -118,7 +118,7 @@ KIND = Kind(
     [
         Preset(
             "Twelve layers",
-            "Each sigmoid layer passes on about a quarter. Tanh and ReLU keep thousands of times more in all.",
+            "Each sigmoid layer passes on about a quarter. Tanh and ReLU end with millions of times more.",
             {"others": ["tanh", "relu"]},
         ),
         Preset(

@@ -17,9 +17,9 @@ the unit is multiplied by $f'(z)$, so where the curve is flat the unit hardly le
 | maxout | $\max_k (w_k z + b_k)$ | the highest line's $w_k$ |
 | softmax, one output | $e^z / (e^z + e^{z_2} + \dots)$ | $a (1 - a)$ |
 
-ReLU and its leaky forms cost only a comparison, while sigmoid, tanh, ELU and softmax need exponentials, and
-maxout needs several weighted sums. Zero-centring matters because inputs that are all positive give all of a
-unit's weights gradients of one sign, so learning zigzags.
+ReLU costs only a comparison, and its leaky forms a multiplication too. Sigmoid, tanh, ELU and softmax need
+exponentials, and maxout several weighted sums. Zero-centring matters because, on any one sample, inputs that are
+all positive give all of a unit's weights gradients of one sign, so learning zigzags.
 
 ### Symbols
 $\beta$ sets the steepness. A bracket such as $[z > 0]$ is 1 when it holds and 0 otherwise. *Zero-centred* means
@@ -77,7 +77,8 @@ $$\boldsymbol\delta_k = f'(\mathbf{z}_k) \odot \partial L / \partial \mathbf{a}_
 $$\partial L / \partial \mathbf{a}_{k-1} = W_k^\top \boldsymbol\delta_k$$
 
 A similar factor at every layer makes the size change geometrically, which is a straight line on a log scale.
-The sigmoid's slope is at most ¼, so the early layers of a deep sigmoid network hear almost nothing.
+The sigmoid's slope is at most ¼, so with weights of the usual size the early layers of a deep sigmoid network
+hear almost nothing.
 
 ### Symbols
 A vector's size is its root mean square. $g_k$ is the size of $\partial L / \partial \mathbf{a}_k$, and

@@ -187,3 +187,9 @@ def test_gradients_vanish_and_explode(seed):
 def test_nine_tenths_a_hundred_times():
     sizes = example("vanishing_gradient", "0.9, a hundred times").answer["sizes"]["linear"]
     assert sizes[0] == pytest.approx(0.0000266, abs=5e-8)
+
+
+def test_the_summary_claims_no_slope_at_a_corner():
+    corner = engine.solve({"kind": "activation_curves", "function": "relu", "z": 0})
+    assert "no slope there, and 0 is used by convention" in corner.summary()
+    assert "with slope 1" in engine.solve({"kind": "activation_curves", "function": "elu", "z": 0}).summary()

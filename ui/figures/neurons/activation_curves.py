@@ -79,25 +79,26 @@ def curves(trace: CurvesTrace, steps: Ints) -> Scene:
         slope_jumps = (np.diff(fine > 0) & (not trace.has_slope(name, int(trace.z.searchsorted(0))))) | (
             (np.diff(slope) != 0) & (name == "maxout")
         )
-        values.append(line(*_broken(fine, a, a_jumps), colour, 4 if followed else 2.5, dashed=dashed))
-        slopes.append(line(*_broken(fine, slope, slope_jumps), colour, 4 if followed else 2.5, dashed=dashed))
+        drawn: dict[str, Any] = {"width": 4 if followed else 2.5, "dashed": dashed, "name": TITLES[name]}
+        values.append(line(*_broken(fine, a, a_jumps), colour, **drawn))
+        slopes.append(line(*_broken(fine, slope, slope_jumps), colour, **drawn))
         heights.append(a if followed else a.clip(-2, 2))
         steepest.append(slope)
         style: dict[str, Any] = {
             "r": 8 if followed else 5.5,
             "fill": colour,
             "pick": name,
-            "tip": TITLES[name],
+            "tip": f"{TITLES[name]} at this z",
         }
         dots.append(Dot(Each(z), Each(trace.a[name][steps]), id=name, **style))
         slope_dots.append(Dot(Each(z), Each(trace.slope[name][steps]), id=f"d-{name}", **style))
     a, slope, run = trace.a[problem.function][steps], trace.slope[problem.function][steps], reach / 3
     exists = Each([trace.has_slope(problem.function, step) for step in steps.tolist()])
     ends = (Each(end) for end in (z - run, a - run * slope, z + run, a + run * slope))
-    tangent = Segment(*ends, colour=colours.INK, width=1.5, shown=exists)
+    tangent = Segment(*ends, colour=colours.INK, width=2, shown=exists, tip="tangent")
     across, legend = (
         Axis("weighted sum z", (-1.04 * reach, 1.04 * reach)),
-        [key(name) for name in problem.shown],
+        [*map(key, problem.shown), Key("tangent", colours.INK)],
     )
     up, steep = Axis("a = f(z)", span(*heights, 0, room=0.08)), Axis("f′(z)", span(*steepest, 0))
     return Scene(
@@ -147,9 +148,9 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
         height = Each(np.where(shared, trace.p[i], powers[i] / powers.max()))
         bars.append(bar(i + 1, height, fill=colour, groups=group, tween=True, tip=f"Class {i + 1}"))
         if labelled:
-            bars.append(
-                Text(i + 1, height, numbers(np.where(shared, trace.p[i], powers[i])), dy=-14, tween=True)
-            )
+            value = numbers(np.where(shared, trace.p[i], powers[i]))
+            size = 18 if count * max(map(len, value.values)) < 25 else None
+            bars.append(Text(i + 1, height, value, dy=-16, size=size, tween=True))
     classes = numbered_axis("class", count)
     title = Each(["Probabilities" if done else "Exponentials, before dividing" for done in shared.tolist()])
     reach = max(6, 1.2 * abs(trace.lead))
@@ -173,7 +174,7 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
             marks=bars,
         ),
         Chart(
-            "The target",
+            "The target's share",
             Axis(lead, (-reach, reach)),
             Axis("probability", (-0.06, 1.06)),
             [line(leads, by_sigmoid, colours.BLUE, 3), samples],

@@ -40,7 +40,11 @@ def collapse(trace: CollapseTrace, steps: Ints) -> Scene:
     kind = TITLES[trace.problem.activation]
     passed = Each([f"Through {counted(k, f'{kind} layer')}" if k else "The inputs" for k in steps.tolist()])
     merged = Each(["Through one merged linear layer" if k else "The inputs" for k in steps.tolist()])
-    legend = [Key("x₂ fixed", colours.BLUE), Key("x₁ fixed", colours.ORANGE)]
+    legend = [
+        Key("x₂ fixed", colours.BLUE),
+        Key("x₁ fixed", colours.ORANGE),
+        Key("x", colours.PURPLE, "circle"),
+    ]
     panels = [
         chart(passed, trace.stacked, "stacked", "h", legend),
         chart(merged, trace.merged, "merged", "y", []),

@@ -46,7 +46,7 @@ _ENDS = np.array([-REACH, REACH], float)
 
 _SAMPLES = Tool(
     "Samples",
-    "Click to add a sample, drag one to move it, or click one to remove it.",
+    "Click to add a sample. Drag one, or click it away.",
     on_space=add_point,
     on_drag=move_point,
     on_mark=erase_point,
@@ -73,7 +73,7 @@ def _losses(updates: Ints, steps: Ints, runs: dict[tuple[str, bool], Floats]) ->
     marks: list[Mark] = []
     runs = {style: losses[: len(updates)].clip(1e-12) for style, losses in runs.items()}
     for (colour, dashed), losses in runs.items():
-        whole.append(line(updates, losses, colour, 2, dashed=dashed))
+        whole.append(line(updates, losses, colour, dashed=dashed))
         marks.append(rider(updates, losses, steps, colour))
     low, high = span(np.log10(list(runs.values())))
     low, high = min(low, high - 1.2), high + 0.1
@@ -100,9 +100,9 @@ def dying(trace: DyingTrace, steps: Ints) -> Scene:
     units = Chart(
         numbers(relu.dead[steps].sum(axis=1), pattern=f"ReLUs: {{}} of {problem.units} dead"),
         numbered_axis("unit", problem.units),
-        Axis("active on", (-0.15 * samples, 1.05 * samples)),
+        Axis("samples", (-0.15 * samples, 1.05 * samples)),
         marks=marks,
-        legend=[Key("samples with z > 0", colours.GREEN, "square"), Key("dead", colours.RED, "cross")],
+        legend=[Key("active: z > 0", colours.GREEN, "square"), Key("dead", colours.RED, "cross")],
     )
     losses = _losses(np.arange(trace.steps), steps, {style: run.losses for style, run in runs.items()})
     return Scene([_fit(problem, fits, [key("relu"), key(problem.rival)]), units, losses], share=0.5, pace=3)
@@ -127,6 +127,7 @@ def _samples(problem: PreluLearning, marks: Sequence[Mark] = ()) -> Chart:
         Key("target", colours.INK, "circle"),
         Key(TITLES["prelu"], colours.TEAL),
         Key("start", colours.MUTED, "dashed"),
+        Key("error e", colours.ORANGE),
     ]
     return Chart("Fit", across, up, marks=[*marks, *dots], legend=legend, tools=[_SAMPLES])
 
@@ -149,7 +150,7 @@ def prelu(trace: PreluTrace, steps: Ints) -> Scene:
     ]
     reach = span(trace.alphas, trace.alphas[-1] + np.array([-0.5, 0.5]))
     along, visited = np.linspace(*reach, 80), trace.losses(trace.alphas)
-    valley, now = trace.losses(along), numbers(alphas, 3, "Loss against α, now {}")
+    valley, now = trace.losses(along), numbers(alphas, 3, "The loss, with α now at {}")
     path = growing(
         trace.alphas, visited, steps, colours.TEAL, ahead=False, width=2, r=8, id="descent", tween=True
     )
@@ -171,7 +172,7 @@ def maxout(trace: MaxoutTrace, steps: Ints) -> Scene:
             REACH,
             Each(ends[:, k, unit, 1]),
             colour=unit_colours[unit],
-            width=either(winners[:, unit] == k, 2, 1),
+            width=either(winners[:, unit] == k, 2.5, 1.5),
             opacity=0.3 if two else 0.7,
             id=f"piece{unit}-{k}",
         )
@@ -185,12 +186,16 @@ def maxout(trace: MaxoutTrace, steps: Ints) -> Scene:
         ),
     ]
     losses = _losses(trace.updates, steps, {STYLES["maxout"]: trace.losses})
+    probe = Key("worked out below", colours.PURPLE, "circle")
     if not two:
-        legend = [Key("lines", colours.BLUE), Key("their maximum", colours.TEAL)]
+        legend = [Key("lines", colours.BLUE), Key("their maximum", colours.TEAL), probe]
         return Scene([_fit(problem, pieces + fit, legend), losses], share=0.62, pace=8)
     tops = [Curve(x, Each(h[:, unit].round(3)), colour=unit_colours[unit], width=3) for unit in (0, 1)]
     legend = [Key("h₁", colours.BLUE), Key("h₂", colours.ORANGE)]
     units = Chart("Two convex units", _ACROSS, Axis("h", span(h)), marks=[*pieces, *tops], legend=legend)
     return Scene(
-        [_fit(problem, fit, [Key("h₁ − h₂", colours.TEAL)]), units, losses], arrange="row", share=0.38, pace=8
+        [_fit(problem, fit, [Key("h₁ − h₂", colours.TEAL), probe]), units, losses],
+        arrange="row",
+        share=0.38,
+        pace=8,
     )
