@@ -6,6 +6,7 @@ from engine.vision.autoencoder_codes import AutoencoderCodes
 from engine.vision.autoencoder_step import MOST_CODE, MOST_INPUTS, MOST_UPDATES, AutoencoderStep
 from engine.vision.autoencoding import HIDDEN, MOST_EPOCHS
 from ui.editors.controls import refitted, subscripted
+from ui.editors.digits import own_digit_controls
 from ui.editors.matrix import matrix, vector
 from ui.explanations import autoencoder as explanations
 from ui.figures.images import autoencoder as figures
@@ -27,6 +28,8 @@ def _schedule(form: Form[Any]) -> None:
 
 def network_controls(form: Form[Any]) -> None:
     form.choice("network", "Network", {"deep": "Deep", "linear": "Linear"})
+    if "image" in type(form.problem).model_fields:
+        own_digit_controls(form)
     form.fold("Epochs, rate and seed", _schedule)
 
 
@@ -80,7 +83,6 @@ def hand_controls(form: Form[AutoencoderStep]) -> None:
 def _resized(problem: AutoencoderStep, shape: tuple[int, int]) -> Changes:
     """Keeps the numbers that still have a place."""
     inputs, code = shape
-
     return {
         "inputs": refitted([problem.inputs], 1, inputs, _NEW)[0],
         "encoder": refitted(problem.encoder, code, inputs, _NEW),

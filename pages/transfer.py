@@ -8,6 +8,7 @@ import streamlit as st
 from engine.vision.digits import CLASSES
 from engine.vision.transfer import Transfer
 from engine.vision.transferring import MOST_LABELS, MOST_RUNS, MOST_UPDATES
+from ui.editors.digits import own_digit_controls
 from ui.explanations import transfer as explanations
 from ui.figures.images import transfer as figures
 from ui.form import Form
@@ -48,6 +49,11 @@ def lesson_controls(form: Form[Transfer]) -> None:
     setting_controls(form)
 
 
+def ways_controls(form: Form[Transfer]) -> None:
+    lesson_controls(form)
+    own_digit_controls(form)
+
+
 VIEWS = [
     View(
         name="ways",
@@ -55,14 +61,14 @@ VIEWS = [
         question="What do old features bring to new digits?",
         kind="transfer",
         scene=figures.three_ways,
-        controls=lesson_controls,
+        controls=ways_controls,
         shares=SETTING,
         explanation=explanations.IDEA + explanations.TIME + explanations.EXPERIMENT,
     ),
     View(
         name="labels",
         title="Against labels",
-        question="How many labels does transfer save?",
+        question="Does transfer still help when labels are plentiful?",
         kind="transfer_labels",
         scene=figures.against_labels,
         controls=setting_controls,
@@ -72,7 +78,7 @@ VIEWS = [
     View(
         name="time",
         title="Against training time",
-        question="How much work does transfer save?",
+        question="Does transfer get there with less work?",
         kind="transfer",
         scene=figures.against_time,
         controls=lesson_controls,

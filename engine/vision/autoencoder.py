@@ -38,6 +38,10 @@ class LearningTrace(Trace[Autoencoder]):
     def steps(self) -> int:
         return len(self.trained.epochs)
 
+    def opening_step(self) -> int:
+        """Late enough that a painted digit comes back as a digit."""
+        return 3 * (self.steps - 1) // 4 or 1
+
     @property
     def own_errors(self) -> Floats:
         return model.squared_errors(self.rebuilt, np.array(self.problem.image))
@@ -51,17 +55,17 @@ class LearningTrace(Trace[Autoencoder]):
         z, rebuilt = lines.pixel_lines(layers, x, pixel, step)
         miss = rebuilt - Symbol(f"x[{pixel + 1}]", "x", x[pixel])
         squared = (self.rebuilt[step, pixel] - x[pixel]) ** 2
-        return [z, rebuilt, Line(f"e[{pixel + 1}]@{step}", "e", miss**2, squared, lit=["pixel"])]
+        return [z, rebuilt, Line(f"e[{pixel + 1}]@{step}", r"E_\text{pixel}", miss**2, squared, lit=z.lit)]
 
     def working(self, step: int) -> Working:
         epoch, pixel, error = self.trained.epochs[step], self.worst_pixel(step), self.own_errors[step]
         z, rebuilt, worst = self._pixel(pixel, step)
-        others = Symbol(f"other pixels@{step}", r"e_\text{rest}", error - worst.value)
-        own = Line(f"your error@{step}", "E", worst + others, error, lit=["rebuilt"])
+        others = Symbol(f"other pixels@{step}", r"E_\text{rest}", error - worst.value)
+        own = Line(f"your error@{step}", "E", worst + others, error)
         count = len(split(self.problem.seed)[1])
         return Working(
             f"After {counted(epoch, 'epoch')}" if epoch else "Before training",
-            f"Your digit’s worst pixel is in {lines.pixel_name(pixel)}. Click any other for its working.",
+            f"Your digit’s worst pixel is in {lines.pixel_name(pixel)}. Click any rebuilt pixel for its working.",
             [z, rebuilt, worst, own, lines.mean_error("held out", self.trained.errors[1][step], count, step)],
         )
 
@@ -103,7 +107,7 @@ def solve(problem: Autoencoder) -> LearningTrace:
 PRESETS = (
     Preset(
         "Eight numbers",
-        "Press Play. Noise becomes a blur, and then each digit gets its shape. The error ends below PCA’s.",
+        "Play from the start: noise becomes a blur, and then each digit takes shape. The error ends below PCA’s.",
         {},
     ),
     Preset("One number", "Too tight: more than twice the error of eight numbers.", {"code": 1}),
@@ -114,7 +118,7 @@ PRESETS = (
     ),
     Preset(
         "Not a digit",
-        "It learnt to rebuild digits only. A frame comes back with over five times a digit’s error.",
+        "It learnt to rebuild digits only. By the end a frame has over five times a digit’s error.",
         {"image": drawn("88888888" + "80000008" * 6 + "88888888")},
     ),
     Preset(

@@ -91,7 +91,7 @@ class WalkTrace(Trace[AutoencoderCodes]):
     def _at(self, pixel: int, step: int) -> Working:
         return Working(
             f"{step / STRIDES:.0%} of the way from A to B",
-            f"The decoder gives 64 pixels. Here is {lines.pixel_name(pixel)}; click another.",
+            f"The decoder gives 64 pixels. Here is the one in {lines.pixel_name(pixel)}.",
             [*self._code(step), *lines.pixel_lines(self.decoder, self.walk[step], pixel, step)],
         )
 

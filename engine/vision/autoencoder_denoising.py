@@ -94,7 +94,7 @@ def solve(problem: AutoencoderDenoising) -> NoiseTrace:
 PRESETS = (
     Preset(
         "Trained on noise",
-        "At σ = 0.3 the denoising network leaves under half of the noise’s error. At σ = 0 the plain one wins.",
+        "At σ = 0.3 the denoising network leaves under half of the noise’s error. At σ = 0 the plain one beats it.",
         {},
     ),
     Preset(

@@ -85,7 +85,9 @@ def solve(problem: AutoencoderSizes) -> SizesTrace:
 
 
 PRESETS = (
-    Preset("Curved against flat", "The autoencoder wins with 2, 4 or 8 numbers. With 32, PCA wins.", {}),
+    Preset(
+        "Curved against flat", "The autoencoder wins while the code is short. With 32 numbers, PCA wins.", {}
+    ),
     Preset(
         "No activations",
         "The curves all but coincide: a linear autoencoder has nothing that PCA lacks.",

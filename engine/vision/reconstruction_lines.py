@@ -27,11 +27,11 @@ def pixel_lines(layers: Sequence[Layer], x: Floats, pixel: int, when: int) -> li
     """The weighted sum and the output of one unit of the last layer, when `layers` are given x."""
     z, a = forward(layers, x)
     weights, biases, f = layers[-1]
-    at = f"[{pixel + 1}]@{when}"
+    at, lit = f"[{pixel + 1}]@{when}", [f"pixel{pixel}"]
     products = Symbol(f"products{at}", r"\mathbf{v} \cdot \mathbf{h}", weights[pixel] @ [x, *a][-2])
     bias = Symbol(f"bias{at}", "b", biases[pixel])
-    summed = Line(f"z{at}", "z", products + bias, z[-1][pixel], lit=["pixel"])
-    return [summed, Line(f"rebuilt{at}", r"\hat{x}", f.expression(summed), a[-1][pixel], lit=["pixel"])]
+    summed = Line(f"z{at}", "z", products + bias, z[-1][pixel], lit=lit)
+    return [summed, Line(f"rebuilt{at}", r"\hat{x}", f.expression(summed), a[-1][pixel], lit=lit)]
 
 
 def mean_error(name: str, mean: float, count: int, when: int) -> Line:

@@ -71,7 +71,9 @@ class TransferTrace(Trace[Transfer]):
         lines = [*model.mean_accuracy_lines(accuracies, step), *self._cost_lines(step)]
         if step == 0:
             return Working(
-                "Before any update", "Each new readout is all zeros, so all three only guess.", lines
+                "Before any update",
+                "Each new readout is all zeros, so the classes tie and the first is always chosen.",
+                lines,
             )
         return Working(
             f"After {counted(self.study.updates[step], 'update')}", model.against_scratch(accuracies), lines
@@ -91,11 +93,16 @@ class TransferTrace(Trace[Transfer]):
         }
 
     def summary(self) -> str:
-        frozen, tuned, scratch = self.study.accuracies[-1].mean(axis=0)
-        return (
-            f"With {counted(self.problem.labels, 'label')} a class, the mean of {self.problem.runs} runs ends at "
-            f"{frozen:.0f}% frozen, {tuned:.0f}% fine-tuned and {scratch:.0f}% from scratch."
+        means = self.study.accuracies.mean(axis=1)
+        frozen, tuned, scratch = means[-1]
+        ending = f"On average it ends at {frozen:.0f}% frozen, {tuned:.0f}% fine-tuned and {scratch:.0f}% from scratch."
+        if means[0, -1] >= scratch:
+            return ending
+        first, second = (
+            f"by update {self.study.updates[there.argmax()]}" if there.any() else "never"
+            for there in (means[:, :2] >= scratch).T
         )
+        return f"{ending} Reaching scratch’s result: frozen {first}, fine-tuned {second}."
 
 
 def solve(problem: Transfer) -> TransferTrace:
@@ -118,17 +125,17 @@ def solve(problem: Transfer) -> TransferTrace:
 PRESETS = (
     Preset(
         "Striped paper",
-        "The old digits taught the filters to see past stripes. Both kinds of transfer lead, early and at the end.",
+        "The old digits taught the kernels to see past stripes. Both kinds of transfer lead, early and at the end.",
         {},
     ),
     Preset(
         "Clean paper",
-        "With no nuisance to learn about, random filters do nearly as well as learnt ones.",
+        "With no stripes to learn about, starting from random kernels ends about as well.",
         {"striped": "neither"},
     ),
     Preset(
         "The wrong lesson",
-        "Filters learnt on clean paper never met stripes, and most of the gain is gone.",
+        "Kernels learnt on clean paper never met stripes, and most of the gain is gone.",
         {"striped": "new"},
     ),
     Preset(

@@ -49,7 +49,7 @@ class LabelsTrace(Trace[TransferLabels]):
 
     def summary(self) -> str:
         few, many = (
-            ", ".join(f"{mean:.0f}%" for mean in self.accuracies[step].mean(axis=0)) for step in (0, -1)
+            "{:.0f}%, {:.0f}% and {:.0f}%".format(*self.accuracies[step].mean(axis=0)) for step in (0, -1)
         )
         return f"Frozen, fine-tuned and scratch reach {few} with one label a class, and {many} with {COUNTS[-1]}."
 

@@ -178,9 +178,10 @@ def mean_accuracy_lines(accuracies: Floats, when: int) -> list[Line]:
 
 def against_scratch(accuracies: Floats) -> str:
     """Both kinds of transfer in a sentence, from (runs, methods) in per cent."""
-    frozen, tuned = (
-        f"{'gains' if gains.mean() >= 0 else 'loses'} {abs(gains.mean()):.1f} points "
-        f"(wins {np.sum(gains > 0)} of {len(gains)})"
-        for gains in (accuracies[:, :2] - accuracies[:, 2:]).T
+    gains = accuracies[:, :2] - accuracies[:, 2:]
+    frozen, tuned = (f"{'gains' if gain >= 0 else 'loses'} {abs(gain):.1f}" for gain in gains.mean(axis=0))
+    first, second = (gains > 0).sum(axis=0)
+    return (
+        f"Against scratch, freezing {frozen} points (ahead in {first} of {len(gains)} runs) "
+        f"and fine-tuning {tuned} (ahead in {second})."
     )
-    return f"Against scratch, freezing {frozen} and fine-tuning {tuned}."

@@ -27,12 +27,16 @@ def test_a_digit_is_copied_cleared_painted_and_picked(visitor):
     assert visitor.results() != drawn
     visitor.page.mouse.click(*visitor.centre("rebuilt"))
     expect(visitor.said).to_contain_text("The pixel in row")
-    visitor.button("Clear").click()
     with visitor.new_scene():
-        visitor.page.mouse.click(*visitor.centre("image"))
-    visitor.button("Ink").click()
+        visitor.button("Clear your digit").click()
     box = visitor.mark("image").locator(".ns-body").bounding_box()
     x = box["x"] + 4.5 / 8 * box["width"]
     with visitor.new_scene():
         visitor.drag((x, box["y"] + 6), (x, box["y"] + box["height"] - 6))
-    assert visitor.problem()["image"] == [0, 0, 0, 0.33, 1, 0.33, 0, 0] * 8
+    visitor.unfold("Type your digit")
+    with visitor.new_scene():
+        cell = visitor.page.locator(".ns-matrix input").nth(1)
+        cell.fill("0.5")
+        cell.press("Enter")
+    column = [0, 0, 0, 0.33, 1, 0.33, 0, 0] * 8
+    assert visitor.problem()["image"] == [0, 0.5, *column[2:]]

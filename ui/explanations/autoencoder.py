@@ -9,9 +9,10 @@ goes straight from pixels to code to outputs. Both train with Adam on 1,438 digi
 scored on 359 others. The seed chooses that split, the starting weights and the shuffling. Painting or dragging
 never trains the network again.
 
-An image’s error is $E = \sum_j (\hat x_j - x_j)^2$ over its 64 pixels, $e$ is one pixel’s part of it, and
-$\bar E$ is the mean over $N$ images. An output unit has weights $\mathbf{{v}}$ and bias $b$, and $\mathbf{{h}}$ is
-the layer before it.
+An image’s error is $E = \sum_j (\hat x_j - x_j)^2$ over its 64 pixels, $E_\text{{pixel}}$ is one pixel’s part of
+it, and $\bar E$ is the mean over $N$ images. An output unit has weights $\mathbf{{v}}$, bias $b$ and weighted sum
+$z$, and $\mathbf{{h}}$ is the layer before it. A linear output can pass 0 or 1, and is then clipped in the picture
+only.
 
 {CREDIT}
 """
@@ -21,7 +22,8 @@ LEARNING = r"""
 An autoencoder is trained to copy its input, $\hat{\mathbf{x}} \approx \mathbf{x}$, so it needs no labels. The
 copy has to pass through a *bottleneck*: the encoder turns 64 pixels into a short code, and the decoder sees
 nothing else. To do well, the code must keep whatever varies most among the digits, and leave to the decoder’s
-weights what they have in common.
+weights what they have in common. The dashed line is the error of principal component analysis (PCA), the best
+linear method on the training digits, with a code of the same size.
 
 ### Common mistakes
 - Taking it for a general compressor. It rebuilds things that resemble its training data, which is why a large
@@ -47,7 +49,7 @@ DENOISING = r"""
 A denoising autoencoder is given $\tilde{\mathbf{x}} = \mathbf{x} + \sigma\boldsymbol{\varepsilon}$ and asked for
 the clean $\mathbf{x}$. Copying no longer pays, so it has to learn what digits look like. Here
 $\boldsymbol{\varepsilon}$ is normal noise, drawn afresh for each epoch, and pixels are clipped to between 0
-and 1. The plain network has the same shape and starting weights, but trained on clean digits. The player raises
+and 1. The plain network has the same shape and starting weights, but trained on clean digits. Each step raises
 the noise that both are tested with.
 
 ### Common mistakes
@@ -59,7 +61,7 @@ PCA = r"""
 ### The idea
 Principal component analysis keeps the $k$ directions $U$ in which the training digits vary most, and rebuilds
 $\hat{\mathbf{x}} = \boldsymbol{\mu} + UU^\top(\mathbf{x} - \boldsymbol{\mu})$. No linear encoder and decoder
-with $k$ numbers have a lower squared error on the training digits. With activations, an autoencoder can follow
+with a code of $k$ have a lower squared error on the training digits. With activations, an autoencoder can follow
 a *curved* surface and do better. A separate network is trained for each size.
 
 ### Common mistakes
@@ -77,8 +79,9 @@ For $L = \tfrac12\|\mathbf{e}\|^2$ the outputs have $\boldsymbol{\delta}_{\hat x
 $\boldsymbol{\delta}_c = V^\top\boldsymbol{\delta}_{\hat x}$. Without the half, both double.
 
 ### Symbols
-$W$ is the encoder and $V$ the decoder, each with a row for each receiving unit. $\eta$ is the learning rate,
-$\tilde{\mathbf{x}}$ is the input with an entry erased, and a prime marks the weights after the update.
+$W$ is the encoder and $V$ the decoder, each with a row for each receiving unit. $\delta$ is the loss’s
+slope with respect to a unit’s output, $\eta$ is the learning rate, $\tilde{\mathbf{x}}$ is the input with an entry
+erased, and a prime marks the weights after the update.
 
 ### Common mistakes
 - Updating $V$ first, and sending the error back through the new $V$.

@@ -22,21 +22,21 @@ network. They inherit a proven architecture as well as its weights.
 TIME = r"""
 ### Counting time
 Time is counted in multiply-adds, so it is the same on every computer. For one image the features take $F$ and the
-readout $R$. A layer costs that much going forward, again for its gradient, and again if the error has to pass
-back through it. So $t$ updates on $n$ images cost $tn(F + 2R)$ frozen, and $tn(2F + 3R)$ otherwise. Frozen
-features could be computed just once, which would save still more.
+readout $R$. A layer costs that much going forward, again for its gradient if it trains, and again if the error has
+to pass back through it. So $t$ updates on $n$ images cost $C = tn(F + 2R)$ frozen, and $C = tn(2F + 3R)$ otherwise.
+Frozen features could be computed just once, which would save still more.
 """
 
 EXPERIMENT = rf"""
 ### The experiment
-The features are 8 filters of 3 × 3 with ReLU and max pooling, or 32 dense ReLU units. Pre-training is 15 epochs of
+The features are 8 kernels of 3 × 3 with ReLU and max pooling, or 32 dense ReLU units. Pre-training is 15 epochs of
 Adam. On the new classes all three methods get the same labelled digits, the same rate and a readout of zeros,
 and each Adam update uses every label. Each run has its own seed, which draws the held-out digits, the labelled
 ones, the stripes and the weights. $a_1$ is run 1’s held-out accuracy and $\bar a$ the mean. A band spans
 the worst run to the best.
 
 ### Common mistakes
-- Believing one run. With few labels, which digits were labelled can matter more than the method.
+- Believing one run. With few labels, the luck of the run can matter more than the method.
 - Calling transfer free. Pre-training is paid for once, and here it usually costs more than all that follows.
 - Assuming that old features can only help. Features that suit the old task alone discard what the new one needs.
 

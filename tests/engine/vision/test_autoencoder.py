@@ -184,3 +184,14 @@ def test_extreme_trainings_can_be_drawn(network, code, rate):
 def test_any_hand_problem_can_be_drawn(inputs, code, weight, x):
     weights = {"encoder": [[weight] * inputs] * code, "decoder": [[weight] * code] * inputs}
     assert staged(VIEWS[-1], VIEWS[-1].engine.model(inputs=[x] * inputs, **weights), None, 4).payload
+
+
+@pytest.mark.parametrize("view", VIEWS[:2], ids=lambda view: view.name)
+def test_a_picked_pixel_lights_its_own_place(view):
+    trace = run(view.kind, epochs=2)
+    lit = {name for line in trace.pick("pixel:2:5", 0).lines for name in line.lit}
+    marks = [mark for panel in view.scene(trace, np.arange(1)).panels for mark in panel.marks]
+    picture = next(mark for mark in marks if mark.pick == "pixel")
+    frame = [mark for mark in marks if lit & set(mark.groups or ())][-1]
+    middle = (frame.y + frame.h / 2 - picture.y) / picture.h, (frame.x + frame.w / 2 - picture.x) / picture.w
+    assert middle == pytest.approx((2.5 / 8, 5.5 / 8))

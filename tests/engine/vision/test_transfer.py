@@ -110,3 +110,22 @@ def test_extreme_problems_can_be_drawn(network, fields):
     for view in VIEWS:
         problem = view.engine.model(network=network, runs=2, **fields)
         assert engine.solve(problem).summary() and staged(view, problem, None, 4).payload
+
+
+@over_seeds
+def test_kernels_learnt_on_stripes_answer_less_to_stripes(seed):
+    def share(striped):
+        """Of the squared weights, the part that is constant along each row, which is all that stripes excite."""
+        kernels = transferring.pretrained((0, 1, 2, 3, 4), "convolution", striped, seed).features["conv1.W"]
+        return 3 * (kernels.reshape(8, 3, 3).mean(axis=2) ** 2).sum() / (kernels**2).sum()
+
+    assert share(True) < 0.8 * share(False)
+
+
+def test_the_summary_says_when_transfer_matches_scratch():
+    examples = find_kind("transfer").examples
+    trace = engine.solve(examples["Striped paper"])
+    frozen, _, scratch = means("transfer", "Striped paper", 0)
+    first = next(t for t, mean in zip(trace.answer["updates"], frozen, strict=True) if mean >= scratch[-1])
+    assert f"frozen by update {first}," in trace.summary()
+    assert "frozen never" in engine.solve(examples["Features too special"]).summary()

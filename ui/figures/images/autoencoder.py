@@ -5,19 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.numbers import Floats, Ints, show
+from engine.numbers import Floats, Ints, counted
 from engine.vision.autoencoder import LearningTrace
 from engine.vision.autoencoder_denoising import LEVELS, NoiseTrace
 from engine.vision.autoencoder_sizes import SIZES, SizesTrace
-from engine.vision.digits import SIDE
-from ui.figures.images.digit_sheets import PAINTING, caption, digit, digit_row, own_digit
+from ui.figures.images.digit_sheets import PAINTING, caption, digit, digit_row, own_digit, pixel_frames
 from ui.figures.shared.axes import counting_axis, log_axis
 from ui.figures.shared.curves import growing, rider
-from ui.figures.shared.signs import SIGNED
-from ui.scene import Axis, Box, Chart, Curve, Diagram, Each, Key, Mark, Raster, Scene, colours, numbers
+from ui.figures.shared.per_frame import worded
+from ui.figures.shared.signs import brief, signed
+from ui.scene import Axis, Chart, Curve, Diagram, Each, Key, Mark, Raster, Scene, Text, colours, numbers
 from ui.scene.marks import Shape
+from ui.scene.values import Label
 
 _WIDTH, _HEIGHT, _SHARE = 600, 330, 0.6
+_CODE_ROWS = 8
 
 
 class _Series(NamedTuple):
@@ -42,42 +44,44 @@ def _error_chart(
     return Chart("Error", x, y, marks=marks, legend=legend)
 
 
-def _log_error_axis(errors: Floats) -> Axis:
-    return log_axis("Mean error E", 0.7 * errors.min(), 1.4 * errors.max())
+def _log_error_axis(title: str, errors: Floats) -> Axis:
+    return log_axis(title, 0.7 * errors.min(), 1.4 * errors.max())
 
 
 def _funnel(wide: float, narrow: float, label: str) -> list[Mark]:
-    shape = Curve([wide, narrow, narrow, wide], [30, 68, 116, 154], fill=colours.PANEL, colour=colours.FAINT)
-    return [shape, caption((wide + narrow) / 2, 92, label, colour=colours.INK)]
+    shape = Curve([wide, narrow, narrow, wide], [28, 72, 120, 164], fill=colours.PANEL, colour=colours.FAINT)
+    return [shape, caption((wide + narrow) / 2, 96, label, colour=colours.INK)]
 
 
-def _code(codes: Floats) -> Mark:
-    """Eight units to a column. The colours span the largest value of the run."""
-    frames, size = codes.shape
-    rows, columns, reach = min(size, 8), -(-size // 8), float(abs(codes).max())
-    grid = np.pad(codes, ((0, 0), (0, rows * columns - size))).reshape(frames, columns, rows).swapaxes(1, 2)
-    cell = min(24, 130 / rows, 52 / columns)
-    w, h = cell * columns, cell * rows
-    mark = Raster(300 - w / 2, 92 - h / 2, w, h, Each(grid), low=-reach, high=reach, colours=SIGNED)
-    mark.colour, mark.width = colours.MUTED, 1
-    mark.tip = Each([", ".join(show(value, 2) for value in code) for code in codes.tolist()])
-    return mark
+def _code(codes: Floats) -> list[Mark]:
+    """Eight units to a column, with their values if one column holds them. The colours span the whole run."""
+    size, style = codes.shape[1], signed(codes, 1.5)
+    rows, columns = min(size, _CODE_ROWS), -(-size // _CODE_ROWS)
+    w, h = 60 / max(columns, 1.2), min(28, 144 / rows)
+    marks: list[Mark] = []
+    for k, values in enumerate(codes.T):
+        x, y = _WIDTH / 2 + (k // rows - columns / 2) * w, 96 + (k % rows - rows / 2) * h
+        marks.append(
+            Raster(x, y, w, h, Each(values.reshape(-1, 1, 1)), colour=colours.MUTED, width=1, **style)
+        )
+        if columns == 1:
+            marks.append(Text(x + w / 2, y + h / 2, worded(values.round(1), brief), size=14))
+    return marks
 
 
 def learning(trace: LearningTrace, steps: Ints) -> Scene:
-    side, right = 144, _WIDTH - 146
-    cell = side / SIDE
-    rows, columns = np.divmod([trace.worst_pixel(step) for step in steps], SIDE)
+    side, left, right = 144, 8, _WIDTH - 152
     marks = [
-        caption(2 + side / 2, 8, "Your digit: paint it"),
-        caption(300, 8, f"Code of {trace.problem.code}"),
-        caption(right + side / 2, 8, numbers(trace.own_errors[steps], 3, "Rebuilt: E = {}")),
-        *own_digit(2, 20, side, np.array(trace.problem.image)),
-        *_funnel(156, 268, "Encoder"),
-        _code(trace.codes[steps]),
-        *_funnel(444, 332, "Decoder"),
-        *digit(right, 20, side, trace.rebuilt[steps], id="rebuilt", pick="pixel"),
-        Box(Each(right + cell * columns), Each(20 + cell * rows), cell, cell, colour=colours.ORANGE),
+        caption(left + side / 2, 8, "Your digit x"),
+        caption(_WIDTH / 2, 8, f"Code of {trace.problem.code}"),
+        caption(right + side / 2, 8, numbers(trace.own_errors[steps], 3, "Rebuilt x̂: E = {}")),
+        *own_digit(left, 24, side, np.array(trace.problem.image)),
+        *_funnel(160, 264, "Encoder"),
+        *_code(trace.codes[steps]),
+        *_funnel(440, 336, "Decoder"),
+        *digit(right, 24, side, trace.rebuilt[steps], id="rebuilt", pick="pixel", tip="Your digit, rebuilt"),
+        *pixel_frames(left, 24, side),
+        *pixel_frames(right, 24, side),
         caption(2, 192, "Held-out digits (click one to copy it), and each one rebuilt", anchor="start"),
         *digit_row(2, 206, 60, trace.samples, copied=True),
         *digit_row(2, 268, 60, trace.rebuilt_samples[steps]),
@@ -89,13 +93,18 @@ def learning(trace: LearningTrace, steps: Ints) -> Scene:
     ]
     x = counting_axis("Epoch", epochs[-1])
     chart = _error_chart(
-        x, epochs, series, steps, _log_error_axis(np.r_[seen, held_out, trace.pca_error]), grows=True
+        x,
+        epochs,
+        series,
+        steps,
+        _log_error_axis("Mean error E", np.r_[seen, held_out, trace.pca_error]),
+        grows=True,
     )
     chart.marks = [
         Curve(epochs[[0, -1]], [trace.pca_error] * 2, colour=colours.ORANGE, dashed=True),
         *chart.marks,
     ]
-    chart.legend = [*chart.legend, Key("PCA", colours.ORANGE, "dashed")]
+    chart.legend = [*chart.legend, Key("PCA, held out", colours.ORANGE, "dashed")]
     return Scene(
         [Diagram("Through the bottleneck", _WIDTH, _HEIGHT, marks, tools=PAINTING), chart],
         share=_SHARE,
@@ -103,19 +112,20 @@ def learning(trace: LearningTrace, steps: Ints) -> Scene:
     )
 
 
-def _comparison(title: str, clean: Floats, versions: Floats, series: Sequence[_Series]) -> Diagram:
+def _comparison(title: Label, clean: Floats, versions: Floats, series: Sequence[_Series]) -> Diagram:
     """One's own digit and its versions across the top, and under them a row of held-out digits for each."""
     side, pitch, left = 120, 46, 140
-    across = (_WIDTH - side - 4) / len(series)
-    marks = [caption(2 + side / 2, 8, "Your digit: paint it"), *own_digit(2, 20, side, clean[0])]
+    across = 158
+    first = _WIDTH - side - 4 - across * len(series)
+    marks = [caption(first + side / 2, 8, "Your digit"), *own_digit(first, 20, side, clean[0])]
     marks += [
         caption(left - 10, 173, "held out", anchor="end"),
         *digit_row(left, 152, pitch, clean[1:], copied=True),
     ]
     for k, line in enumerate(series, start=1):
-        x, y, images = 2 + k * across, 152 + k * pitch, versions[:, k - 1]
+        x, y, images = first + k * across, 152 + k * pitch, versions[:, k - 1]
         marks.append(caption(x + side / 2, 8, line.label, colour=line.colour, bold=True))
-        marks += digit(x, 20, side, images[:, 0], id=f"own {line.name}")
+        marks += digit(x, 20, side, images[:, 0])
         marks.append(caption(left - 10, y + 21, line.label, anchor="end", colour=line.colour, bold=True))
         marks += digit_row(left, y, pitch, images[:, 1:])
     return Diagram(title, _WIDTH, 152 + pitch * (len(series) + 1), marks, tools=PAINTING)
@@ -142,6 +152,9 @@ def against_pca(trace: SizesTrace, steps: Ints) -> Scene:
         _Series("PCA", "PCA", colours.ORANGE, "square", trace.errors[:, 1]),
     ]
     x = Axis("Numbers in the code", (0.85, 38), log=True, options={"tickvals": SIZES})
-    chart = _error_chart(x, np.array(SIZES, float), series, steps, _log_error_axis(trace.errors))
-    sheet = _comparison("From a code of the same size", trace.clean, trace.rebuilt[steps], series)
+    chart = _error_chart(
+        x, np.array(SIZES, float), series, steps, _log_error_axis("Mean held-out error E", trace.errors)
+    )
+    title = worded(np.array(SIZES)[steps], lambda size: f"Rebuilt from {counted(size, 'number')}")
+    sheet = _comparison(title, trace.clean, trace.rebuilt[steps], series)
     return Scene([sheet, chart], share=_SHARE, pace=1)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.numbers import Floats, Ints, show
 from engine.vision.autoencoder_codes import REACH, TILES, WalkTrace
 from engine.vision.digits import CLASSES, SIDE
-from ui.figures.images.digit_sheets import INKED, caption, digit, digit_row
+from ui.figures.images.digit_sheets import INKED, caption, digit, digit_row, pixel_frames
 from ui.scene import (
     Axis,
     Changes,
@@ -45,7 +45,16 @@ def _path(trace: WalkTrace, steps: Ints) -> list[Mark]:
     start, end, (xs, ys) = trace.problem.start, trace.problem.end, trace.walk[steps].T
     return [
         Segment(*start, *end, colour=colours.ORANGE, width=2.5),
-        Dot(Each(xs), Each(ys), 6, id="walker", shape="diamond", fill=colours.ORANGE, tween=True),
+        Dot(
+            Each(xs),
+            Each(ys),
+            6,
+            id="walker",
+            shape="diamond",
+            fill=colours.ORANGE,
+            tween=True,
+            tip="The walk’s code",
+        ),
     ]
 
 
@@ -65,15 +74,16 @@ def _plane(title: str, traces: list[dict[str, Any]], marks: list[Mark], tools: l
 
 def _classes(trace: WalkTrace) -> list[dict[str, Any]]:
     codes, labels, *_ = trace.space
-    shades = (*colours.SERIES, colours.INK, colours.MUTED)
+    shades = (*colours.SERIES, colours.INK, colours.MUTED, colours.RED, colours.GREEN)
     return [
         {
             "type": "scatter",
             "mode": "text",
             "x": codes[labels == label, 0].round(2),
             "y": codes[labels == label, 1].round(2),
+            "name": f"digit {label}",
             "text": str(label),
-            "textfont": {"color": shades[label % len(shades)], "size": 12},
+            "textfont": {"color": shades[label], "size": 13, "weight": 600},
             "hoverinfo": "skip",
         }
         for label in range(CLASSES)
@@ -85,22 +95,23 @@ def code_plane(trace: WalkTrace, steps: Ints) -> Scene:
     tiles = _framed(trace.space.atlas)[:, :, ::-1].swapaxes(1, 2).reshape(TILES * _TILE, TILES * _TILE)
     atlas = Raster(-REACH, -REACH, 2 * REACH, 2 * REACH, tiles, id="atlas", colours=INKED)
     lens = Raster(
-        70, 20, 150, 150, _framed(trace.decoded[0]), id="decoded", colours=INKED, colour=colours.BLUE
+        95, 20, 100, 100, _framed(trace.decoded[0]), id="decoded", colours=INKED, colour=colours.BLUE
     )
     lens.magnifies = ("start", "atlas")
-    at = [f"◆ at ({show(x, 2)}, {show(y, 2)})" for x, y in trace.walk[steps].round(2).tolist()]
+    at = [f"At ◆, ({show(x, 3)}, {show(y, 3)})" for x, y in trace.walk[steps].round(3).tolist()]
     sheet = [
         caption(145, 8, "At A", colour=colours.BLUE, bold=True),
         lens,
-        caption(145, 192, Each(at), colour=colours.ORANGE, bold=True),
-        *digit(85, 205, 120, trace.decoded[steps], id="pixel", pick="pixel"),
+        caption(145, 140, Each(at), colour=colours.ORANGE, bold=True),
+        *digit(61, 156, 168, trace.decoded[steps], pick="pixel", tip="The digit decoded on the walk"),
+        *pixel_frames(61, 156, 168),
         caption(10, 358, "A"),
         *digit_row(22, 335, 50, trace.decoded[:: (trace.steps - 1) // 4]),
         caption(280, 358, "B"),
     ]
     panels = [
         _plane("What each code decodes to", [], [atlas, *_path(trace, steps), *_ends(trace)], [_MOVE]),
-        Diagram("Decoded", 290, 384, sheet),
+        Diagram("Decoded", 290, 384, sheet, tools=[Tool("Inspect", "Click a large pixel for its working.")]),
         _plane("Where held-out digits land", _classes(trace), _path(trace, steps), []),
     ]
-    return Scene(panels, arrange="row", share=0.4, pace=5)
+    return Scene(panels, arrange="row", share=0.38, pace=5)

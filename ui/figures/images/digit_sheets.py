@@ -20,8 +20,11 @@ def _copy(_: Any, gesture: Gesture) -> Changes:
 
 
 PAINTING: Sequence[Tool] = [
-    replace(tool, on_mark=_copy)
-    for tool in (pixels.soft_brush("Ink", 1), pixels.brush("Rub out", 0), pixels.filler("Clear", 0))
+    replace(tool, hint="Click or drag on your digit.", on_mark=_copy)
+    for tool in (
+        pixels.soft_brush("Paint", 1, "■", colours.INK),
+        pixels.brush("Rub out", 0, "□", colours.MUTED),
+    )
 ]
 
 
@@ -39,6 +42,16 @@ def own_digit(x: float, y: float, side: float, shows: Floats) -> list[Mark]:
     return pixels.canvas(
         "image", x, y, side / SIDE, _squares(shows), name="Your digit", id="image", colours=INKED
     )
+
+
+def pixel_frames(x: float, y: float, side: float) -> list[Mark]:
+    """An unseen frame round each pixel of a digit, which glows while the working is about that pixel."""
+    cell = side / SIDE
+    unseen: dict[str, Any] = {"colour": colours.NONE, "width": 0}
+    return [
+        Box(x + j * cell - 4, y + i * cell - 4, cell + 8, cell + 8, groups=[f"pixel{i * SIDE + j}"], **unseen)
+        for i, j in np.ndindex(SIDE, SIDE)
+    ]
 
 
 def caption(x: float, y: float, text: Label, **style: Any) -> Mark:

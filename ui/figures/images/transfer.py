@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.numbers import Floats, Ints
+from engine.numbers import Floats, Ints, counted
 from engine.vision.transfer import TransferTrace
 from engine.vision.transfer_labels import COUNTS, LabelsTrace
 from engine.vision.transferring import FILTERS, METHODS, feature_layer
 from ui.figures.images.digit_sheets import PAINTING, caption, digit_row, own_digit
 from ui.figures.shared.axes import counting_axis
 from ui.figures.shared.curves import rider
-from ui.figures.shared.signs import SIGNED
+from ui.figures.shared.signs import signed
 from ui.scene import (
     Axis,
     Box,
@@ -27,6 +27,7 @@ from ui.scene import (
     Scene,
     Table,
     colours,
+    either,
 )
 from ui.scene.marks import Shape
 
@@ -36,6 +37,7 @@ _LOOKS: dict[str, tuple[str, str, Shape]] = {
     "scratch": (colours.ORANGE, colours.ORANGE_WASH, "circle"),
 }
 _LEGEND = [Key(method, colour, shape) for method, (colour, _, shape) in _LOOKS.items()]
+_FEATURES = {"frozen": "old, kept fixed", "fine-tuned": "old, then trained", "scratch": "random, trained"}
 _MOST_SHOWN = 10
 
 
@@ -51,44 +53,52 @@ def _accuracy_chart(title: str, x: Axis, xs: Any, accuracies: Floats, steps: Int
     for method, at, runs in zip(METHODS, places.T, accuracies.transpose(2, 0, 1), strict=True):
         (colour, wash, shape), mean = _LOOKS[method], runs.mean(axis=1)
         edge = np.r_[runs[first:].min(axis=1), runs[first:].max(axis=1)[::-1]]
-        bands.append(Curve(np.r_[at[first:], at[first:][::-1]], edge, fill=wash, opacity=0.7))
+        bands.append(
+            Curve(
+                np.r_[at[first:], at[first:][::-1]],
+                edge,
+                fill=wash,
+                opacity=0.55,
+                tip=f"{method}: worst to best run",
+            )
+        )
         marks.append(Curve(at[first:], mean[first:], colour=colour, width=2.5, dashed=method == "fine-tuned"))
         marks.append(
             rider(at, mean, now, colour, id=method, shape=shape, tween=True, shown=Each(steps >= first))
         )
-    y = Axis("Held-out accuracy (%)", (max(0.0, accuracies.min() - 5), 101))
+    y = Axis("Held-out accuracy (%)", (max(0.0, accuracies.min() - 5), min(101, accuracies.max() + 5)))
     return Chart(title, x, y, marks=bands + marks, legend=_LEGEND)
 
 
 def _by_updates(trace: TransferTrace, steps: Ints) -> Chart:
     updates = trace.study.updates
     x = counting_axis("Updates", updates[-1])
-    return _accuracy_chart("By updates", x, updates, trace.study.accuracies, steps)
+    return _accuracy_chart("Mean of the runs", x, updates, trace.study.accuracies, steps)
 
 
-def _filters(y: float, weights: Floats) -> list[Mark]:
+def _features(y: float, weights: Floats, reach: float) -> list[Mark]:
     """The first units' weights as pictures, from (frames, units, inputs)."""
-    side, reach = round(weights.shape[2] ** 0.5), float(np.quantile(abs(weights), 0.98))
-    style: dict[str, Any] = {
-        "low": -reach,
-        "high": reach,
-        "colours": SIGNED,
-        "colour": colours.FAINT,
-        "width": 1,
-    }
+    side = round(weights.shape[2] ** 0.5)
+    style: dict[str, Any] = {"colour": colours.MUTED, "width": 1, **signed(reach)}
     return [
-        Raster(92 + 41 * k, y, 37, 37, Each(weights[:, k].reshape(-1, side, side)), **style)
+        Raster(124 + 38 * k, y, 33, 33, Each(weights[:, k].reshape(-1, side, side)), **style)
         for k in range(FILTERS)
     ]
 
 
 def _bars(y: float, probabilities: Floats, classes: tuple[int, ...], colour: str) -> list[Mark]:
+    """The label of the most probable class stands out, unless all tie."""
     pitch, marks = 160 / len(classes), list[Mark]()
+    leads = (probabilities == probabilities.max(axis=1, keepdims=True)).T & (
+        np.ptp(probabilities, axis=1) > 0
+    )
     for k, (label, p) in enumerate(zip(classes, probabilities.T, strict=True)):
-        x, height = 438 + k * pitch, (37 * p).round(1)
-        marks.append(Box(x, y, pitch - 4, 37, fill=colours.PANEL))
-        marks.append(Box(x, Each(y + 37 - height), pitch - 4, Each(height), fill=colour, tween=True))
-        marks.append(caption(x + pitch / 2 - 2, y + 46, str(label), size=14))
+        x, height, ink = 442 + k * pitch, (33 * p).round(1), either(leads[k], colour, colours.MUTED)
+        marks.append(
+            Box(x, y, pitch - 4, 33, fill=colours.PANEL, colour=either(leads[k], colour, colours.NONE))
+        )
+        marks.append(Box(x, Each(y + 33 - height), pitch - 4, Each(height), fill=colour, tween=True))
+        marks.append(caption(x + pitch / 2 - 2, y + 44, str(label), colour=ink, bold=Each(leads[k])))
     return marks
 
 
@@ -98,28 +108,33 @@ def three_ways(trace: TransferTrace, steps: Ints) -> Scene:
     by_class = lesson.labelled.pixels.reshape(classes, problem.labels, -1)
     shown = by_class.swapaxes(0, 1).reshape(classes * problem.labels, -1)[:_MOST_SHOWN]
     count = "The" if len(shown) == len(lesson.labelled) else f"{len(shown)} of the"
-    old = ", ".join(map(str, problem.old))
+    old, new = (", ".join(map(str, digits)) for digits in (problem.old, problem.new))
+    story: dict[str, Any] = {"anchor": "start", "colour": colours.INK, "size": 16}
     marks = [
+        caption(2, 9, f"First it learnt {old}, and got {lesson.source.accuracy:.0%} right.", **story),
+        caption(2, 33, f"Now it must learn {new}.", **story),
+        caption(2, 63, f"{count} {len(lesson.labelled)} labelled digits:", anchor="start"),
+        *digit_row(2, 76, 44, shown),
+        caption(520, 8, "Your digit"),
+        *own_digit(464, 20, 112, trace.seen),
         caption(
-            2,
-            8,
-            f"Pre-trained on {old}: {lesson.source.accuracy:.0%} right",
-            anchor="start",
-            colour=colours.INK,
+            274, 147, "Features: 8 kernels" if problem.network == "convolution" else "Features: 8 of 32 units"
         ),
-        caption(2, 42, f"{count} {len(lesson.labelled)} labelled digits of the new classes", anchor="start"),
-        *digit_row(2, 56, 42, shown),
-        caption(516, 8, "Your digit: paint it"),
-        *own_digit(460, 20, 112, trace.seen),
-        caption(254, 146, "Filters" if problem.network == "convolution" else "Weights of the first 8 units"),
-        caption(516, 146, "Its probabilities"),
+        caption(520, 147, "Its probabilities"),
     ]
-    for k, (method, history) in enumerate(zip(METHODS, lesson.snapshots, strict=True)):
-        y, colour = 160 + 58 * k, _LOOKS[method][0]
-        marks.append(caption(84, y + 18, method, anchor="end", colour=colour, bold=True))
-        marks += _filters(y, history[f"{feature_layer(problem.network)}.W"][steps])
-        marks += _bars(y, trace.probabilities[steps, k], problem.new, colour)
-    sheet = Diagram("The first run", 600, 332, marks, tools=PAINTING)
+    weights = np.array(
+        [history[f"{feature_layer(problem.network)}.W"][steps] for history in lesson.snapshots]
+    )
+    reach = float(np.quantile(abs(weights), 0.98))
+    for k, method in enumerate(METHODS):
+        y, colour = 161 + 58 * k, _LOOKS[method][0]
+        marks += [
+            caption(116, y + 8, method, anchor="end", colour=colour, bold=True, size=17),
+            caption(116, y + 26, _FEATURES[method], anchor="end", size=14),
+            *_features(y, weights[k], reach),
+            *_bars(y, trace.probabilities[steps, k], problem.new, colour),
+        ]
+    sheet = Diagram(f"Run 1 of {problem.runs}", 600, 332, marks, tools=PAINTING)
     return Scene([sheet, _by_updates(trace, steps)], share=0.58, pace=3)
 
 
@@ -127,11 +142,16 @@ def against_time(trace: TransferTrace, steps: Ints) -> Scene:
     earlier = trace.study.pretraining_cost
     ends = trace.costs[1].min() / 1.5, 2 * max(earlier, trace.costs.max())
     x = Axis("Multiply-adds spent on the new classes", ends, log=True, options={"dtick": 1})
-    work = _accuracy_chart("By work", x, trace.costs, trace.study.accuracies, steps, first=1)
-    low = work.y.range[0] if work.y.range else 0
+    work = _accuracy_chart("The same, by work done", x, trace.costs, trace.study.accuracies, steps, first=1)
+    assert work.y.range
+    (low, high), goal = work.y.range, trace.study.accuracies[-1, :, -1].mean()
     work.marks = [
         *work.marks,
-        Curve([earlier, earlier], [low, 101], colour=colours.MUTED, dashed=True),
+        Curve(ends, [goal, goal], colour=colours.ORANGE, width=1, dashed=True, tip="where scratch ends"),
+        caption(
+            earlier, goal, "scratch ends here", anchor="end", dx=-6, dy=11, size=14, colour=colours.ORANGE
+        ),
+        Curve([earlier, earlier], [low, high], colour=colours.MUTED, dashed=True, tip="pre-training"),
         caption(earlier, low, "pre-training took this much", anchor="end", dx=-6, dy=-14, size=14),
     ]
     return Scene([_by_updates(trace, steps), work], share=0.45, pace=3)
@@ -150,9 +170,9 @@ def against_labels(trace: LabelsTrace, steps: Ints) -> Scene:
         return Row([name, *cells])
 
     now = trace.accuracies[steps]
-    rows = [row(f"Seed {setting.seed}", now[:, k]) for k, setting in enumerate(trace.problem.settings)]
+    rows = [row(f"Run {k + 1}", now[:, k]) for k in range(trace.problem.runs)]
     table = Table(
-        "Each run (%), with its best shaded",
+        Each([f"With {counted(COUNTS[step], 'label')} a class (%), best shaded" for step in steps]),
         ["", *METHODS],
         [*rows, row("Mean", now.mean(axis=1))],
         row_headers=True,
