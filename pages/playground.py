@@ -58,7 +58,9 @@ def data_controls(form: Form[Training]) -> None:
 def training_controls(form: Form[Training]) -> None:
     form.choice("optimiser", "Optimiser", OPTIMISERS)
     if form.problem.optimiser != "sgd":
-        form.slider("momentum", "Momentum μ", 0.0, 0.99, 0.01)
+        form.slider(
+            "momentum", "Momentum μ" if form.problem.optimiser == "momentum" else "Adam’s β₁", 0.0, 0.99, 0.01
+        )
     form.scale("batch", "Batch size", (1, 2, 5, 10, 20, 30, 50, 100, 400))
     form.number("epochs", "Epochs", 50)
     form.number("seed", "Seed of the weights and shuffling")
@@ -96,7 +98,7 @@ def run_controls(form: Form[Training]) -> None:
 
 
 def epoch_fold(form: Form[Training]) -> None:
-    form.fold("Export an epoch", at_one_epoch)
+    form.fold("Weights at one epoch", at_one_epoch)
 
 
 def network_controls(form: Form[Training]) -> None:

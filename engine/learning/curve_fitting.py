@@ -22,7 +22,7 @@ from engine.trace import Trace
 from engine.working import Line, Symbol, Working, total
 
 MOST_UNITS, REACH = 40, 3.0
-_BATCH, _MOST_TERMS, _OPENING_EPOCH = 16, 4, 10
+_BATCH, _MOST_TERMS, _OPENING_EPOCH = 16, 4, 30
 
 
 class CurveFitting(Problem):
@@ -93,7 +93,9 @@ class CurveTrace(Trace[CurveFitting]):
             mean_loss("train", float(self.losses[step]), len(gaps), step),
         ]
         x = round(REACH * (2 * worst / (len(gaps) - 1) - 1), 9)
-        sentence = f"The network's curve is the sum of its units' pieces. It misses by most at x = {show(x)}."
+        sentence = (
+            f"The network’s curve is the sum of its units’ pieces and c. It misses by most at x = {show(x)}."
+        )
         return Working(f"Epoch {step}.", sentence, lines, lit=["gap"])
 
     def summary(self) -> str:
@@ -140,7 +142,9 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Waves", "Ten soft steps add up to the curve. Draw over it to set another.", {"heights": _WAVES}
+            "Waves",
+            "Press Play: ten soft steps add up to the curve. Draw over it to set another.",
+            {"heights": _WAVES},
         ),
         Preset(
             "Too few units",

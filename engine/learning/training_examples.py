@@ -17,7 +17,7 @@ _SLOW: dict[str, Any] = {"data": "circle", "activation": "sigmoid", "hidden": (8
 EXAMPLES = [
     Preset(
         "Circle",
-        "Press Play. Each first-layer unit draws one soft line, and the next layer bends them round the disc.",
+        "Press Play. The border closes round the disc, built from the first layer’s soft straight lines.",
         {"data": "circle", "noise": 0.1, "hidden": (5, 3), "rate": 0.1, "epochs": 150},
     ),
     Preset("Spiral", "Three hidden layers and Adam learn both arms from x₁ and x₂ alone.", _SPIRAL),

@@ -71,9 +71,9 @@ def outcome(fit: Fit) -> str:
     rate = show(fit.setup.rate_after(max(0, (fit.diverged_at or fit.last) - 1)))
     if fit.diverged_at:
         return (
-            f"Diverged in epoch {fit.diverged_at}. At rate {rate} each step overshot to a steeper place, so the"
-            f" next was longer, until a weight passed 10¹⁵. Epoch {fit.last} is kept. Lower the rate,"
-            " or standardise large inputs."
+            f"Diverged in epoch {fit.diverged_at}: a weight passed 10¹⁵ or the loss overflowed. Epoch {fit.last} is"
+            " kept. Usually each step has overshot to a steeper place, making the next longer."
+            f" Lower the rate from {rate}, or standardise large inputs."
         )
     text = f"After {counted(fit.last, 'epoch')}: {scores(fit)}."
     if fit.training.loss[-1] > fit.training.loss[0] * _OVERFIT_RATIO and not fit.setup.edits:

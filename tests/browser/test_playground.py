@@ -18,7 +18,7 @@ def test_reshape_set_a_weight_and_open_that_epoch_in_backprop(visitor):
     expect(visitor.said).to_contain_text("you set 1 weight")
     with visitor.new_scene():
         mouse.click(*visitor.centre("losses"))
-    visitor.unfold("Export an epoch")
+    visitor.unfold("Weights at one epoch")
     with visitor.new_scene():
         visitor.type("Marked epoch", "74")
     with visitor.new_scene():
@@ -61,7 +61,7 @@ def test_load_a_table_then_change_the_rate_with_no_reset(visitor):
     with visitor.new_scene():
         visitor.page.get_by_role("slider", name="Rate after epoch 150").press("ArrowLeft")
     expect(visitor.summary).to_contain_text("After 250 epochs")
-    visitor.unfold("Export an epoch")
+    visitor.unfold("Weights at one epoch")
     with visitor.new_scene():
         visitor.type("Marked epoch", "200")
     with visitor.new_scene():
@@ -76,3 +76,13 @@ def test_a_drawn_curve_is_fitted(visitor):
     with visitor.new_scene():
         visitor.drag(visitor.spot(0.005, 0.25), visitor.spot(0.995, 0.25))
     assert all(0.7 <= height <= 0.8 for height in visitor.problem()["heights"])
+
+
+def test_a_weight_is_typed_at_the_marked_epoch(visitor):
+    problem = {"kind": "training", "data": "xor", "hidden": [2], "epochs": 20, "marked": 5}
+    visitor.open("playground", problem).unfold("Weights at one epoch")
+    with visitor.new_scene():
+        cell = visitor.page.locator(".ns-matrix input").nth(4)
+        cell.fill("-2")
+        cell.press("Enter")
+    assert visitor.problem()["edits"] == [{"epoch": 5, "layer": 1, "unit": 2, "source": 1, "value": -2}]

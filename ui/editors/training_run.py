@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from time import perf_counter
 
+import numpy as np
 import streamlit as st
 
 from engine import InputError
@@ -13,7 +14,8 @@ from engine.learning.training_lines import parameter
 from engine.learning.training_setup import WeightEdit
 from engine.learning.vectorising import element_by_element, vectorised
 from engine.numbers import counted, show
-from ui.editors.controls import link_button
+from ui.editors.controls import link_button, subscripted
+from ui.editors.matrix import matrix
 from ui.figures.learning.playground_curves import mark_epoch
 from ui.form import Form
 from ui.scene import Changes
@@ -22,6 +24,7 @@ from ui.staging import outcome
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 FURTHER = 100
 _TIMED_POINTS, _TIMINGS = 250, 3
+_DECIMALS = 3
 
 
 def _trace(form: Form[Training]) -> TrainingTrace | None:
@@ -62,10 +65,29 @@ def later_rate(form: Form[Training]) -> None:
     form.control("later rate", rate, rates, write)
 
 
+def _type_layer(form: Form[Training], trace: TrainingTrace, layer: int) -> None:
+    """A row for each unit, with its bias first. Only a number that is typed over is set."""
+    epoch = trace.marked
+    weights, biases, _ = trace.fit.layers(epoch)[layer - 1]
+    shown = np.column_stack([biases, weights]).round(_DECIMALS)
+
+    def write(problem: Training, rows: list[list[float]]) -> Changes:
+        for unit, source in np.argwhere(shown != rows).tolist():
+            value = rows[unit][source]
+            edit = WeightEdit.checked(epoch=epoch, layer=layer, unit=unit + 1, source=source, value=value)
+            problem = problem.replace(edits=problem.with_edit(edit))
+        return {"edits": problem.edits}
+
+    label, columns = f"Layer {layer}, a row for each unit", ["b", *subscripted("w", weights.shape[1])]
+    matrix(form, f"layer {layer}", label, lambda _: shown.tolist(), write, columns=columns)
+
+
 def at_one_epoch(form: Form[Training]) -> None:
     if trace := _trace(form):
         epoch = trace.marked
         form.control("marked", epoch, partial(st.number_input, "Marked epoch", step=1), mark_epoch)
+        for layer in range(1, len(trace.fit.sizes)):
+            _type_layer(form, trace, layer)
         st.download_button(
             "Save its weights",
             lambda: json.dumps(trace.exported(epoch), indent=1),

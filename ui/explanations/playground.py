@@ -4,7 +4,8 @@ NETWORK = r"""
 ### The idea
 Each small square shows one unit's output over the whole plane: blue where it is positive, orange where it is
 negative. A square whose values pass ±1 is scaled to fit. Read from left to right, they show simple shapes being
-combined into the one that the data needs. A lone output unit is blue where it favours class 1.
+combined into the one that the data needs. A lone output unit is blue where it favours class 1,
+or in regression where it is positive.
 
 An epoch shuffles the training points and takes them a batch at a time. Backpropagation gives $g$, the mean
 gradient of the batch's losses plus the penalty's gradient, and then every weight moves:
@@ -17,11 +18,11 @@ gradient of the batch's losses plus the penalty's gradient, and then every weigh
 
 A run is repeatable, so more epochs carry on from where it ended. *Learning rate* trains again from the start, while
 *Rate after epoch…* keeps what has been learnt so far; click the loss curve to choose its epoch. Click a link or a
-unit to overwrite its weight or bias at the epoch on show.
+unit to overwrite its weight or bias at the epoch on show, or type them under *Weights at one epoch*.
 
 This is a feedforward network: signals only move towards the output. The input layer is not counted, so a
-network with no hidden layer is a single-layer one. With one or two hidden layers it is called shallow, and with
-three or more, deep.
+network with no hidden layer is a single-layer one. With one or two hidden layers it is called shallow here, and
+with three or more, deep; some books call two deep already.
 
 ### Symbols
 $L$ is one point's loss: log loss for classes, and squared loss for a surface. $E$ is its mean over $n$ points,
@@ -69,8 +70,8 @@ $$\hat y(x) = \sum_j v_j a_j + c \qquad a_j = f(w_j x + b_j)$$
 
 The universal approximation theorem says that, with enough units, such a sum can come as close as you like to any
 continuous curve on a closed, bounded interval, provided that $f$ is continuous and not a polynomial. Two soft
-steps make a bump, and narrow bumps can build any such curve. Here the units start with their bends spread along
-$x$, and Adam trains them in batches of 16.
+steps make a bump, and narrow bumps can come that close to any such curve. Here the units start with their bends
+spread along $x$, and Adam trains them in batches of 16.
 
 ### Symbols
 $v_j a_j$ is unit $j$'s piece and $c$ the output's bias. $\varepsilon$ is the widest gap at the sampled $x$, and

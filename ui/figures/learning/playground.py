@@ -49,10 +49,11 @@ def _pieces(trace: CurveTrace, steps: Ints, across: Axis) -> Chart:
             x[kept],
             Each(pieces[:, j].round(digits)),
             colour=colours.SERIES[place % len(colours.SERIES)],
+            tip=f"unit {j + 1}",
         )
         for place, j in enumerate(largest)
     ]
-    title = "Each unit's piece" if units <= _MOST_PIECES else f"The {_MOST_PIECES} largest of {units} pieces"
+    title = "Each unit’s piece" if units <= _MOST_PIECES else f"The {_MOST_PIECES} largest of {units} pieces"
     return Chart(title, across, Axis("vⱼaⱼ", (-reach, reach)), marks=marks)
 
 
@@ -74,11 +75,11 @@ def approximation(trace: CurveTrace, steps: Ints) -> Scene:
         legend=[
             Key("your curve", colours.ORANGE, "area"),
             Key("network", colours.BLUE),
-            Key("ε", colours.RED),
+            Key("widest gap ε", colours.RED),
         ],
         tools=[
             Tool("Draw", "Draw across the chart to change the curve.", colour=colours.ORANGE, on_stroke=_draw)
         ],
     )
-    losses = over_epochs("Mean loss", "E", [Series("training", trace.losses, colours.INK)], steps)
+    losses = over_epochs("Mean loss", "Loss E", [Series("training", trace.losses, colours.INK)], steps)
     return Scene([fit, _pieces(trace, steps, across), losses], pace=_PACE)

@@ -61,12 +61,14 @@ def _extent(series: Sequence[Series]) -> tuple[int, float, float]:
 def _curves(series: Sequence[Series], steps: Ints, x: Place, y: Place) -> list[Mark]:
     """What is still to come is faint."""
     marks: list[Mark] = []
-    for _, values, colour, is_pinned in reversed(series):
+    for name, values, colour, is_pinned in reversed(series):
         last = len(values) - 1
         epochs = np.union1d(spread(len(values), _MOST_POINTS), steps[steps <= last])
         xs, ys = x(epochs), y(values[epochs].clip(_FLOOR))
         if is_pinned:
-            marks.append(Curve(xs, ys, colour=colour, width=1.4, dashed=True, opacity=0.75))
+            marks.append(
+                Curve(xs, ys, colour=colour, width=1.4, dashed=True, opacity=0.75, tip=f"pinned: {name}")
+            )
             continue
         shape = "circle" if colour == c.INK else "diamond"
         marks += growing(xs, ys, np.searchsorted(epochs, steps), colour, width=2.4, r=4.5, shape=shape)
@@ -107,11 +109,11 @@ def over_epochs(title: str, quantity: str, series: Sequence[Series], steps: Ints
     linear = Axis(quantity, (0, high / 1.2), options={"nticks": 4})
     up = log_axis(quantity, low, high, ticks=4) if high / low > 100 else linear
     marks = _curves(series, steps, np.asarray, np.asarray)
-    return Chart(title, counting_axis("epoch", last), up, marks=marks, legend=_keys(series))
+    return Chart(title, counting_axis("Epoch", last), up, marks=marks, legend=_keys(series))
 
 
 def loss_chart(trace: TrainingTrace, steps: Ints) -> Chart:
-    chart = over_epochs("Mean loss", "E", losses_of(trace), steps)
+    chart = over_epochs("Mean loss", "Loss E", losses_of(trace), steps)
     assert chart.y.range
     chart.marks = [*_events(trace, float, *chart.y.range), *chart.marks]
     chart.tools = [Tool("Mark", "", on_space=_mark_clicked)]
@@ -127,7 +129,7 @@ def weights_chart(trace: TrainingTrace, steps: Ints) -> Chart:
         series.append(Series("penalty R", fit.penalties, c.GREEN))
     if pinned:
         series.append(Series("‖w‖₂", np.sqrt(pinned.square_sums), c.PURPLE, True))
-    return over_epochs("Size of the weights", "size", series, steps)
+    return over_epochs("Size of the weights", "Size", series, steps)
 
 
 def loss_strip(trace: TrainingTrace, steps: Ints, left: float, top: float, w: float, h: float) -> list[Mark]:

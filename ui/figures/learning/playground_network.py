@@ -86,7 +86,7 @@ def _reshape(problem: Training, gesture: Gesture) -> Changes:
 def _stepper(x: float, y: float, reach: float, key: Any, what: str, count: int, limits: range) -> list[Mark]:
     marks: list[Mark] = []
     for change, sign, verb in ((-1, "−", "Remove"), (1, "+", "Add")):
-        button = Dot(x + change * reach, y, 10.5, id=f"{key}{change:+}", label=sign, size=17, width=1)
+        button = Dot(x + change * reach, y, 12, id=f"{key}{change:+}", label=sign, size=19, width=1)
         button.fill, button.colour, button.tip = colours.PANEL, colours.MUTED, f"{verb} {what}"
         if count + change in limits:
             button.handle = Handle([key, change])
@@ -101,13 +101,13 @@ def _buttons(problem: Training, layout: _Layout) -> list[Mark]:
     marks = [
         Text(layout.x(0) - 14, 39, "inputs", colour=colours.MUTED),
         Text(layout.x(depth + 1), 39, "output", colour=colours.MUTED),
-        Text(middle, 12, counted(depth, "hidden layer"), bold=True),
-        *_stepper(middle, 12, 72, "layers", "a hidden layer", depth, range(MOST_LAYERS + 1)),
+        Text(middle, 13, counted(depth, "hidden layer"), bold=True, size=16),
+        *_stepper(middle, 13, 78, "layers", "a hidden layer", depth, range(MOST_LAYERS + 1)),
     ]
     for k, units in enumerate(problem.hidden):
         marks.append(Text(layout.x(k + 1), 39, str(units), bold=True))
         marks += _stepper(
-            layout.x(k + 1), 39, 20, k, f"a unit in layer {k + 1}", units, range(1, MOST_UNITS + 1)
+            layout.x(k + 1), 39, 22, k, f"a unit in layer {k + 1}", units, range(1, MOST_UNITS + 1)
         )
     return marks
 
@@ -202,5 +202,5 @@ def network(problem: Training, trace: TrainingTrace | None, steps: Ints) -> Diag
         strip = loss_strip(trace, steps, _LEFT - 10, _BOTTOM + 6, _WIDTH - _LEFT + 2, _HEIGHT - _BOTTOM - 28)
         marks = [*_links(trace.fit, steps, layout), *marks, *strip]
     tool = Tool("Edit", "", on_mark=_reshape)
-    title = "Click an input to switch it, or a link or unit to see and set it"
+    title = "Click an input, a link or a unit to change it"
     return Diagram(title, _WIDTH, _HEIGHT, marks, legend=SIGNS, tools=[tool])

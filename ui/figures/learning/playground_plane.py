@@ -130,5 +130,5 @@ def output_plane(trace: TrainingTrace, steps: Ints) -> Chart:
     chart.marks = [_output_map(trace.fit, steps, Surface(ranges, cells)), *chart.marks]
     if trace.pinned:
         chart.traces = [*chart.traces, *_pinned_borders(trace.pinned, ranges)]
-        chart.legend = [*chart.legend, Key("pinned run's final border", colours.INK, "dashed")]
+        chart.legend = [*chart.legend, Key("pinned run’s final border", colours.INK, "dashed")]
     return chart
