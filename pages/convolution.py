@@ -10,9 +10,10 @@ from engine.vision.invariance import Invariance
 from engine.vision.parameter_count import ParameterCount
 from engine.vision.pooling import LARGEST_WINDOW, Pooling
 from ui.editors.controls import numerals, type_sizes
+from ui.editors.digits import type_strokes
 from ui.editors.kernels import choose_kernel, clear_image, type_image, type_kernel
 from ui.explanations import convolution as explanations
-from ui.figures.images import digit_network, invariance, sliding_windows
+from ui.figures.images import digit_network, digit_reading, invariance, parameter_counts, sliding_windows
 from ui.form import Form, chooser
 from ui.shell import run
 from ui.views import View
@@ -55,7 +56,7 @@ def layer_controls(form: Form[Any]) -> None:
 def schedule_controls(form: Form[Any]) -> None:
     form.slider("epochs", "Epochs", 0, 40)
     form.scale("rate", "Learning rate", (0.0001, 0.001, 0.005, 0.02, 0.1, 1.0))
-    form.toggle("distort", "Add extra images")
+    form.toggle("distort", "Add distorted copies")
     form.number("seed", "Seed")
 
 
@@ -66,6 +67,7 @@ def training_controls(form: Form[Any]) -> None:
 
 def reading_controls(form: Form[DigitReading]) -> None:
     form.button("Next held-out digit", next_sample)
+    form.fold("Type the strokes", type_strokes)
     form.fold("Layers", layer_controls)
     form.fold("Training", schedule_controls)
 
@@ -129,7 +131,7 @@ VIEWS = [
         title="Draw a digit",
         question="What does each layer see in your digit?",
         kind="digit_reading",
-        scene=digit_network.reading,
+        scene=digit_reading.reading,
         controls=reading_controls,
         shares=SETTINGS,
         explanation=explanations.READ,
@@ -139,7 +141,7 @@ VIEWS = [
         title="Count the weights",
         question="How many parameters does sharing a kernel save?",
         kind="parameter_count",
-        scene=digit_network.counts,
+        scene=parameter_counts.counts,
         controls=count_controls,
         explanation=explanations.COUNT,
     ),

@@ -83,6 +83,7 @@ class DigitReadingTrace(Trace[DigitReading]):
         source, name = names[names.index(layer) - 1], cell_id(layer, channel, i, j)
         stage = "Convolution" if layer.startswith("conv") else "Pooling"
         title = f"{stage} {layer[-1]}, map {channel + 1}, row {i + 1}, column {j + 1}"
+        lit = [name, f"{layer}:{channel}"]
         if stage == "Pooling":
             cells = [(channel, 2 * i + u, 2 * j + v) for u, v in np.ndindex(2, 2)]
             xs = [
@@ -101,8 +102,10 @@ class DigitReadingTrace(Trace[DigitReading]):
                 largest(xs) if is_max else total(xs) / 4,
                 self.maps[layer][channel, i, j],
             )
-            sentence = f"The {'largest' if is_max else 'mean'} of four cells in the map above."
-            return Working(title, sentence, [line], lit=[name, *(cell_id(source, *cell) for cell in cells)])
+            sentence = (
+                f"The {'largest' if is_max else 'mean'} of four neighbouring cells in the convolution’s map."
+            )
+            return Working(title, sentence, [line], lit=[*lit, *(cell_id(source, *cell) for cell in cells)])
 
         padded = np.pad(self.maps[source], ((0, 0), (PADDING, PADDING), (PADDING, PADDING)))
         windows = padded[:, i : i + KERNEL_SIZE, j : j + KERNEL_SIZE]
@@ -114,9 +117,9 @@ class DigitReadingTrace(Trace[DigitReading]):
         sentence = (
             "Multiply the kernel by the window cell by cell, add up with the bias, and keep what is positive."
             if len(windows) == 1
-            else "Each map above gives a sum s over its own window. The largest in size is spelled out."
+            else "Each pooled map of layer 1 gives a sum s over its own window. The largest in size is spelt out."
         )
-        return Working(title, sentence, [*lines, z, a], lit=[name, *read])
+        return Working(title, sentence, [*lines, z, a], lit=[*lit, *read])
 
     def _weighted_sum(
         self, layer: str, name: str, unit: int, weights: Floats, inputs: Floats, place: tuple[int, ...]
@@ -150,7 +153,8 @@ class DigitReadingTrace(Trace[DigitReading]):
         return {"digit": self.digit, "probabilities": self.probabilities, "maps": maps}
 
     def summary(self) -> str:
-        reading = f"{self.digit}, with probability {self.probabilities.max():.1%}."
+        top = self.probabilities.max()
+        reading = f"{self.digit}, with probability {'over 99.9%' if top > 0.999 else f'{top:.1%}'}."
         if self.label is not None:
             return f"Reads this held-out {self.label} as {reading}"
         return f"Reads the {'drawing' if self.problem.strokes else 'empty pad'} as {reading}"
@@ -203,7 +207,9 @@ _THREE = [
 
 PRESETS = (
     Preset(
-        "A held-out digit", "Draw over it on the pad. Click any cell of a map to see its sum.", {"sample": 0}
+        "A held-out digit",
+        "Draw on the pad to replace it. Click any cell of a map to see its sum.",
+        {"sample": 0},
     ),
     Preset(
         "A drawn 3",

@@ -29,7 +29,7 @@ STAGES = ("Pixels", "Feature maps", "2 × 2 pooled", "Each maximum", "Over detec
 _FIRST_UNCHANGED = (
     "The image is the same as before, so nothing changes.",
     "The feature maps stay as they were.",
-    "The feature maps change, but only within the pooling windows, so the pooled maps stay as they were.",
+    "The feature maps change, but no window’s maximum does, so the pooled maps stay as they were.",
     "The feature maps change, but each detector’s maximum stays as it was.",
     "The detectors’ maxima change, but the largest of them stays as it was.",
 )

@@ -82,7 +82,7 @@ class ParameterCountTrace(Trace[ParameterCount]):
         }
         return Working(
             layer.name,
-            "All positions share one kernel. If the layer were dense, each cell would have its own weight for "
+            "The cells of a map share one kernel. If the layer were dense, each cell would have its own weight for "
             "every input.",
             [
                 m,

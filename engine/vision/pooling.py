@@ -79,7 +79,7 @@ class PoolingTrace(Trace[Pooling]):
         (height, width), (down, across) = np.shape(self.problem.image), self.maxima.shape
         k, s = self.problem.size, self.problem.stride
         missed = height * width - (k + (down - 1) * min(k, s)) * (k + (across - 1) * min(k, s))
-        unread = f" No window reads {counted(missed, 'cell')}." if missed else ""
+        unread = f" The windows leave {counted(missed, 'cell')} unread." if missed else ""
         return f"{height} × {width} becomes {down} × {across}, with no weights to learn.{unread}"
 
     def exercise(self) -> Exercise | None:

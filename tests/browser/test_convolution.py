@@ -28,3 +28,18 @@ def test_a_drawn_digit_is_read_and_a_cell_shows_its_sum(visitor):
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("clear"))
     expect(visitor.summary).to_contain_text("empty pad")
+
+
+def test_a_digit_is_typed_and_inspected_by_keyboard(visitor):
+    visitor.open("convolution", view="drawing").unfold("Type the strokes")
+    box = visitor.page.get_by_label("A line for each stroke")
+    box.fill("20 30, 55")
+    box.press("Control+Enter")
+    expect(visitor.page.get_by_text("needs an x and a y for each point")).to_be_visible()
+    with visitor.new_scene():
+        box.fill("20 30, 55 28\n\n55 28, 35 80")
+        box.press("Control+Enter")
+    expect(visitor.summary).to_contain_text("Reads the drawing as 7")
+    for key in ("Shift+ArrowDown", "Enter"):
+        visitor.button("Convolution 2, map 12").press(key)
+    expect(visitor.said).to_contain_text("Convolution 2, map 12, row 2, column 1")

@@ -18,7 +18,7 @@ way round.
 ### Symbols
 $x$ is the image, $H$ by $W$, with rows and columns counted from 1. $w$ is the kernel, of side $k$, and $b$ its
 bias. The stride $s$ is how far the window moves, and the padding $p$ is the number of rings of zeros round the
-image. $r_u$ is the sum over row $u$ of the window. Blue is positive and orange negative. Numbers in the
+image. $r_u$ sums the products in row $u$ of the window. Blue is positive and orange negative. Numbers in the
 pictures are rounded.
 
 ### Common mistakes
@@ -46,9 +46,9 @@ and $a$ its mean. A window that would reach past the edge is left out.
 
 MOVE = r"""
 ### The idea
-Shift the image, and each feature map shifts with it: convolution is *equivariant* to shifts, apart from at the
-edges. Pooling turns that into *invariance*, which means no change at all. A 2 × 2 window hides a shift only while
-the peak stays inside it. The maximum over a whole map hides any shift that keeps the peak in view.
+Shift the image, and each feature map shifts with it: at stride 1, convolution is *equivariant* to shifts, apart
+from at the edges. Pooling can turn that into *invariance*, which means no change at all. A 2 × 2 window hides a
+shift only while the peak stays inside it. The maximum over a whole map hides any shift that keeps the peak in view.
 
 A turn is different: a kernel need not match its own pattern turned. But pooling can also run across detectors.
 If they are turned copies of one kernel, a turn of the image passes the peak from one to another, and the largest
@@ -72,7 +72,7 @@ and its gradient is the sum over all of them. This network follows LeNet's plan:
 each followed by ReLU and 2 × 2 pooling, and then a dense softmax readout. It trains with Adam, in batches of 32.
 
 A random fifth of the digits is held out and never trained on, though the same writers may appear in both parts.
-With extra images on, each training digit is joined by three slanted, stretched and shifted copies. There are also
+With distorted copies on, each training digit is joined by three slanted, stretched and shifted copies. There are also
 160 generated upright 4s and 9s, since the network otherwise tends to confuse them when they are drawn.
 
 ### Symbols
@@ -90,7 +90,7 @@ $-\ln p_\text{{true}}$ over the epoch, with each image scored as its batch came 
 READ = rf"""
 ### The idea
 Each kernel of the first layer makes one map, showing where its pattern occurs. Pooling halves each side. A kernel
-of the second layer reads all the maps above it at once, with a 3 × 3 slice for each, so it can respond to
+of the second layer reads all the first layer’s pooled maps at once, with a 3 × 3 slice for each, so it can respond to
 combinations of strokes. The readout weighs the last maps to give each digit a score.
 
 Your drawing is centred, scaled to the full height, thickened and reduced to 8 × 8, so that it resembles the
@@ -99,8 +99,8 @@ training digits. Drawing does not train the network. It has the settings of *Tra
 ### Symbols
 $X$ is a window of one map and $W$ the weights that lie on it; $\odot$ multiplies them cell by cell. $s_c$ is the
 sum that map $c$ contributes, $z$ the total with the bias $b$, $a$ its ReLU, $h$ a pooled value and $p$ a
-probability. Red dots mark the cell being worked out and those that it reads. Each row of maps has its own colour
-scale. A step shows the strongest cell of its layer.
+probability. Red dots mark the cell being worked out and those that it reads. The maps of one stage share a
+colour scale. A step shows the strongest cell of its stage; click any other cell, or a digit’s probability.
 
 ### Common mistakes
 - Taking a high probability as proof. The network has no answer for "not a digit".

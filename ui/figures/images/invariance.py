@@ -9,10 +9,11 @@ from engine.vision.invariance import MOVES, STAGES, InvarianceTrace
 from ui.editors.pixels import canvas, picture
 from ui.figures.images.sliding_windows import painting_tools
 from ui.figures.shared.signs import signed
-from ui.scene import Box, Diagram, Each, Mark, Scene, Segment, Text, colours, either, numbers
+from ui.scene import Box, Diagram, Each, Key, Mark, Scene, Segment, Text, colours, either, numbers
 
 _ROW, _TOP = 84, 26
 _COLUMNS = (62, 160, 274, 388, 502)
+_SIGNS = [Key("positive", colours.BLUE, "area"), Key("negative", colours.ORANGE, "area")]
 
 
 def moves(trace: InvarianceTrace, steps: Ints) -> Scene:
@@ -50,13 +51,15 @@ def _images(trace: InvarianceTrace, steps: Ints) -> Diagram:
 
 def _detectors(trace: InvarianceTrace, steps: Ints) -> Diagram:
     headings = ("Detector", *STAGES[1:])
-    marks: list[Mark] = [Text(x + 16, 10, name) for x, name in zip(_COLUMNS, headings, strict=True)]
     high, top = float(trace.maps.max()) or 1, _TOP + (4 - len(trace.kernels)) * _ROW / 2
+    marks: list[Mark] = [
+        Text(x + 16, top - 16, name, size=16) for x, name in zip(_COLUMNS, headings, strict=True)
+    ]
     middle, centres = _TOP + 2 * _ROW - 4, [x + 16 for x in _COLUMNS]
     for d, kernel in enumerate(trace.kernels):
         y = top + d * _ROW + 38
         wins = (trace.maxima[steps, d] == trace.responses[steps]) & (trace.responses[steps] > 0)
-        marks.append(Text(42, y, f"{90 * d}°", anchor="end"))
+        marks.append(Text(42, y, f"{90 * d}°", anchor="end", size=17))
         marks += picture(
             centres[0] - 27, y - 27, 54 / len(kernel), np.shape(kernel), kernel, **signed(kernel)
         )
@@ -84,4 +87,4 @@ def _detectors(trace: InvarianceTrace, steps: Ints) -> Diagram:
     marks.append(
         Box(centres[4] - 42, middle - 24, 88, 48, radius=8, label=response, size=19, bold=True, id="response")
     )
-    return Diagram("One kernel, turned by quarters", 580, 370, marks)
+    return Diagram("One kernel, turned by quarters", 580, 370, marks, legend=_SIGNS)

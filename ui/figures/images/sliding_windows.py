@@ -1,6 +1,6 @@
 """Convolution and pooling: the image with its moving window, and the output that it fills."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -71,7 +71,8 @@ class Grid:
 
 
 def painting_tools(ink: float) -> list[Tool]:
-    return [brush("Paint", ink, "■", colours.BLUE), brush("Rub out", 0, "□", colours.MUTED)]
+    tools = {ink: brush("Paint", ink, "■", colours.BLUE), 0: brush("Rub out", 0, "□", colours.MUTED)}
+    return [replace(tool, hint=f"Sets cells to {show(value)}.") for value, tool in tools.items()]
 
 
 def image_panel(
@@ -168,7 +169,7 @@ def _products_panel(trace: ConvolutionTrace, rows: Ints, columns: Ints) -> Diagr
             results.text(u, v, numbers(products[:, u, v], 2), groups=[f"row{u}"]),
         ]
     tool = Tool("Type", "Click a weight to change it.", on_type=type_field)
-    return Diagram("Multiply and add", SHEET, SHEET, marks, tools=[tool])
+    return Diagram("Multiply cell by cell, and add", SHEET, SHEET, marks, tools=[tool])
 
 
 def convolution(trace: ConvolutionTrace, steps: Ints) -> Scene:
