@@ -73,17 +73,6 @@ class Run:
     def weights(self, snapshot: int = -1) -> Weights:
         return {name: history[snapshot] for name, history in self.snapshots.items()}
 
-    def followed_by(self, more: "Run") -> "Run":
-        """Both as one history, with the epochs counted on."""
-        before = len(self.losses)
-        return Run(
-            np.append(self.losses, more.losses),
-            np.append(self.epochs, before + more.epochs[1:]),
-            {name: np.concatenate([old, more.snapshots[name][1:]]) for name, old in self.snapshots.items()},
-            None if more.diverged_at is None else before + more.diverged_at,
-            more.carried,
-        )
-
 
 def train(
     net: Network,

@@ -34,10 +34,6 @@ class Digits:
     def images(self) -> Floats:
         return self.pixels.reshape(-1, SIDE, SIDE)
 
-    @property
-    def one_hot(self) -> Floats:
-        return np.eye(CLASSES)[self.labels]
-
     def take(self, rows: Ints) -> "Digits":
         return Digits(self.pixels[rows], self.labels[rows])
 

@@ -123,6 +123,7 @@ export class MarkLayer {
   }
 
   load(marks) {
+    this.moment = null; // the last scene's frame may be past this one's end
     const focused = this.views.findIndex((view) => view.focusable === document.activeElement);
     this.views = marks.map((mark) => new MarkView(mark, this));
     this.byId = new Map(this.views.map((view) => [view.mark.id, view]));

@@ -52,10 +52,9 @@ def test_training_further_equals_one_longer_run(optimiser):
     schedule = Schedule(0.05, 3, 5, 4, optimiser)
     whole, first = train(NET, START, X, Y, replace(schedule, epochs=6)), train(NET, START, X, Y, schedule)
     for _ in range(2):  # the first run is not used up
-        both = first.followed_by(train(NET, first.weights(), X, Y, schedule, after=first))
-        assert_array_equal(both.losses, whole.losses)
-        assert_array_equal(both.epochs, whole.epochs)
-        assert_array_equal(both.snapshots["1.W"], whole.snapshots["1.W"])
+        more = train(NET, first.weights(), X, Y, schedule, after=first)
+        assert_array_equal([*first.losses, *more.losses], whole.losses)
+        assert_array_equal(more.snapshots["1.W"], whole.snapshots["1.W"][3:])
     slower = train(NET, first.weights(), X, Y, replace(schedule, rate=0.01, frozen=["2.W"]), after=first)
     assert_array_equal(slower.weights()["2.W"], first.weights()["2.W"])
 

@@ -8,7 +8,7 @@ from engine.vision.digits import all_digits, split
 def test_the_digits_are_scikit_learns_scaled_to_one() -> None:
     theirs = load_digits()
     assert np.array_equal(all_digits().images * 16, theirs.images)
-    assert np.array_equal(all_digits().one_hot.argmax(axis=1), theirs.target)
+    assert np.array_equal(all_digits().labels, theirs.target)
 
 
 def test_a_split_uses_each_digit_once_and_follows_its_seed() -> None:
