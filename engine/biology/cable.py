@@ -6,12 +6,12 @@ second order, and no step size makes it blow up.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from engine.biology.channels import CAPACITANCE, Cell, rates
+from engine.caching import kept
 from engine.compiled import Kernel
 from engine.numbers import Floats
 
@@ -34,22 +34,30 @@ class Cable:
 PATCH = Cable(np.ones(1), np.ones(1), np.ones(1), np.zeros(1))
 
 
-@lru_cache(maxsize=16)
+@kept
 def _relaxation(shift: float, dt: float) -> Floats:
     """For each V and each gate, a and b such that one step takes x to a + bx."""
     alpha, beta = rates(np.arange(-_REACH * _PER_MV, _REACH * _PER_MV + 2) / _PER_MV + shift)
-    kept = np.exp(-dt * (alpha + beta))
-    return np.ascontiguousarray(np.vstack([alpha / (alpha + beta) * (1 - kept), kept]).T)
+    left = np.exp(-dt * (alpha + beta))
+    return np.ascontiguousarray(np.vstack([alpha / (alpha + beta) * (1 - left), left]).T)
 
 
 @Kernel
 def _advance(
-    table: Any, parts: Any, reversal: Any, current: Any, synaptic: Any, state: Any, sweep: Any, samples: Any
+    steps: int,
+    table: Any,
+    parts: Any,
+    reversal: Any,
+    current: Any,
+    synaptic: Any,
+    state: Any,
+    sweep: Any,
+    samples: Any,
 ) -> None:
     e_na, e_k, e_leak = reversal[0], reversal[1], reversal[2]
-    count, every = len(state), (len(current) - 1) // (len(samples) - 1)
+    count, every = len(state), (steps - 1) // (len(samples) - 1)
     sample, due = 0, 0
-    for step in range(len(current)):
+    for step in range(steps):
         link = passed = carried = 0.0
         for i in range(count):
             v = state[i, 0]
@@ -70,7 +78,8 @@ def _advance(
             total = inertia + g_leak + onward + link * (1 - passed)
             driven = inertia * v + g_leak * e_leak + link * carried
             if i == 0:
-                total, driven = total + synaptic[step], driven + current[step]
+                total += synaptic[min(step, len(synaptic) - 1)]
+                driven += current[min(step, len(current) - 1)]
             share = 1 / (total + g_k + g_na)
             link, passed, carried = onward, onward * share, (driven + g_k * e_k + g_na * e_na) * share
             sweep[i, 0], sweep[i, 1] = passed, carried
@@ -92,25 +101,27 @@ def integrate(
     current: Floats,
     synaptic: Floats | None = None,
     haste: float = 1.0,
+    steps: int | None = None,
 ) -> Floats:
     """(V, m, h, n) of each compartment at the start of steps 0, `every`, … and of the last one.
 
     The first compartment receives `current` − `synaptic` × V in each step. `state` is advanced in place.
-    Warmth speeds the gates up by the factor `haste`.
+    Warmth speeds the gates up by the factor `haste`. With more `steps` than currents, the last current holds.
     """
+    steps = steps or len(current)
     parts = np.empty((len(state), 5))
     parts[:, 0], parts[:, 1] = cell.g_na * cable.gated, cell.g_k * cable.gated
     parts[:, 2], parts[:, 3] = cell.g_leak * cable.leaky, 2 * CAPACITANCE / dt * cable.capacitive
     parts[:, 4] = cable.axial
-    samples = np.empty(((len(current) - 1) // every + 1, len(state), 4))
-    synaptic = np.zeros(len(current)) if synaptic is None else synaptic
+    samples = np.empty(((steps - 1) // every + 1, len(state), 4))
+    synaptic = np.zeros(1) if synaptic is None else synaptic
     table = _relaxation(cell.shift, dt * haste)
     reversal = np.array([cell.e_na, cell.e_k, cell.e_leak], float)
-    arrays = (table, parts, reversal, current, synaptic, state, np.empty((len(state), 2)), samples)
-    if len(current) * len(state) > _MOST_PLAIN_STEPS:
-        _advance.compiled(*arrays)
+    arrays: Any = (table, parts, reversal, current, synaptic, state, np.empty((len(state), 2)), samples)
+    if steps * len(state) > _MOST_PLAIN_STEPS:
+        _advance.compiled(steps, *arrays)
     else:
-        _advance.plain(*(array.data for array in arrays))  # Python indexes a memoryview much faster
+        _advance.plain(steps, *(array.data for array in arrays))  # Python indexes a memoryview much faster
     return samples
 
 

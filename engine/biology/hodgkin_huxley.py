@@ -46,7 +46,7 @@ class Membrane(Problem):
             g_k=self.g_k * (1 - self.potassium_block / 100),
             g_leak=self.g_leak,
         )
-        return record(cell, self.cell, clock, np.full(clock.steps, float(current)))
+        return record(cell, self.cell, clock, np.array([current], float))
 
 
 class HodgkinHuxley(Membrane):

@@ -129,5 +129,5 @@ def record(
 ) -> Recording:
     """Run `cell` from the resting state of the cell named `start`, with a current for each step of the clock."""
     state = np.array([resting_state(start)])
-    samples = integrate(cell, PATCH, state, clock.dt, clock.every, current, synaptic)
+    samples = integrate(cell, PATCH, state, clock.dt, clock.every, current, synaptic, steps=clock.steps)
     return Recording(cell, np.arange(clock.samples, dtype=float) * clock.tick, *samples[:, 0].T)
