@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind, Preset
 from engine.memory.hebbian import Network
 from engine.memory.memories import MOST_NEURONS
@@ -131,6 +132,7 @@ def solve(problem: HopfieldCapacity) -> CapacityTrace:
     overlaps, supports = np.empty((len(counts), problem.trials)), np.empty((len(counts), problem.trials, n))
     unstable = np.zeros(len(counts), np.int64)
     for trial in range(problem.trials):
+        progress.report(trial / problem.trials)
         x = 2 * rng.integers(0, 2, (counts[-1], n), np.int8) - 1
         probe, order = x[0].copy(), rng.permutation(n)
         probe[rng.permutation(n)[: round(problem.noise * n)]] *= -1

@@ -83,7 +83,9 @@ class WeightsTrace(Trace[HopfieldWeights]):
             return Working(f"Pattern {mu + 1}.", sentence, [line], lit=lit)
         if stage == "add":
             line = Line(f"S{mu + 1}", "S^{#}", self._sum(mu - 1) + self._outer(mu), result, [mu + 1])
-            sentence = "A weight rises by 1 if its two neurons agree in this pattern, and otherwise falls by 1."
+            sentence = (
+                "A weight rises by 1 if its two neurons agree in this pattern, and otherwise falls by 1."
+            )
             return Working(f"Add pattern {mu + 1}.", sentence, [line], lit=lit)
         if self.problem.scaling == "sum":
             return Working(

@@ -203,7 +203,7 @@ class BpttTrace(Trace[Bptt]):
             )
             for name, value in self.updated.items()
         ]
-        return Working("One update", "Every copy of a weight changes alike.", lines, lit=["update"])
+        return Working("One update", "Every copy of a weight changes alike.", lines, lit=["sum"])
 
     def results(self) -> Mapping[str, Any]:
         return {

@@ -30,10 +30,10 @@ def forecast_presets(seed: int = 0) -> list[Preset]:
     return [
         Preset(
             "A chaotic series",
-            "Five steps ahead, through noise, both networks have under a third of the last value's error.",
+            "Five steps ahead, through noise, both networks have under a third of the last value’s error.",
             noisy | {"size": 100, "ridge": 0.1},
         ),
-        Preset("No noise", "Both networks now have under a twentieth of the last value's error.", chaos),
+        Preset("No noise", "Both networks now have under a twentieth of the last value’s error.", chaos),
         Preset(
             "A window too short",
             "One value cannot tell a rise from a fall. The reservoir needs no window, and wins by far.",

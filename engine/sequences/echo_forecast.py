@@ -146,11 +146,14 @@ class EchoForecastTrace(Trace[EchoForecast]):
         count, lines = Symbol("forecasts", "q", len(self.times)), []
         for method, name in METHODS.items():
             errors = self.forecasts[method] - self.actual
-            squares = Symbol(f"squares of {method}", r"\Sigma\,(\hat{x}_t - x_t)^2", errors @ errors)
+            squares = Symbol(f"squares of {method}", r"\text{SSE}", errors @ errors)
             rmse = self.running_rmse(method)[-1]
             lines.append(Line(f"RMSE of the {name}@end", "#", sqrt(_per(squares, count)), rmse, [name]))
         scored = counted(len(self.times), "held-out time")
-        return Working("Score", f"Each root mean square error (RMSE) is over the same {scored}.", lines)
+        sentence = (
+            f"Each root mean square error comes from the sum of squared errors (SSE) at the same {scored}."
+        )
+        return Working("Score", sentence, lines)
 
     def results(self) -> Mapping[str, Any]:
         return {

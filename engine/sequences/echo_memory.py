@@ -89,7 +89,7 @@ KIND = Kind(
         Preset("Radius 0.5", "Echoes die quickly, so the curve falls much sooner.", {"radius": 0.5}),
         Preset(
             "Radius 1.8",
-            "Under weak input the reservoir's own activity drowns the past: the capacity falls.",
+            "Under weak input the reservoir’s own activity drowns the past: the capacity falls.",
             {"radius": 1.8},
         ),
         Preset(

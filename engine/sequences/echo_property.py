@@ -129,7 +129,7 @@ KIND = Kind(
         ),
         Preset(
             "A slow leak",
-            "A leak rate of 0.2 draws the update's eigenvalues towards 1, so the gap closes far more slowly.",
+            "A leak rate of 0.2 draws the update’s eigenvalues towards 1, so the gap closes far more slowly.",
             {"input_scale": 0.5, "leak": 0.2},
         ),
     ],

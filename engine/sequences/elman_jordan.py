@@ -74,9 +74,7 @@ class ElmanJordanTrace(Trace[ElmanJordan]):
         runs = self.elman, self.jordan
         lines = [line for run in runs for line in layer_lines(self.problem, run, time, layer)]
         if layer == "y":
-            sentence = (
-                "Both read the output off h in the same way, but only Jordan’s network will use it again."
-            )
+            sentence = "Both read the output off h in the same way, but only Jordan’s network feeds it back."
         elif time == 1:
             sentence = "Nothing has been fed back yet, so the two networks agree."
         else:

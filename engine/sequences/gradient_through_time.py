@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from engine.kinds import Kind, Preset
-from engine.numbers import Floats, counted, show
+from engine.numbers import Floats, counted, exact, show
 from engine.problem import Problem, require_length
 from engine.sequences.rnn_hand_run import is_clear_cut, random_weights
 from engine.trace import Exercise, Given, Trace
@@ -100,7 +100,7 @@ class VanishingTrace(Trace[VanishingGradient]):
         lines, length = self._lines(step)
         ratio = show(self.lengths[step] / self.lengths[0], 3)
         sentence = (
-            f"The gradient is {ratio} times as long as it started." if step else "The gradient sets out."
+            f"The gradient is {ratio} times as long as at the start." if step else "The gradient sets out."
         )
         if (clip := self.problem.clip) is not None:
             cut = _least(length, Symbol("clip", "c", clip))
@@ -127,11 +127,12 @@ class VanishingTrace(Trace[VanishingGradient]):
         fate = {
             "vanishes": "below 1, so gradients vanish",
             "explodes": "above 1, so gradients can explode",
-            "balanced": "so nothing changes exponentially",
+            "balanced": "so no gradient grows exponentially, and not all vanish",
         }[self.verdict]
         last = show(self.lengths[-1], 7 if self.lengths[-1] > 1e3 else 3)
+        digits = 7 if _NEARLY_ONE <= abs(self.radius - 1) < 1e-3 else 4
         return (
-            f"The spectral radius ρ is {show(self.radius)}, {fate}. "
+            f"The spectral radius ρ is {show(self.radius, digits)}, {fate}. "
             f"After {counted(self.problem.steps, 'time step')} the length is {last}."
         )
 
@@ -159,7 +160,12 @@ def solve(problem: VanishingGradient) -> VanishingTrace:
         gradients[k] = jacobian.T @ gradients[k - 1]
     lengths = np.array([math.hypot(*g) for g in gradients.tolist()])
     clipped = np.minimum(lengths, problem.clip or math.inf)
-    return VanishingTrace(problem, gradients, lengths, clipped, np.linalg.eigvals(jacobian).astype(complex))
+    # Rounding would move a repeated eigenvalue of 0 off the origin.
+    nilpotent = not np.linalg.matrix_power(
+        np.vectorize(exact, [object])(problem.weights), len(jacobian)
+    ).any()
+    eigenvalues = np.zeros(len(jacobian)) if nilpotent else np.linalg.eigvals(jacobian)
+    return VanishingTrace(problem, gradients, lengths, clipped, eigenvalues.astype(complex))
 
 
 def question(random: np.random.Generator, difficulty: int) -> VanishingGradient:
@@ -182,7 +188,9 @@ PRESETS = (
         {"weights": [[0.9]]},
     ),
     Preset(
-        "w = 1.1", "A little above 1 is as bad: after 100 time steps it is 13,780.61.", {"weights": [[1.1]]}
+        "w = 1.1",
+        "A little above 1 is as bad: after 100 time steps the gradient is 13,780.61.",
+        {"weights": [[1.1]]},
     ),
     Preset(
         "Clipped",

@@ -163,7 +163,8 @@ class LstmTrace(Trace[Lstm]):
 
 
 def solve(problem: Lstm) -> LstmTrace:
-    weights, biases = problem.table[:, :-1], problem.table[:, -1]
+    table = problem.table
+    weights, biases = table[:, :-1], table[:, -1]
     if problem.stacking == "x_first":
         weights = np.roll(weights, problem.units, axis=1)
     return LstmTrace(problem, CellRun.of(weights, biases, np.array(problem.inputs), problem.forced))

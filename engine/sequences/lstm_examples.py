@@ -26,8 +26,8 @@ _LATCH = _cell(
 PRESETS = (
     Preset(
         "A latch",
-        "x₁ is a value, x₂ says “write” and x₃ says “read”. Between writes c ignores x₁, and h shows it only "
-        "on a read.",
+        "x₁ is a value, x₂ says “write” and x₃ says “read”. Between writes c ignores x₁, and h shows the "
+        "memory only on a read.",
         _LATCH,
     ),
     Preset(

@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import mul
+
+import numpy as np
 
 from engine.networks.activation_functions import activation
 from engine.networks.layers import GATES
@@ -20,6 +23,11 @@ TITLES = {
     "h": "hidden state",
 }
 MOST_TERMS = 5
+_GATE_SENTENCES = {
+    "f": "The cell will keep {} of what it held.",
+    "i": "The cell will take in {} of the candidate.",
+    "o": "The cell will show {} of tanh c.",
+}
 
 _SIGMOID = activation("sigmoid")
 _sigma = function(r"\sigma", _SIGMOID.value)
@@ -28,6 +36,23 @@ _sigma = function(r"\sigma", _SIGMOID.value)
 def numbered(letter: str, count: int) -> list[str]:
     """x alone, or x₁, x₂, …"""
     return [letter] if count == 1 else [letter + subscript(k + 1) for k in range(count)]
+
+
+def percent(share: float) -> str:
+    """How far a gate is open. Only a gate that is wholly open or shut reads 100% or 0%."""
+    text = f"{100 * share:.1f}".removesuffix(".0") + "%"
+    return {"0%": "under 0.1%", "100%": "over 99.9%"}.get(text, text) if 0 < share < 1 else text
+
+
+@lru_cache(maxsize=256)
+def _weights(gate: str, unit: int, units: int, row: tuple[float, ...]) -> list[Symbol]:
+    """Every time step has the same ones."""
+    name, columns = numbered(gate, units)[unit], numbered("h", units) + numbered("x", len(row) - units)
+    index, labels = (gate, []) if units == 1 else (f"{gate}_{{#}}", [unit + 1])
+    return [
+        Symbol(f"w_{name},{column}", f"w_{{{index},#}}", weight, [*labels, column])
+        for column, weight in zip(columns, row, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -51,19 +76,16 @@ class UnitLines:
         weights, x = run.weights[row], run.inputs[time - 1]
         index, labels = (gate, []) if run.units == 1 else (f"{gate}_{{#}}", [self.unit + 1])
         b = Symbol(f"b_{name}", f"b_{{{index}}}", float(run.biases[row]), labels)
-        h, c = ([self._symbol(state, time - 1, unit) for unit in range(run.units)] for state in "hc")
         slips = {}
         if len(weights) <= MOST_TERMS:
-            columns = zip(numbered("h", run.units) + numbered("x", len(x)), weights.tolist(), strict=True)
-            w = [
-                Symbol(f"w_{name},{column}", f"w_{{{index},#}}", weight, [*labels, column])
-                for column, weight in columns
-            ]
+            w = _weights(gate, self.unit, run.units, tuple(weights.tolist()))
+            h, c = ([self._symbol(state, time - 1, unit) for unit in range(run.units)] for state in "hc")
             recurrent = list(map(mul, w, h))
             fed = [weight * self._input(k) for k, weight in enumerate(w[run.units :])]
             slips["The gates read the previous h, not the previous c."] = total([*map(mul, w, c), *fed, b])
         else:
-            recurrent = [self._share(gate, "h", time - 1, weights[: run.units] @ [s.value for s in h])]
+            last = run.wires["h"][time - 2] if time > 1 else np.zeros(run.units)
+            recurrent = [self._share(gate, "h", time - 1, weights[: run.units] @ last)]
             fed = [self._share(gate, "x", time, weights[run.units :] @ x)]
         slips["The bias was left out."] = total([*recurrent, *fed])
         slips["The previous hidden state was left out."] = total([*fed, b])
@@ -107,22 +129,16 @@ class UnitLines:
             return show(self.run.at(name, self.time, self.unit), 3)
 
         value = self.run.at(stage, self.time, self.unit)
-        share = f"{100 * value:.1f}".removesuffix(".0") + "%"
-        if 0 < value < 1:
-            share = {"0%": "under 0.1%", "100%": "over 99.9%"}.get(share, share)
-        said = {
-            "f": f"The cell will keep {share} of what it held.",
-            "i": f"The cell will take in {share} of the candidate.",
-            "a": f"The value on offer to the memory is {text('a')}.",
-            "c": f"The memory keeps {text('kept')} and takes in {text('added')}.",
-            "o": f"The cell will show {share} of tanh c.",
-            "h": f"The output is {text('h')}, while the memory holds {text('c')}.",
-        }[stage]
-        return (
-            f"Forced to {value:g}, whatever its weights say. {said}"
-            if (stage, self.time) in self.run.held
-            else said
-        )
+        if stage == "a":
+            said = f"The value on offer to the memory is {text('a')}."
+        elif stage == "c":
+            said = f"The memory keeps {text('kept')} and takes in {text('added')}."
+        elif stage == "h":
+            said = f"The output is {text('h')}, while the memory holds {text('c')}."
+        else:
+            said = _GATE_SENTENCES[stage].format(percent(value))
+        forced = (stage, self.time) in self.run.held
+        return f"Forced to {value:g}, whatever its weights say. {said}" if forced else said
 
     def _symbol(self, name: str, time: int | None = None, unit: int | None = None) -> Symbol:
         time, unit = self.time if time is None else time, self.unit if unit is None else unit

@@ -11,7 +11,7 @@ from engine.kinds import Kind, Preset
 from engine.networks import recurrent_cells as cells
 from engine.numbers import Ints, counted, show
 from engine.problem import InputError, Problem, require_length
-from engine.sequences.lstm_lines import numbered
+from engine.sequences.lstm_lines import numbered, percent
 from engine.sequences.rnn_hand_run import (
     HandRun,
     Inputs,
@@ -134,9 +134,9 @@ class CellTrace(Trace[RnnCell]):
     def _sentence(self, stage: str, time: int) -> str:
         value, cell = self.run.at(stage, time), self.problem.cell
         if stage == "r":
-            return f"The candidate will see {value:.1%} of the last state."
+            return f"The candidate will see {percent(value)} of the last state."
         if stage == "u":
-            return f"The cell will keep {value:.1%} of the last state."
+            return f"The cell will keep {percent(value)} of the last state."
         if stage != "h":
             return f"The {TITLES[stage]} offers {show(value, 3)}."
         if cell in ("deep", "elman"):
@@ -144,7 +144,7 @@ class CellTrace(Trace[RnnCell]):
                 f"The state is overwritten: {show(self.run.at('h', time - 1), 3)} becomes {show(value, 3)}."
             )
         kept = self.run.at("u", time) if cell == "gru" else self.problem.alpha
-        return f"The new state is {kept:.1%} the old one and {1 - kept:.1%} the candidate."
+        return f"The new state is {percent(kept)} the old one and {percent(1 - kept)} the candidate."
 
     def results(self) -> Mapping[str, Any]:
         return {stage[0]: self.run.wires[stage].tolist() for stage in self.stages}

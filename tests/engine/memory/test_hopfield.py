@@ -214,3 +214,13 @@ def test_rows_are_written_as_transposes_and_every_line_shows_its_numbers():
     lines = example("Energy rises").working(1).lines
     assert [line.tex.endswith(r"\top}") for line in lines] == [True, True, False]
     assert all(all(typeset(line).parts) for line in lines)
+
+
+@pytest.mark.parametrize("update", ["asynchronous", "synchronous"])
+@pytest.mark.parametrize("states", ["bipolar", "binary"])
+def test_matches_are_each_pattern_times_the_state(update, states):
+    start, *patterns = np.random.default_rng(5).choice([-1, 1], (7, 30)).tolist()
+    fields = {"patterns": patterns, "start": start, "update": update, "states": states}
+    trace = engine.solve({"kind": "hopfield", **fields})
+    expected = trace.state(np.arange(trace.steps)) @ np.array(patterns).T
+    assert [trace.matches(step) for step in range(trace.steps)] == expected.tolist()

@@ -198,3 +198,26 @@ def test_no_question_has_a_state_of_zero_that_hides_the_feedback(difficulty):
             for kind in ("rnn_cell", "elman_jordan", "bptt")
         )
         assert all(run.wires["h"].all() for run in (cell.run, pair.elman, pair.jordan, bptt.run))
+
+
+@pytest.mark.parametrize("matrix", [[[0.3, 0.9], [-0.1, -0.3]], [[5, -3, 2], [15, -9, 6], [10, -6, 4]]])
+def test_a_matrix_whose_square_is_zero_has_a_radius_of_exactly_zero(matrix):
+    halved = (np.array(matrix) / 2).tolist()
+    trace = engine.solve({"kind": "gradient_through_time", "weights": halved})
+    assert trace.answer["spectral_radius"] == 0
+
+
+def test_a_radius_of_one_does_not_promise_that_this_gradient_lasts():
+    trace = engine.solve({"kind": "gradient_through_time", "weights": [[1, 0], [-0.5, 0.5]], "steps": 10})
+    assert trace.answer["gradients"][-1].tolist() == [0.5**10] * 2
+    assert "no gradient grows exponentially, and not all vanish" in trace.summary()
+
+
+def test_a_radius_just_above_one_is_not_shown_as_one():
+    trace = engine.solve({"kind": "gradient_through_time", "weights": [[1.000012]]})
+    assert "is 1.000012, above 1" in trace.summary()
+
+
+def test_a_gate_that_is_nearly_open_is_not_said_to_keep_everything():
+    trace = engine.solve({"kind": "rnn_cell", "inputs": [1], "rows": [[0, 0, 0], [0, 0, 12], [0, 1, 0]]})
+    assert "over 99.9% the old one and under 0.1% the candidate" in trace.working(3).sentence
