@@ -50,3 +50,13 @@ def test_nothing_glides_or_flows_with_reduced_motion(arrive):
     at_once = visitor.page.locator(".ns-stage").inner_html()
     visitor.page.wait_for_timeout(400)
     assert visitor.page.locator(".ns-stage").inner_html() == at_once
+
+
+def test_arrow_keys_lead_through_a_crowd_of_points(visitor):
+    points = [[place % 10, place // 10] for place in range(60)]
+    visitor.open("perceptron", {"kind": "perceptron", "points": points, "labels": [0] * 30 + [1] * 30})
+    tab_to(visitor, visitor.page.locator('.ns-surface [tabindex="0"]').first)
+    expect(visitor.page.locator('.ns-panel:first-child .ns-surface [tabindex="0"]')).to_have_count(1)
+    visitor.mark("point40").focus()
+    visitor.page.keyboard.press("ArrowDown")
+    expect(visitor.mark("point41")).to_be_focused()

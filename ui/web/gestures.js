@@ -37,7 +37,7 @@ export class Gestures {
   }
 
   #ghost(attributes) {
-    return this.ghosts.appendChild(svg("path", { style: `color: ${this.panel.tool.colour ?? "var(--ns-ink)"}`, ...attributes }));
+    return this.ghosts.appendChild(svg("path", { style: `color: ${this.panel.tool?.colour ?? "var(--ns-ink)"}`, ...attributes }));
   }
 
   #press(event) {
@@ -201,6 +201,8 @@ export class Gestures {
     const nudge = event.shiftKey && NUDGES[event.key];
     if (view.image && (nudge || event.key === "Enter")) {
       this.#keyOnRaster(view, nudge);
+    } else if (!event.shiftKey && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
+      this.body.layer.focusNext(view, event.key === "ArrowDown" ? 1 : -1);
     } else if (event.key === "Enter") {
       this.#click(view, centre);
     } else if (nudge && view.mark.handle?.drag && this.panel.tool?.on_drag) {

@@ -131,10 +131,11 @@ export class MarkLayer {
     this.tweens = marks.some((mark) => mark.tween);
     this.stale = true;
     const active = this.views.filter((view) => view.focusable);
-    for (const { focusable, mark } of active.length <= MOST_TAB_STOPS ? active : []) {
+    // A crowd has one tab stop, and the arrow keys lead from it to the rest.
+    active.forEach(({ focusable, mark }, index) => {
       const name = plainText(at(mark.tip ?? mark.label ?? mark.text, 0)) || "Handle";
-      set(focusable, { tabindex: 0, role: "button", "aria-label": name });
-    }
+      set(focusable, { tabindex: index && active.length > MOST_TAB_STOPS ? -1 : 0, role: "button", "aria-label": name });
+    });
     this.shapes.replaceChildren(...this.views.filter((view) => view.body).map((view) => view.group));
     this.texts.replaceChildren(...this.views.filter((view) => view.texts.firstChild).map((view) => view.texts));
     this.refocus = this.views[focused]?.focusable;
@@ -149,6 +150,11 @@ export class MarkLayer {
     this.stale = false;
     if (this.refocus) this.refocus.focus({ preventScroll: true });
     this.refocus = null;
+  }
+
+  focusNext(from, direction) {
+    const shown = this.views.filter((view) => view.focusable && view.shape);
+    shown.at((shown.indexOf(from) + direction) % shown.length).focusable.focus({ preventScroll: true });
   }
 
   redraw() {

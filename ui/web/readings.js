@@ -35,7 +35,7 @@ export function readings({ data, layout }, marks, legend) {
   function ofTrace({ name, type = "line", x, y, z, line, marker }) {
     const label = decoded(name) || keyFor(line?.color, marker?.color) || type;
     if (!Array.isArray(z?.[0])) return series(label, x, y, (x ?? y ?? []).length);
-    return grid("height", z.length, z[0].length, (row, column) => [x?.[column] ?? column, y?.[row] ?? row, z[row][column]]);
+    return grid(decoded(name) || "height", z.length, z[0].length, (row, column) => [x?.[column] ?? column, y?.[row] ?? row, z[row][column]]);
   }
 
   function ofMark(mark) {
