@@ -21,6 +21,7 @@ from engine.vision.sliding import largest
 from engine.working import PRODUCT, Line, Operator, Symbol, Working, exp, total
 
 MOST_STROKES, MOST_POINTS = 12, 100
+_MOST_SHARES = 6  # more would not fit on a line
 _Coordinate = Annotated[float, Field(ge=0, le=PAD)]
 _Stroke = Annotated[tuple[tuple[_Coordinate, _Coordinate], ...], Field(min_length=1, max_length=MOST_POINTS)]
 _SUM_OF_PRODUCTS = Operator(r"\sum #1 \odot #2", lambda w, x: (w * x).sum(), binds=PRODUCT)
@@ -131,8 +132,10 @@ class DigitReadingTrace(Trace[DigitReading]):
         if len(shares) == 1:
             return [], Line(f"z@{name}", "z", spelled + b, self.sums[layer][place])
         terms = [Symbol(f"s{n + 1}@{name}", "s_{#}", share, [n + 1]) for n, share in enumerate(shares)]
-        z = Line(f"z@{name}", "z", total([*terms, b]), self.sums[layer][place])
-        return [Line(terms[c].name, "s_{#}", spelled, shares[c], [c + 1])], z
+        largest_share = Line(terms[c].name, "s_{#}", spelled, shares[c], [c + 1])
+        if len(terms) > _MOST_SHARES:
+            terms = [terms[c], Symbol(f"other shares@{name}", r"s_\text{others}", np.delete(shares, c).sum())]
+        return [largest_share], Line(f"z@{name}", "z", total([*terms, b]), self.sums[layer][place])
 
     def _readout(self, digit: int) -> Working:
         name, inputs = f"readout:{digit}", list(self.maps.values())[-1]

@@ -86,8 +86,6 @@ def at_one_epoch(form: Form[Training]) -> None:
     if trace := _trace(form):
         epoch = trace.marked
         form.control("marked", epoch, partial(st.number_input, "Marked epoch", step=1), mark_epoch)
-        for layer in range(1, len(trace.fit.sizes)):
-            _type_layer(form, trace, layer)
         st.download_button(
             "Save its weights",
             lambda: json.dumps(trace.exported(epoch), indent=1),
@@ -103,6 +101,8 @@ def at_one_epoch(form: Form[Training]) -> None:
         else:
             note = "With the first 16 training points, one at a time, by plain descent with no penalty or dropout."
             link_button(form, "Open it in backprop", "backprop", network, help=note)
+        for layer in range(1, len(trace.fit.sizes)):
+            _type_layer(form, trace, layer)
 
 
 def forget_changes(form: Form[Training]) -> None:

@@ -111,7 +111,7 @@ def code_plane(trace: WalkTrace, steps: Ints) -> Scene:
     ]
     panels = [
         _plane("What each code decodes to", [], [atlas, *_path(trace, steps), *_ends(trace)], [_MOVE]),
-        Diagram("Decoded", 290, 384, sheet, tools=[Tool("Inspect", "Click a large pixel for its working.")]),
+        Diagram("Decoded", 290, 384, sheet, tools=[Tool("Inspect", "Click a pixel of the large digit.")]),
         _plane("Where held-out digits land", _classes(trace), _path(trace, steps), []),
     ]
     return Scene(panels, arrange="row", share=0.38, pace=5)
