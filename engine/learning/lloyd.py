@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from engine import progress
 from engine.numbers import Floats, Ints
 from engine.problem import InputError
 from engine.working import Expression, Line, Operator, Symbol, total
@@ -85,6 +86,7 @@ def lloyd(points: Floats, start: Floats, most_rounds: int = MOST_ROUNDS) -> Clus
     assignments: list[Ints] = []
     converged = False
     while not converged and len(assignments) < most_rounds:
+        progress.report(len(assignments) / most_rounds)
         squares = squared_distances(points, centres[-1])
         assignment = nearest(squares)
         converged = bool(assignments) and np.array_equal(assignment, assignments[-1])

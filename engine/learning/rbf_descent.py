@@ -178,8 +178,10 @@ class DescentTrace(Trace[RbfDescent]):
 
 
 def solve(problem: RbfDescent) -> DescentTrace:
-    fit = two_step(problem)
-    return DescentTrace(problem, fit, descend(problem, fit, problem.learns == "all"))
+    with progress.part(0, 2):
+        fit = two_step(problem)
+    with progress.part(1, 2):
+        return DescentTrace(problem, fit, descend(problem, fit, problem.learns == "all"))
 
 
 KIND = Kind(

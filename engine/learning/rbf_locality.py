@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind, Preset
 from engine.learning.rbf_design import CurveDesign, Fit, two_step
 from engine.learning.rbf_examples import WAVE
@@ -97,12 +98,14 @@ def _taught(layers: list[Layer], x: Floats, t: float) -> list[Layer]:
 def solve(problem: RbfLocality) -> LocalityTrace:
     if len(problem.points) > _MOST_POINTS:
         raise InputError("points", f"has more than this comparison's limit of {_MOST_POINTS:,}")
-    fit, (x, t) = two_step(problem), problem.lesson
+    with progress.part(0, 2):
+        fit, (x, t) = two_step(problem), problem.lesson
     phi = fit.features(np.array([[x]]))[0]
     if phi @ phi < 1e-6:
         raise InputError("lesson", "no bump reaches the new point; move it closer or widen the bumps")
     schedule = Schedule(0.03, _PRETRAINING, len(fit.t), None, "adam", snapshot_every=_PRETRAINING)
-    rival = train_rival(fit, problem.hidden, problem.seed, schedule)
+    with progress.part(1, 2):
+        rival = train_rival(fit, problem.hidden, problem.seed, schedule)
     w, layers = [fit.w], [rival.layers()]
     for _ in range(UPDATES):
         w.append(w[-1] - SHARE / (phi @ phi) * (w[-1] @ phi - t) * phi)

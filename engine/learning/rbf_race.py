@@ -76,11 +76,12 @@ class RaceTrace(Trace[RbfRace]):
 
 
 def solve(problem: RbfRace) -> RaceTrace:
-    fit = two_step(problem)
-    with progress.part(0, 2):
+    with progress.part(0, 3):
+        fit = two_step(problem)
+    with progress.part(1, 3):
         history = descend(problem, fit, bumps_learn=False)
     schedule = Schedule(problem.rate, problem.epochs, batch=len(fit.t), seed=None)
-    with progress.part(1, 2):
+    with progress.part(2, 3):
         rival = train_rival(fit, problem.hidden, problem.seed, schedule)
     # With one batch, an epoch's recorded loss is the cost before its update.
     last = cost(rival.predict(rival.layers(), fit.x), fit.t)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine import progress
 from engine.networks.activation_functions import Activation
 from engine.networks.elementary import Array
 from engine.networks.layers import weighted_sum
@@ -94,6 +95,8 @@ def repeat(
     kept = {}
     with np.errstate(all="ignore"):
         for update in range(updates + 1):
+            if update % 500 == 0:
+                progress.report(update / (updates + 1))
             done = backpropagate(current, *samples[update % len(samples)], loss)
             if update and not _usable(current, done):
                 break

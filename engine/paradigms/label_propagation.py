@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind, Preset
 from engine.learning.lloyd import squared_distances
 from engine.numbers import Floats, Ints, counted, show
@@ -133,6 +134,7 @@ def nearest_links(x: Floats, count: int) -> Ints:
     scale = (np.ptp(x, axis=0) ** 2).sum() or 1
     pairs = []
     for rows in np.array_split(np.arange(size), -(-size * size // _BLOCK)):
+        progress.report(rows[0] / size)
         squares = (squared_distances(x[rows], x) / scale).round(14)  # so that rounding error breaks no tie
         squares[np.arange(len(rows)), rows] = np.inf
         reach = np.partition(squares, count - 1, axis=1)[:, count - 1]
@@ -146,12 +148,14 @@ def nearest_links(x: Floats, count: int) -> Ints:
 def solve(problem: LabelPropagation) -> PropagationTrace:
     problem.require_hidden_labels()
     problem.require_at_most(MOST_LINKED, "label propagation")
-    point, neighbour = links = nearest_links(problem.x, problem.neighbours)
+    with progress.part(0, 2):
+        point, neighbour = links = nearest_links(problem.x, problem.neighbours)
     degrees = np.bincount(point)
     most_sweeps = min(MOST_SWEEPS, _MOST_SCORES // len(degrees), _MOST_VOTES // len(point))
     scores = [np.where(problem.labelled, 2.0 * problem.t - 1, 0.0)]
     converged = False
     while not converged and len(scores) <= most_sweeps:
+        progress.report((1 + len(scores) / most_sweeps) / 2)
         old = scores[-1]
         votes = old[neighbour]
         new = np.where(problem.labelled, old, np.bincount(point, votes) / degrees)

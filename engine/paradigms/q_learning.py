@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from engine import progress
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, Ints, counted, show
 from engine.paradigms.grid_world import ARROWS, ENDINGS, GridWorld, best_moves, drawn, value_iteration
@@ -197,6 +198,7 @@ def solve(problem: QLearning) -> QTrace:
     moves: list[int] = []
     updates: list[float] = []
     for episode in range(problem.episodes):
+        progress.report(episode / problem.episodes)
         s = starts[int(chance() * len(starts))]
         for _ in range(MOST_MOVES):
             explores, best = chance() < problem.exploration, max(q[s])
