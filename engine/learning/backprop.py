@@ -72,9 +72,7 @@ class BackpropTrace(OneUpdate):
                     "The next layer's δs come back along the old weights, then through this unit's slope."
                 )
             elif board.slopes_cancel:
-                sentence = (
-                    "δ = ∂L/∂z. The slopes of the log loss and of the activation cancel, leaving the error."
-                )
+                sentence = f"δ = ∂L/∂z. {board.cancelling}"
             elif is_coupled:
                 sentence = "δ = ∂L/∂z. Raising this z raises its own output and lowers all the others."
             else:

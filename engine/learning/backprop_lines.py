@@ -75,6 +75,13 @@ class Blackboard:
         """Log loss after a sigmoid or softmax gives δ in one line."""
         return self.loss.form in ("sigmoid_log", "softmax_log")
 
+    @property
+    def cancelling(self) -> str:
+        """Base 2, or softmax targets that do not add up to 1, leave more than ŷ − y."""
+        error = self.done.a[-1] - self.values["y", self.depth]
+        left = ", leaving the error" if np.allclose(self.done.delta[-1], error, atol=0) else ""
+        return f"The slopes of the log loss and of the activation cancel{left}."
+
     def symbol(self, quantity: str, k: int, index: Index = ()) -> Symbol:
         tex, labels = notation(quantity, k, index, self.depth, self.flat)
         return Symbol(name(quantity, k, index), tex, self.values[quantity, k][index], labels)

@@ -57,7 +57,7 @@ class MatrixTrace(OneUpdate):
                 "Wᵀ sends the next δ back." if k < self.board.depth else "The way back starts at the loss."
             )
             if len(lines) == 1:
-                sentences = ["The slopes of the log loss and of the activation cancel, leaving the error."]
+                sentences = [self.board.cancelling]
             elif self.problem.layers[k - 1].activation == "softmax":
                 sentences = [
                     start,

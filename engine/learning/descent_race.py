@@ -35,6 +35,10 @@ class RaceTrace(Trace[DescentRace]):
     def steps(self) -> int:
         return max(1, *(path.updates for path in self.paths.values()))
 
+    def opening_step(self) -> int:
+        """By then the paths have parted: plain descent and momentum make the same first move."""
+        return min(3, self.steps - 1)
+
     def working(self, step: int) -> Working:
         lines = [self._line(method, step) for method, path in self.paths.items() if step < path.updates]
         heights = {METHODS[m]: path.values[min(step + 1, path.updates)] for m, path in self.paths.items()}

@@ -128,7 +128,8 @@ def point_text(point: Floats) -> str:
 
 def outcome(f: TypedFunction, path: Path) -> str:
     after, end = counted(path.updates, "update"), path.points[-1]
-    where = f"{point_text(np.array(end))}, where f = {show(path.values[-1])}"
+    at = point_text(end) if len(end) > 1 else f"{f.names[0]} = {point_text(end)}"
+    where = f"{at}, where f = {show(path.values[-1])}"
     if path.verdict == "converged":
         return f"Stops after {after} at a {shape_at(f, end)}: {where}."
     if path.verdict == "diverged":
@@ -136,7 +137,7 @@ def outcome(f: TypedFunction, path: Path) -> str:
     if path.verdict == "undefined":
         return f"Stops after {after}: f or a derivative cannot be computed at the next point."
     if path.verdict == "singular":
-        return f"Stops after {after}: the Hessian has no inverse at {point_text(end)}."
+        return f"Stops after {after}: the Hessian has no inverse at {at}."
     if path.values[-1] > path.values[0]:
         return f"Ends higher than it began: f goes from {show(path.values[0])} to {show(path.values[-1])} in {after}."
     return f"Still moving after {after}, at {where}."

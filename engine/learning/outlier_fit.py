@@ -89,9 +89,9 @@ class FitTrace(Trace[OutlierFit]):
         for fit in (self.l2, self.l1):
             tag = rf"_{{\text{{{fit.name}}}}}"
             w, b = Symbol(f"w@{fit.name}", f"w{tag}", fit.w), Symbol(f"b@{fit.name}", f"b{tag}", fit.b)
-            a = Line(f"ŷ {fit.name}@{i}", rf"\hat{{y}}{tag}", w * x + b, fit.predictions[i], lit=[fit.name])
+            a = Line(f"ŷ {fit.name}@{i}", rf"\hat{{y}}{tag}", w * x + b, fit.predictions[i])
             loss = fit.loss.expression(a, y)
-            lines += [a, Line(f"{fit.name} loss@{i}", f"L{tag}", loss, fit.losses[i], lit=[fit.name])]
+            lines += [a, Line(f"{fit.name} loss@{i}", f"L{tag}", loss, fit.losses[i])]
         pulls = [abs(fit.loss.derivative(fit.predictions[i], y.value)) for fit in (self.l2, self.l1)]
         if self.l1.losses[i] <= 1e-9 * np.ptp(self.y):
             sentence = "It lies on the L1 line, at the corner of that loss."

@@ -46,6 +46,10 @@ class TwoStepTrace(Trace[D]):
     def steps(self) -> int:
         return len(self.plan)
 
+    def opening_step(self) -> int:
+        """Without k-means the first steps only set the widths, so Φ is filled in."""
+        return 0 if self.fit.clustering else self.step_of("row", len(self.fit.x))
+
     def step_of(self, stage: Stage, index: int = 0) -> int:
         """The step at which a centre's width, a point's row or the weights become known."""
         return max(step for step, (name, first) in enumerate(self.plan) if name == stage and first <= index)
@@ -92,6 +96,8 @@ class TwoStepTrace(Trace[D]):
                 )
             shown = lines.weight_lines(fit)
             last = " The last entry is the bias." if fit.has_bias and np.ndim(shown[0].value) else ""
+            if not np.ndim(shown[0].value) and len(shown) < len(fit.centres):
+                last = " These bumps have the largest weights; the table has them all."
             return Working("Weights.", said + last, shown, lit=["weights"])
         off = f"No point is further off than point {index + 1}." if fit.cost else "It meets every target."
         said = f"The output is the sum of the weighted bumps{' and the bias' * fit.has_bias}. {off}"
@@ -189,7 +195,10 @@ def _assigning(run: Clustering, round_: int) -> Working:
         said = f"The centres have moved, so {counted(len(switched), 'point')} must switch. Here is point {point + 1}."
     else:
         said = "No point switches, so the centres have settled."
-    return Working(f"k-means round {round_ + 1}, assign.", said, assignment_lines(run, round_, point))
+    worked = assignment_lines(run, round_, point)
+    if (shown := len(worked) - 1) < run.centres.shape[1]:
+        said += f" Only its {shown} nearest are shown."
+    return Working(f"k-means round {round_ + 1}, assign.", said, worked)
 
 
 def _moving(run: Clustering, round_: int) -> Working:

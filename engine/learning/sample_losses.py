@@ -57,6 +57,8 @@ class SampleTrace(CostTrace[SampleLosses]):
             Line(f"L@{i}", "L_{#}", loss, self.losses[i], [i + 1], slips=mistakes[problem.loss]),
             Line(f"∂L/∂ŷ@{i}", r"\text{∂}L\text{/∂}\hat{y}", derivative, slope, lit=["slope"]),
         ]
+        if problem.loss == "log" and a.value == y.value and slope:
+            return "The prediction is sure and right. The slope is not 0, but ŷ can go no further.", lines
         if slope:
             sign, way = ("positive", "lower") if slope > 0 else ("negative", "raise")
             return f"The slope is {sign}, so learning would {way} the prediction {show(a.value)}.", lines

@@ -98,7 +98,8 @@ class SparseTrace(Trace[SparsestSolution]):
         sentence = (
             f"All three solve the system. L1's choice is {'as' if agrees else 'not as'} sparse as L0's."
         )
-        return Working("Each norm's choice.", sentence, lines)
+        sparsest = list(map(self.solves, self.attempts)).index(True)
+        return Working("Each norm's choice.", sentence, lines, lit=[f"try{sparsest}"])
 
     def results(self) -> Mapping[str, Any]:
         return {name.lower(): x for name, x in self.least.items()}

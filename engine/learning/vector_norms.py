@@ -133,7 +133,7 @@ KIND = Kind(
     [
         Preset(
             "Two entries",
-            "From L1 on, each norm is how far its unit ball must grow to reach x.",
+            "From L1 on, each norm is the factor that scales its unit ball to reach x.",
             {"vector": [1.2, -0.9], "p": 4},
         ),
         Preset(

@@ -143,7 +143,7 @@ class RulesTrace(Trace[AssociationRules]):
             f"{sum(map(self.is_frequent, self.sets))} frequent and kept {counted(len(strong), 'rule')}."
         )
         best = max(strong, key=lambda rule: rule.lift, default=None)
-        return f"{found} Highest lift: {best}, at {show(best.lift)}." if best else found
+        return f"{found} Highest lift of those: {best}, at {show(best.lift)}." if best else found
 
 
 def solve(problem: AssociationRules) -> RulesTrace:

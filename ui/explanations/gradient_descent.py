@@ -53,10 +53,10 @@ networks use the gradient alone.
 The **gradient** $\nabla f$ is the column of first derivatives of a function with one output. A **Jacobian** has
 a row of first derivatives for each output, so that of $f$ is $\nabla f^\top$. The **Hessian** $H$ is the
 Jacobian of the gradient: $H_{ij} = \partial^2 f / \partial p_i\,\partial p_j$. In the table a semicolon starts
-a new row. A prime marks a value after the update.
+a new row. A prime on the point marks its value after the update.
 
 ### Common mistakes
-- Using $x - f/f'$, which seeks a root of $f$. A minimum is a root of $f'$.
+- Dividing $f$ by its slope, which seeks a root of $f$. A minimum is a root of the slope.
 - Trusting it to go downhill. It is drawn to maxima and saddles too.
 - Inverting $H$ entry by entry.
 """

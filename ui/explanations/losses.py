@@ -46,8 +46,8 @@ $\hat y_k$ is the probability given to class $k$, and $J$ the mean loss over $n$
 OUTLIER = r"""
 ### The idea
 Each point pulls on the line as hard as its loss is steep. Under L2 the pull is twice the error, so one far point
-can outweigh many near ones. Under L1 every point off the line pulls with strength 1, so moving an outlier further up
-changes nothing. It is the difference between a mean and a median.
+can outweigh many near ones. Under L1 every point off the line pulls with strength 1, so moving an outlier further above
+or below it changes nothing. It is the difference between a mean and a median.
 
 ### Symbols
 Each line is $\hat y = wx + b$. $\bar x$ and $\bar y$ are means over the $n$ points. MSE is the mean of

@@ -52,7 +52,7 @@ is the curved boundary of the input plane. The example has $2\sigma^2 = 1$, so $
 distance $r$.
 {_SYMBOLS}
 ### Common mistakes
-- Leaving out the bias. Two weights alone cannot give the four targets.
+- Leaving out the bias. With these centres, two weights alone cannot give XOR's four targets.
 - Thinking that any centres will do. Points that the bumps cannot tell apart stay together.
 """
 
