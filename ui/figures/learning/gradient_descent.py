@@ -1,6 +1,7 @@
 """Scenes of a descent on a typed function."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from engine.numbers import Floats, Ints, show
 from ui.figures.learning.landscape import Ground
 from ui.figures.shared.axes import counting_axis, span
 from ui.figures.shared.curves import rider
-from ui.figures.shared.traces import line
 from ui.scene import (
     Axis,
     Cell,
@@ -40,7 +40,7 @@ _RACERS: Sequence[tuple[str, Shape]] = (
 
 def downhill(trace: DescentTrace, steps: Ints) -> Scene:
     t = steps // trace.phases
-    heights = _heights([trace.path], t)
+    heights = _heights({"f": trace.path}, t)
     return Scene([_ground(trace, steps), _hand_table(trace, t), heights], share=0.56, pace=_pace(steps))
 
 
@@ -48,9 +48,8 @@ def surface(trace: DescentTrace, steps: Ints) -> Scene:
     ground = Ground(trace.problem, [trace.path])
     if ground.is_curve:
         return downhill(trace, steps)
-    return Scene(
-        [ground.surface(steps // trace.phases), _ground(trace, steps)], share=0.54, pace=_pace(steps)
-    )
+    from_above = replace(_ground(trace, steps), title="From above")
+    return Scene([ground.surface(steps // trace.phases), from_above], share=0.54, pace=_pace(steps))
 
 
 def newton(trace: DescentTrace, steps: Ints) -> Scene:
@@ -60,11 +59,15 @@ def newton(trace: DescentTrace, steps: Ints) -> Scene:
 
 def race(trace: RaceTrace, steps: Ints) -> Scene:
     paths = list(trace.paths.values())
-    ground, marks, legend = Ground(trace.problem, paths), [], []
+    ground, legend = Ground(trace.problem, paths), []
+    marks: list[Mark] = []
     for (method, path), (colour, shape) in zip(trace.paths.items(), _RACERS, strict=True):
-        marks += ground.trail(path, np.minimum(steps + 1, path.updates), colour, id=method, shape=shape)
+        # The first is larger, as plain descent and momentum make the same first move.
+        reached, radius = np.minimum(steps + 1, path.updates), 7 if marks else 10
+        marks += ground.trail(path, reached, colour, METHODS[method], id=method, shape=shape, r=radius)
         legend.append(Key(METHODS[method], colour, shape))
-    return Scene([ground.chart(marks, legend), _heights(paths, steps + 1)], share=0.58, pace=_pace(steps))
+    heights = _heights({METHODS[method]: path for method, path in trace.paths.items()}, steps + 1)
+    return Scene([ground.chart(marks, legend), heights], share=0.58, pace=_pace(steps))
 
 
 def _pace(steps: Ints) -> float:
@@ -77,12 +80,14 @@ def _ground(trace: DescentTrace, steps: Ints) -> Chart:
     (x, y), following = ground.places(path), np.minimum(t + 1, path.updates)
     marks, legend = _local_model(trace, ground, t)
     visited = range(min(path.updates, 60))
-    marks += [Dot(x[k], y[k], 3.5, fill=colours.ORANGE, width=0, shown=Each(t > k)) for k in visited]
+    marks += [
+        Dot(x[k], y[k], 3.5, fill=colours.ORANGE, width=0, shown=Each(t > k), tip=f"t = {k}") for k in visited
+    ]
     ends = (Each(x[t]), Each(y[t]), Each(x[following]), Each(y[following]))
     marks.append(
         Segment(*ends, id="move", head="arrow", colour=colours.RED, width=3, shown=Each(following > t))
     )
-    marks += ground.trail(path, t, colours.ORANGE, id="here")
+    marks += ground.trail(path, t, colours.ORANGE, "Descent", id="here", r=7)
     return ground.chart(marks, [Key("this update", colours.RED), *legend])
 
 
@@ -118,25 +123,23 @@ def _hand_table(trace: DescentTrace, t: Ints) -> Table:
     return Table("After t updates", list(entries[0]), rows)
 
 
-def _heights(paths: Sequence[Path], t: Ints) -> Chart:
+def _heights(named: Mapping[str, Path], t: Ints) -> Chart:
     """In a race, the height above the lowest point found, whose log axis shows how fast each closes in."""
+    paths = list(named.values())
     is_race, lowest = len(paths) > 1, min(path.values.min() for path in paths)
     floor = 1e-8 * (paths[0].values[0] - lowest) + 1e-30
     series: list[Floats] = [np.maximum(p.values - lowest, floor) if is_race else p.values for p in paths]
-    traces, marks = [], []
-    for values, (colour, shape) in zip(series, _RACERS, strict=False):
-        at = np.minimum(t, len(values) - 1)
-        mode = "lines" if len(values) > 1 else "markers"
-        updates = np.arange(len(values))
-        traces.append(line(updates, values, colour, 2, mode=mode))
-        marks.append(rider(updates, values, at, colour, shape=shape, tween=True))
+    marks: list[Mark] = []
+    for name, values, (colour, shape) in zip(named, series, _RACERS, strict=False):
+        updates, at = np.arange(len(values)), np.minimum(t, len(values) - 1)
+        marks.append(Curve(updates, values, colour=colour, tip=name))
+        marks.append(rider(updates, values, at, colour, shape=shape, tween=True, tip=f"{name}, now"))
     across = counting_axis("updates", max(path.updates for path in paths))
     low, high = min(map(np.min, series)), max(map(np.max, series))
     if is_race:
         up = Axis("f − lowest f", (low / 3, high * 3), log=True)
-        return Chart("Height above the lowest point found", across, up, traces, marks)
-
-    return Chart("Height", across, Axis("f", span(low, high, room=0.15)), traces, marks)
+        return Chart("Height above the lowest point found", across, up, marks=marks)
+    return Chart("Height", across, Axis("f", span(low, high, room=0.15)), marks=marks)
 
 
 def _derivatives(trace: DescentTrace, t: Ints) -> Table:

@@ -9,9 +9,9 @@ import numpy as np
 
 from engine.learning.descent_rules import Landscape, Path
 from engine.numbers import Floats, Ints
-from ui.figures.shared.curves import growing
+from ui.figures.shared.curves import growing, rider
 from ui.figures.shared.traces import line
-from ui.scene import Axis, Changes, Chart, Dot, Each, Gesture, Handle, Key, Mark, Tool, colours
+from ui.scene import Axis, Changes, Chart, Curve, Dot, Each, Gesture, Handle, Key, Mark, Tool, colours
 
 _MAP_SHADES = [[0, colours.BLUE], [1, colours.PAPER]]
 _SURFACE_SHADES = [[0, colours.BLUE], [1, colours.FAINT]]
@@ -26,6 +26,11 @@ class Ground:
     @property
     def is_curve(self) -> bool:
         return len(self.problem.start) == 1
+
+    @property
+    def title(self) -> str:
+        text = self.problem.f.text
+        return text if len(text) < 70 else "Your function"
 
     @cached_property
     def window(self) -> list[tuple[float, float]]:
@@ -64,10 +69,13 @@ class Ground:
     def places(self, path: Path) -> tuple[Floats, Floats]:
         return path.points[:, 0], path.values if self.is_curve else path.points[:, 1]
 
-    def trail(self, path: Path, reached: Ints, colour: str, **dot: Any) -> list[Mark]:
+    def trail(self, path: Path, reached: Ints, colour: str, name: str, **dot: Any) -> list[Mark]:
         """The path as far as each frame has `reached`, ending in a dot."""
         x, y = self.places(path)
-        return growing(x, y, reached, colour, ahead=False, width=2.5, r=7, tween=True, **dot)
+        marks = growing(x, y, reached, colour, ahead=False, width=2.5, tween=True, **dot)
+        for mark, part in zip(marks, ("path", "current point"), strict=True):
+            mark.tip = f"{name}: {part}"
+        return marks
 
     def _set_start(self, _: Landscape, gesture: Gesture) -> Changes:
         return {"start": (gesture.x, gesture.y)[: len(self.window)], "window": self.window}
@@ -76,18 +84,18 @@ class Ground:
         f, (x, y) = self.problem.f, self.places(self.paths[0])
         handle = Handle("start", "x" if self.is_curve else "xy")
         start = Dot(x[0], y[0], 11, id="start", colour=colours.INK, handle=handle, tip="The start")
-        tool = Tool("Start", "Click to start there.", "◯", on_space=self._set_start, on_drag=self._set_start)
+        hint = "Click to start there." + ("" if self.is_curve else " The bluer the map, the lower f is.")
+        tool = Tool("Start", hint, "◯", on_space=self._set_start, on_drag=self._set_start)
         axes, heights = self.grid(301 if self.is_curve else 61)
         if self.is_curve:
             across, up = Axis(f.names[0], self.window[0]), Axis("f", self.height_range(heights))
-            trace = line(axes[0], heights, colours.BLUE, 3)
+            trace = line(axes[0], heights, colours.BLUE, 3, name="f")
         else:
             options = {"constrain": "domain", "showgrid": False, "zeroline": False}
             across, up = (Axis(*axis, options=options) for axis in zip(f.names, self.window, strict=True))
             trace = {"x": axes[0], "y": axes[1], **self._contours(heights)}
-            legend = [*legend, Key("low", colours.BLUE_WASH, "area")]
         return Chart(
-            f.text if len(f.text) < 70 else "Your function",
+            self.title,
             across,
             up,
             [trace | {"hoverinfo": "skip"}],
@@ -105,9 +113,10 @@ class Ground:
         typical = np.median(above[above > 0]) if np.any(above > 0) else 1
         return {
             "type": "contour",
+            "name": "Contour level (rises with f)",
             "z": np.log1p(above / typical / (4 * typical)).round(4),
             "colorscale": _MAP_SHADES,
-            "contours": {"coloring": "heatmap"},
+            "contours": {"coloring": "fill"},
             "ncontours": 18,
             "opacity": 0.5,
             "line": {"color": colours.MUTED, "width": 1},
@@ -117,35 +126,32 @@ class Ground:
     def surface(self, reached: Ints) -> Chart:
         (xs, ys), heights = self.grid(41)
         path, names, (low, high) = self.paths[0], self.problem.f.names, self.height_range(heights)
-        x, y = path.points.T
-        z = path.values + 0.015 * (high - low)  # lifted, so that the surface does not swallow the line
-        ball = Dot(
-            Each(x[reached]), Each(y[reached]), 8, z=Each(z[reached]), id="ball", fill=colours.RED, tween=True
-        )
-        traces: list[dict[str, Any]] = [
-            {
-                "type": "surface",
-                "x": xs,
-                "y": ys,
-                "z": heights,
-                "colorscale": _SURFACE_SHADES,
-                "showscale": False,
-            },
-            {
-                "type": "scatter3d",
-                "mode": "lines",
-                "x": x,
-                "y": y,
-                "z": z,
-                "line": {"color": colours.ORANGE, "width": 7},
-            },
-        ]
+        x, y, z = places = np.vstack([path.points.T, path.values])
+        least, most = np.transpose([*self.window, (low, high)])
+        # A point far outside the box could be projected to anywhere.
+        outside = (abs(places.T - (least + most) / 2) > most - least).any(axis=1)
+        places[:, outside] = np.nan
+        # As marks, the path and the ball move without WebGL drawing the surface again.
+        trail = Curve(x, y, zs=z, upto=Each(reached + 1), colour=colours.ORANGE, width=3, tip="The path")
+        ahead = Curve(x, y, zs=z, colour=colours.ORANGE, dashed=True, width=1.5, tip="The whole path")
+        ball = rider(x, y, reached, colours.ORANGE, r=8, z=Each(z[reached]), id="ball", tween=True)
+        ball.colour, ball.tip = colours.INK, "The current point"
+        trace = {
+            "type": "surface",
+            "name": "f",
+            "x": xs,
+            "y": ys,
+            "z": heights,
+            "colorscale": _SURFACE_SHADES,
+        }
         axes = zip("xyz", (*names, "f"), (*self.window, (low, high)), strict=True)
         style = {"gridcolor": colours.FAINT, "showspikes": False, "nticks": 5, "tickfont": {"size": 12}}
         scene: dict[str, Any] = {
             f"{axis}axis": {"title": {"text": name}, "range": span, **style} for axis, name, span in axes
         }
         scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.55}
-        scene["camera"] = {"eye": {"x": -0.75, "y": -1.15, "z": 1}, "center": {"x": 0, "y": 0, "z": -0.2}}
+        scene["camera"] = {"eye": {"x": -0.85, "y": -1.35, "z": 1}, "center": {"x": 0, "y": 0, "z": -0.27}}
         layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}, "hovermode": False}
-        return Chart("The surface: drag to turn it", Axis(""), Axis(""), traces, [ball], layout=layout)
+        traces, marks = [trace | {"showscale": False}], [ahead, trail, ball]
+        turn = Tool("Turn", "Drag to turn the surface.")
+        return Chart(self.title, Axis(""), Axis(""), traces, marks, layout=layout, tools=[turn])
