@@ -14,7 +14,7 @@ from engine.paradigms.q_learning import QLearning
 from ui.catalogue import CATALOGUE
 from ui.editors.controls import next_seed, numerals
 from ui.editors.labelled_table import own_points
-from ui.editors.matrix import matrix
+from ui.editors.matrix import Rows, matrix
 from ui.editors.points import POINT_FIELDS
 from ui.explanations import paradigms as explanations
 from ui.figures.learning import (
@@ -34,9 +34,16 @@ from ui.views import View
 def kmeans_controls(form: Form[KMeans]) -> None:
     counts = numerals(range(1, MOST_CLUSTERS + 1))
     form.choice("clusters", "Clusters k", counts, writer=lambda _, k: {"clusters": k, "centres": ()})
-    if form.problem.centres:
-        names = [f"centre {j + 1}" for j in range(len(form.problem.centres))]
-        matrix(form, "centres", "Starting centres", rows=names, columns=["x₁", "x₂"])
+    if form.problem.centres or not form.unsolved:
+        names = [f"centre {j + 1}" for j in range(len(form.problem.centres) or form.problem.clusters)]
+        matrix(
+            form,
+            "centres",
+            "Starting centres",
+            lambda p: p.starts().tolist(),
+            rows=names,
+            columns=["x₁", "x₂"],
+        )
     form.button(
         "New random start", lambda problem: {"centres": (), "seed": next_seed(problem.seed)}, anew=True
     )
@@ -54,11 +61,19 @@ def basket_controls(form: Form[AssociationRules]) -> None:
     form.slider("min_confidence", "Minimum confidence", 0, 1, 0.05)
 
 
+def type_new_point(form: Form[Any]) -> None:
+    def read(problem: Any) -> Rows:
+        return [problem.new_point(problem.probe).tolist()] if problem.points else []
+
+    matrix(form, "probe", "The new point", read, lambda _, rows: {"probe": rows[0]}, columns=["x₁", "x₂"])
+
+
 def self_training_controls(form: Form[Any]) -> None:
     form.slider("given", "Labels given in each class", 1, 10)
     form.slider("per_round", "Guesses adopted each round", 1, max(40, len(form.problem.points) // 10))
     form.slider("threshold", "Least confidence", 0.5, 0.99, 0.01)
     own_points(form, lambda data: {"probe": None, "per_round": max(4, len(data["points"]) // 20)})
+    form.fold("Type the new point", type_new_point)
 
 
 def propagation_controls(form: Form[Any]) -> None:
@@ -77,6 +92,7 @@ def supervised_controls(form: Form[Any]) -> None:
     form.choice("kernel", "SVM: kernel", {"linear": "Linear", "rbf": "Gaussian"})
     form.scale("penalty", "SVM: penalty C", [0.01, 0.1, 1.0, 10.0, 100.0])
     own_points(form, lambda _: {"probe": None})
+    form.fold("Type the new point", type_new_point)
     form.fold("The network's training", training)
 
 

@@ -57,7 +57,7 @@ class DrawnData(InThePlane):
         """Where a learnt rule is tried out: as chosen, or else a little off the middle of the data."""
         if chosen:
             return np.array(chosen)
-        return np.round(self.mean + self.spread * [0.4, -0.2], 1 - int(np.floor(np.log10(self.spread.min()))))
+        return np.round(self.mean + self.spread * [0.2, -1], 1 - int(np.floor(np.log10(self.spread.min()))))
 
 
 class FewLabels(DrawnData):

@@ -35,6 +35,9 @@ class KMeans(DrawnData):
     """Where to start. If left out, k-means++ picks points."""
     seed: Seed = 0
 
+    def starts(self) -> Floats:
+        return np.array(self.centres or seeded_centres(self.x, self.clusters, self.seed, "clusters"))
+
 
 @dataclass(frozen=True, eq=False)
 class KMeansTrace(Trace[KMeans]):
@@ -142,7 +145,7 @@ def solve(problem: KMeans) -> KMeansTrace:
     problem.require_points(1)
     if problem.clusters > len(problem.points):
         raise InputError("clusters", f"cannot be more than the {counted(len(problem.points), 'point')}")
-    start = np.array(problem.centres or seeded_centres(problem.x, problem.clusters, problem.seed, "clusters"))
+    start = problem.starts()
     require_length("centres", start.tolist(), problem.clusters, "one per cluster")
     return KMeansTrace(problem, lloyd(problem.x, start))
 

@@ -36,3 +36,19 @@ def test_a_loaded_table_replaces_the_drawing_in_every_paradigm(visitor):
     expect(visitor.summary).to_contain_text("Points in each cluster: 3, 3")
     visitor.view("Self-training")
     expect(visitor.summary).to_contain_text("4 of 4 hidden labels right")
+
+
+def test_the_new_point_can_be_typed(visitor):
+    visitor.open("paradigms", view="classify").unfold("Type the new point")
+    with visitor.new_scene():
+        visitor.type("The new point, x₁", "-3")
+    expect(visitor.said).to_contain_text("the new point (−3, ")
+    expect(visitor.said).to_contain_text("The SVM says class 0")
+
+
+def test_a_start_that_was_chosen_at_random_can_be_typed_over(visitor):
+    visitor.open("paradigms", {"kind": "kmeans_clustering", "points": [[0, 0], [0, 0], [4, 0]]})
+    with visitor.new_scene():
+        visitor.type("Starting centres, centre 1, x₂", "9")
+    first, second = visitor.problem()["centres"]
+    assert (first[1], second[1]) == (9, 0) and {first[0], second[0]} == {0, 4}

@@ -54,7 +54,8 @@ def _believed(
     points, beliefs = problem.x[shown], beliefs[:, shown]
     wrong = (beliefs >= 0) & (beliefs != problem.t[shown])
     rings = [
-        Dot(x, y, 14, colour=colours.INK, width=2.5) for x, y in points[problem.labelled[shown]].tolist()
+        Dot(x, y, 14, colour=colours.INK, width=2.5, tip="Label given")
+        for x, y in points[problem.labelled[shown]].tolist()
     ]
     crosses = [
         Dot(
@@ -68,7 +69,7 @@ def _believed(
         )
         for i in np.flatnonzero(wrong.any(axis=0))
     ]
-    chart = plane(problem, title, under, [*rings, *crosses, *over], [*_KEYS, *legend], drag=drag_probe)
+    chart = plane(problem, title, [*under, *rings], [*crosses, *over], [*_KEYS, *legend], drag=drag_probe)
     for dot, fills in zip(dots(chart), _BELIEFS[beliefs].T.tolist(), strict=True):
         dot.fill = Each(fills)
     hint = "Click a point to make it one of those whose label is given."
@@ -79,7 +80,7 @@ def _believed(
 
 def _progress(problem: FewLabels, title: str, unit: str, steps: Ints, guesses: Sequence[Ints]) -> Chart:
     right, hidden = np.array([problem.score(row) for row in guesses]), int((~problem.labelled).sum())
-    marks = growing(steps + 1, right, np.arange(len(steps)), colours.PURPLE, ahead=False, tween=True)
+    marks = growing(steps + 1, right, np.arange(len(steps)), colours.PURPLE, tween=True, tip="Now")
     across = counting_axis(unit, steps[-1] + 1, first=1)
     up = Axis("hidden labels right", (0, 1.08 * hidden), options=whole_ticks(hidden))
     return Chart(Each([f"{title}: {count:,} of {hidden:,}" for count in right]), across, up, marks=marks)
@@ -91,7 +92,7 @@ def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
     under = [
         boundary.firing_side(tween=True),
         *fixed_line(trace.weights[0].tolist(), problem.x, colour=colours.MUTED, dashed=True),
-        boundary.line(width=3, tween=True),
+        boundary.line(width=3, tween=True, tip="The line"),
         *(
             Dot(x, y, 13, fill=colours.GREEN_WASH, colour=colours.GREEN, shown=Each(steps == step))
             for step, adopted in enumerate(trace.adopted)
@@ -119,7 +120,7 @@ def propagation(trace: PropagationTrace, steps: Ints) -> Scene:
     ends = problem.x[trace.links.T[kept]]
     xs, ys = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1).reshape(-1, 2).T
     guesses = [trace.guesses(step) for step in steps.tolist()]
-    links = Curve(xs, ys, colour=colours.MUTED, width=1, opacity=0.6)
+    links = Curve(xs, ys, colour=colours.MUTED, width=1, opacity=0.6, tip="Links")
     chart = _believed(
         problem, "Labels spread along links; size shows |f|", np.array(guesses), [links], [], []
     )

@@ -1,5 +1,6 @@
 """The scene of Q-learning: the painted grid with its table, value iteration's answer, and each episode's reward."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -55,10 +56,13 @@ def _place_start(image: Floats, touched: NDArray[np.bool_]) -> Floats:
     return moved
 
 
-_TOOLS = [
+_BRUSHES = [
     brush("Wall", WALL, "■", colours.MUTED),
     brush("Floor", FLOOR, "□"),
     *(brush(name.title(), cell, "●", _ENDING_COLOURS[cell]) for cell, name in ENDINGS.items()),
+]
+_TOOLS = [
+    *(replace(tool, hint="Click or drag on the grid.") for tool in _BRUSHES),
     painting_tool("Start", "Click a cell.", _place_start, "S"),
 ]
 

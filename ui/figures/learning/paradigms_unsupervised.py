@@ -31,8 +31,8 @@ from ui.scene import (
 
 
 def _drag_start(problem: Any, gesture: Gesture) -> Changes:
-    """The handle carries the starts that k-means++ chose, which become the user's own."""
-    centres = list(problem.centres or gesture.key["starts"])
+    """Any starts that k-means++ chose become the user's own."""
+    centres = problem.starts().tolist()
     centres[gesture.key["centre"]] = (gesture.x, gesture.y)
     return {"centres": centres}
 
@@ -49,11 +49,11 @@ def kmeans(trace: KMeansTrace, steps: Ints) -> Scene:
         spokes = [np.stack(np.broadcast_arrays(at[j], x[own == j]), axis=1).reshape(-1, 2)
                   for at, own in zip(centres, clusters, strict=True)]  # fmt: skip
         xs, ys = (Each([line[:, axis] for line in spokes]) for axis in range(2))
-        under.append(Curve(xs, ys, colour=colour, width=1, opacity=0.35))
+        under.append(Curve(xs, ys, colour=colour, width=1, opacity=0.35, tip=f"Centre {j + 1} to its points"))
         under.append(_from_start(start, centres[:, j], colour))
-        handle, tip = Handle({"centre": j, "starts": starts}, "xy"), f"Start of centre {j + 1}: drag it"
+        handle, tip = Handle({"centre": j}, "xy"), f"Start of centre {j + 1}: drag it"
         over += [
-            Dot(start[0], start[1], 7, shape="cross", id=f"start{j}", colour=colour, width=3, handle=handle, tip=tip),
+            Dot(start[0], start[1], 15, shape="cross", id=f"start{j}", colour=colour, width=3, handle=handle, tip=tip),
             Dot(
                 Each(centres[:, j, 0]), Each(centres[:, j, 1]), 13, groups=[f"centre{j}"], label=str(j + 1),
                 fill=colours.PAPER, colour=colour, width=4, bold=True, tween=True,
@@ -74,7 +74,9 @@ def kmeans(trace: KMeansTrace, steps: Ints) -> Scene:
 
 def _from_start(start: list[float], places: Any, colour: str) -> Mark:
     xs, ys = np.vstack([start, places]).T
-    return Curve(xs, ys, upto=Each(np.arange(len(places)) + 2), colour=colour, dashed=True)
+    return Curve(
+        xs, ys, upto=Each(np.arange(len(places)) + 2), colour=colour, dashed=True, tip="A centre's path"
+    )
 
 
 def _inertia(trace: KMeansTrace, steps: Ints) -> Chart:
@@ -83,7 +85,7 @@ def _inertia(trace: KMeansTrace, steps: Ints) -> Chart:
     every = np.arange(first, trace.steps)
     values = np.array([trace.inertia(step) for step in every.tolist()])
     now = values[(steps - first).clip(0)]
-    marks = growing(every, values, (steps - first).clip(-1), colours.PURPLE, ahead=False, tween=True)
+    marks = growing(every, values, (steps - first).clip(-1), colours.PURPLE, tween=True, tip="J now")
     titles = Each(
         [
             f"J = {show(j)}" if step >= first else "J, once all are assigned"
@@ -91,7 +93,7 @@ def _inertia(trace: KMeansTrace, steps: Ints) -> Chart:
         ]
     )
     across = counting_axis("step", trace.steps - 1)
-    return Chart(titles, across, Axis("summed squared distance J", (0, 1.1 * values.max() or 1)), marks=marks)
+    return Chart(titles, across, Axis("squared distances J", (0, 1.1 * values.max() or 1)), marks=marks)
 
 
 def rules(trace: RulesTrace, steps: Ints) -> Scene:
