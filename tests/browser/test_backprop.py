@@ -20,7 +20,7 @@ def test_a_network_is_typed_on_the_diagram_and_in_the_editor_and_follows_to_the_
         type_on_the_diagram(visitor, mark, text)
     visitor.unfold("Weights and biases")
     with visitor.new_scene():
-        visitor.type("Layer 1, x2", "-3")
+        visitor.type("Layer 1, x₂", "-3")
     # z = 2 × −1 − 3 × −2 − 3 = 1, and ∂L/∂w₁ = σ(1) × σ′(1) × −1.
     assert visitor.results() == ["=1", "≈0.7311"]
     for _ in range(3):

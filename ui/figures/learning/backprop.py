@@ -1,6 +1,7 @@
 """The scene of one update: the network, filling with values on the way forward and with δs on the way back."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from ui.scene.tools import read, type_field
 TYPE = Tool(
     "Type", "Click a weight, an input or a target to type it, or a unit to type its bias.", on_type=type_field
 )
-_WIDTH, _LOSS_ROOM = 1010, 225
+_WIDEST, _LOSS_ROOM = 1010, 210
+_COLUMN, _GAP, _CROSSING_GAP = 106, 150, 222
 _FLOW = {"forward": 1, "deltas": -1, "gradients": -1}
 
 
@@ -43,6 +45,12 @@ def headings(problem: SmallNetwork) -> list[str]:
     ]
 
 
+def _width(sizes: Sequence[int]) -> float:
+    """No wider than the links' labels need, so that a phone has little or nothing to scroll."""
+    gap = _CROSSING_GAP if any(min(pair) > 1 for pair in pairwise(sizes)) else _GAP
+    return min(_WIDEST, _LOSS_ROOM + _COLUMN * len(sizes) + gap * (len(sizes) - 1))
+
+
 def one_update(trace: OneUpdate, steps: Ints) -> Scene:
     picture = _Picture(trace, steps)
     legend = [
@@ -52,13 +60,14 @@ def one_update(trace: OneUpdate, steps: Ints) -> Scene:
     ]
     marks = picture.sheet.finished([*picture.links(), *picture.targets(), *picture.units()])
     return Scene(
-        [Diagram("Network", _WIDTH, picture.sheet.height, marks, legend=legend, tools=[TYPE])], pace=0.6
+        [Diagram("Network", picture.width, picture.sheet.height, marks, legend=legend, tools=[TYPE])],
+        pace=0.6,
     )
 
 
 def sketch(problem: SmallNetwork) -> Scene:
     """The numbers alone, to be corrected, when the loss is not defined."""
-    sheet = NetworkSheet(problem.sizes, _WIDTH, 380)
+    sheet = NetworkSheet(problem.sizes, _width(problem.sizes), 380)
     marks = sheet.headings(headings(problem))
     for i, x in enumerate(problem.inputs):
         marks += sheet.unit(0, i, brief(x), **typeable(problem, "a", 0, (i,)))
@@ -68,14 +77,15 @@ def sketch(problem: SmallNetwork) -> Scene:
                 marks += sheet.link(k, j, i, [w], brief(w), **typeable(problem, "w", k, (j, i)))
             marks += sheet.unit(k, j, f"b = {brief(layer.biases[j])}", **typeable(problem, "b", k, (j,)))
     return Scene(
-        [Diagram("Network", _WIDTH, sheet.height, sheet.finished(marks), legend=SIGNS, tools=[TYPE])]
+        [Diagram("Network", sheet.width, sheet.height, sheet.finished(marks), legend=SIGNS, tools=[TYPE])]
     )
 
 
 class _Picture:
     def __init__(self, trace: OneUpdate, steps: Ints) -> None:
         self.trace, self.problem, self.steps = trace, trace.problem, steps.tolist()
-        self.sheet = NetworkSheet(self.problem.sizes, _WIDTH - _LOSS_ROOM, 320)
+        self.width = _width(self.problem.sizes)
+        self.sheet = NetworkSheet(self.problem.sizes, self.width - _LOSS_ROOM, 320)
         self.digits = 4 if self.sheet.type_size > 15 and len(self.problem.layers) < 4 else 3
         self.last = trace.steps - 1 if trace.loss_after is not None else trace.steps
 
@@ -164,7 +174,7 @@ class _Picture:
             sheet.unit_size[0] / 2,
             sheet.y(depth, 0) / 2 + sheet.y(depth, sheet.sizes[-1] - 1) / 2,
         )
-        target_x, loss_x = sheet.x(depth) + 2 * reach + 6, _WIDTH - reach - 6
+        target_x, loss_x = sheet.x(depth) + 2 * reach + 6, self.width - reach - 6
         marks: list[Mark] = [
             Text(target_x, 9, "target y", colour=colours.MUTED),
             Text(loss_x, 9, "loss L", colour=colours.MUTED),

@@ -109,11 +109,11 @@ def check(trace: CheckTrace, steps: Ints) -> Scene:
         rows.append(
             Row([symbol, show(gradient, 7), show(estimate, 7), brief(gap, 2), verdict], id=f"step{step}")
         )
-    titles = ["", "backpropagation", "finite difference", "gap", "agree"]
+    titles = ["", "backprop", "estimate g", "gap", "agree"]
     gaps = np.array([trace.gaps_by_nudge(step) for step in steps.tolist()]).clip(_SMALLEST_GAP, 1e30)
     now = trace.gaps[steps].clip(_SMALLEST_GAP, 1e30)
     marks = [
-        Curve(NUDGES, Each(gaps), colour=colours.BLUE, width=3),
+        Curve(NUDGES, Each(gaps), colour=colours.BLUE, width=3, tip="The gap"),
         Dot(trace.problem.epsilon, Each(now), 7, fill=colours.PURPLE),
     ]
     reach = (min(NUDGES[0], trace.problem.epsilon) / 3, 3 * max(NUDGES[-1], trace.problem.epsilon))
@@ -148,7 +148,7 @@ def cost(trace: CostTrace, steps: Ints) -> Scene:
         for method, (counts, colour, shape) in methods.items()
     ]
     chart = Chart(
-        f"With more layers of {trace.widest}",
+        f"With more layers, {trace.widest} wide",
         Axis(f"layers (yours has {len(sizes) - 1})", options={"dtick": 1}),
         Axis("multiplications", log=True, options={"dtick": 1}),
         curves,

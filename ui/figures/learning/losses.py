@@ -77,6 +77,7 @@ def _loss_marks(
         colour=colours.PURPLE,
         width=2.5,
         shown=Each(is_sample),
+        tip="Tangent",
     )
     mean = Segment(
         span[0],
@@ -87,6 +88,7 @@ def _loss_marks(
         colour=colours.GREEN,
         dashed=True,
         shown=Each(~is_sample),
+        tip="Cost",
     )
     name = Text(sum(span) / 2, trace.cost, f"cost J = {show(trace.cost)}", dy=-17, shown=Each(~is_sample))
     return [tangent, mean, name, *_sample_dots(x, trace.losses, movable=True)]
@@ -128,10 +130,10 @@ def loss_curves(trace: SampleTrace, steps: Ints) -> Scene:
         slope = rule.derivative(grid, np.full_like(grid, target))
         if problem.loss == "absolute":
             slope[grid == 0] = np.nan  # a jump, not a steep stretch
-        curves.append(
-            line(grid, rule.terms(grid, np.full_like(grid, target)), colour, dashed=colour == colours.ORANGE)
-        )
-        slopes.append(line(grid, slope, colour, dashed=colour == colours.ORANGE))
+        dashed, when = colour == colours.ORANGE, f" for y = {show(target)}" * (problem.loss == "log")
+        heights = rule.terms(grid, np.full_like(grid, target))
+        curves.append(line(grid, heights, colour, dashed=dashed, name=f"Loss{when}"))
+        slopes.append(line(grid, slope, colour, dashed=dashed, name=f"Derivative{when}"))
     loss = Chart(
         "The loss",
         across,
@@ -164,7 +166,8 @@ def class_losses(trace: ClassTrace, steps: Ints) -> Scene:
     bars: list[Mark] = []
     for k, name in enumerate(names):
         is_true, heights = true[current] == k, a[current, k]
-        bars.append(bar(k, Each(heights), fill=either(is_true, colours.BLUE, colours.FAINT), width=0))
+        fill = either(is_true, colours.BLUE, colours.FAINT)
+        bars.append(bar(k, Each(heights), fill=fill, width=0, tip=f"Class {name}"))
         bars.append(Text(k, Each(heights), numbers(heights), dy=-18, bold=Each(is_true)))
         bars += [
             Dot(
@@ -186,14 +189,14 @@ def class_losses(trace: ClassTrace, steps: Ints) -> Scene:
         named_axis("class", names),
         Axis("probability ŷ", (0, 1.3), options={"tickvals": [0, 0.5, 1]}),
         marks=bars,
-        tools=[Tool("Move", "Drag a bar.", on_drag=_move_bar)],
+        tools=[Tool("Move", "Drag the top of a bar.", on_drag=_move_bar)],
     )
     top, span = max(3, 1.2 * trace.losses.max()), (-0.04, 1.04)
     loss = Chart(
         "The loss",
         Axis("ŷ of the true class", span),
         Axis("L", (-0.07 * top, top)),
-        [line(_CHANCES, problem.rule.terms(_CHANCES, np.ones_like(_CHANCES)), colours.BLUE)],
+        [line(_CHANCES, problem.rule.terms(_CHANCES, np.ones_like(_CHANCES)), colours.BLUE, name="Loss")],
         _loss_marks(trace, a[samples, true], trace.slopes[samples, true], span, steps),
         tools=[Tool("Move", "Drag a sample.", on_drag=_move_true_class)],
     )
@@ -253,6 +256,7 @@ def two_fits(trace: FitTrace, steps: Ints) -> Scene:
                 colour=colour,
                 width=1,
                 groups=[f"point{k}"],
+                tip=f"Point {k + 1} on the {fit.name} fit",
             )
             for k in range(n)
         ]

@@ -74,20 +74,20 @@ def balls(trace: NormTrace, steps: Ints) -> Scene:
             )
         )
         tools.append(Tool("Move", "Drag x.", on_drag=drag_field("xy")))
-    title = "Unit balls, and one grown to reach x" if is_plane else "Unit balls for two entries"
+    title = "Unit balls, and one scaled to reach x" if is_plane else "Unit balls for two entries"
     axes = Axis("x₁", (-reach, reach)), Axis("x₂", (-reach, reach))
     plane = Chart(title, *axes, marks=marks, equal=True, legend=legend, tools=tools)
     return Scene([plane, _norm_bars(trace)], share=0.6, pace=0.6)
 
 
 def _norm_bars(trace: NormTrace) -> Chart:
+    names = [norm_name(p) for p in trace.problem.orders.values()]
     marks: list[Mark] = []
     for place, ((key, size), colour) in enumerate(zip(trace.norms.items(), _BALL_COLOURS, strict=True)):
         marks += [
-            bar(place, size, id=key, fill=colour, width=0),
+            bar(place, size, id=key, fill=colour, width=0, tip=names[place]),
             Text(place, size, show(size), dy=-13),
         ]
-    names = [norm_name(p) for p in trace.problem.orders.values()]
     across = named_axis("norm", names)
     return Chart(
         "The size of x by each norm",
@@ -145,7 +145,7 @@ def _touching(trace: PenaltyTrace, method: str, steps: Ints) -> Chart:
     (p, colour, wash), path = _PENALTIES[method], trace.paths[method]
     w, free = path[steps], path[0]
     ball: Floats = norm(w.T, p)[:, None, None] * unit_ball(p)[:, :: 2 if p == 1 else 4]
-    reach = 0.9 * norm(free, 1) or 1
+    reach = norm(free, 1) or 1
     places = min(3 - int(np.floor(np.log10(reach))), 20)  # finer than a pixel, and far fewer bytes
     contours = np.array([trace.contour(at) for at in w]).round(places)
     marks = [
@@ -153,10 +153,19 @@ def _touching(trace: PenaltyTrace, method: str, steps: Ints) -> Chart:
         Curve(Each(contours[:, 0]), Each(contours[:, 1]), colour=colours.PURPLE, width=2, tween=True),
         Curve(path[:, 0], path[:, 1], upto=Each(steps + 1), colour=colours.MUTED, dashed=True, width=1.5),
         Dot(free[0], free[1], 5, shape="cross", colour=colours.INK, tip="The least-squares weights"),
-        Dot(Each(w[:, 0]), Each(w[:, 1]), 6, id=method, fill=colours.INK, colour=colours.PAPER, tween=True),
+        Dot(
+            Each(w[:, 0]),
+            Each(w[:, 1]),
+            6,
+            id=method,
+            fill=colours.INK,
+            colour=colours.PAPER,
+            tween=True,
+            tip="w",
+        ),
     ]
-    axes = [Axis(f"w{subscript(j + 1)}", (free[j] / 3 - reach, free[j] / 3 + reach)) for j in range(2)]
-    legend = [Key("equal MSE", colours.PURPLE)]
+    axes = [Axis(f"w{subscript(j + 1)}", (free[j] / 4 - reach, free[j] / 4 + reach)) for j in range(2)]
+    legend = [Key("equal MSE", colours.PURPLE) if p == 1 else Key("least MSE", colours.INK, "cross")]
     titles = Each([f"{method.capitalize()}: w = {vector_text(at)}" for at in w])
     return Chart(titles, axes[0], axes[1], marks=marks, equal=True, legend=legend)
 
@@ -169,7 +178,9 @@ def _paths(trace: PenaltyTrace, methods: Sequence[str], steps: Ints) -> Chart:
     for method in methods:
         for j, weights in enumerate(trace.paths[method].T):
             colour = _PENALTIES[method][1] if is_pair else colours.SERIES[j]
-            traces.append(line(strengths, weights, colour, dashed=method == "ridge"))
+            traces.append(
+                line(strengths, weights, colour, dashed=method == "ridge", name=f"{method} w{j + 1}")
+            )
             fill = either(weights[steps] == 0, colours.PAPER, colour)
             marks.append(Dot(now, Each(weights[steps]), 5, fill=fill, colour=colour, tween=True))
             if is_pair and method == "lasso":

@@ -29,12 +29,21 @@ def _costs(runs: Sequence[tuple[Floats, str]], best: float, epochs: Ints) -> Cha
     floor = max(max(costs[0] for costs, _ in runs), 1e-30) * 10.0**-_DECADES
     bottom, last = max(floor, min(best, *(costs.min() for costs, _ in runs))), max(1, int(epochs[-1]))
     marks: list[Mark] = [
-        Segment(0, max(best, floor / 10), last, max(best, floor / 10), colour=EXACT, width=1.5)
+        Segment(
+            0,
+            max(best, floor / 10),
+            last,
+            max(best, floor / 10),
+            colour=EXACT,
+            width=1.5,
+            tip="Pseudo-inverse",
+        )
     ]
     for costs, colour in runs:
         xs = np.unique(np.r_[0, epochs].clip(max=len(costs) - 1))
         ys, now = costs[xs].clip(floor / 10), np.searchsorted(xs, epochs, "right")
-        marks += growing(xs, ys, now - 1, colour, dashed=colour == MLP)
+        name = "MLP" if colour == MLP else "RBF network"
+        marks += growing(xs, ys, now - 1, colour, dashed=colour == MLP, tip=name)
     up = log_axis("cost E", bottom / 2, top * 2)
     return Chart("Cost on the training points", counting_axis("epoch", last), up, marks=marks)
 
@@ -83,14 +92,14 @@ def locality(trace: LocalityTrace, steps: Ints) -> Scene:
     before, after = trace.outputs(0, grid), np.array([trace.outputs(step + 1, grid) for step in steps])
     up = span(after - before, 0, room=0.1)
     under: list[Mark] = []
-    changes: list[Mark] = [Segment(x, up[0], x, up[1], colour=colours.RED, width=1)]
+    changes: list[Mark] = [Segment(x, up[0], x, up[1], colour=colours.RED, width=1, tip="The new point")]
     for k, colour in enumerate((RBF, MLP)):
         style = {"colour": colour, "width": 3, "dashed": colour == MLP, "tween": True}
         under += [
             plot.curve(grid, before[k], colour=colour, width=1, opacity=0.5),
             plot.curve(grid, after[:, k], **style),
         ]
-        changes.append(plot.curve(grid, after[:, k] - before[k], **style))
+        changes.append(plot.curve(grid, after[:, k] - before[k], tip=str(_BOTH[k].label), **style))
     centres = [centre_dot(j, c, CENTRE_LEVEL, RBF) for j, c in enumerate(trace.fit.centres[:, 0])]
     fits = plot.chart("Before (thin) and now", [*under, *centres], [lesson_dot((x, t))], _BOTH)
     change = Chart(
@@ -119,7 +128,7 @@ def growth(trace: GrowthTrace, steps: Ints) -> Scene:
     n, d = trace.problem.per_axis, np.arange(1, trace.steps + 1)
     drawn = 4 if n <= 5 else 3
     grids: list[Mark] = []
-    for k, size in enumerate((16, 13, 7, 3)[:drawn], 1):
+    for k, size in enumerate((16, 13, max(7, 24 / n), max(3, 18 / n))[:drawn], 1):
         (lines, dots), shown = _lattice(n, k), Each(np.minimum(d, drawn) == k)
         grids += [
             Drawing(lines, 250, 150, colour=colours.FAINT, width=1, shown=shown),
@@ -139,7 +148,7 @@ def growth(trace: GrowthTrace, steps: Ints) -> Scene:
             Dot(Each(d[steps]), Each(counts), 7, id=name, fill=colour, tween=True),
         ]
     across = Axis("inputs d", (0.5, trace.steps + 0.5), options={"dtick": 1})
-    up = Axis("count", (1, 5 * max(trace.bumps[-1], trace.mlp_weights[-1])), log=True)
+    up = log_axis("count", 1, 5 * max(trace.bumps[-1], trace.mlp_weights[-1]))
     legend = [Key("bumps M", RBF), Key("the MLP's weights and biases W", MLP, "dashed")]
     return Scene(
         [sheet, Chart("Size of the network", across, up, marks=marks, legend=legend)], share=0.5, pace=1

@@ -23,12 +23,12 @@ _MOST_SPOKES = 150
 _UNIT_SQUARE = np.array([[0.0, 0], [1, 1]])
 
 
-def centre_dot(j: int, x: Any, y: Any, colour: str, **options: Any) -> Mark:
+def centre_dot(j: int, x: Any, y: Any, colour: str, **options: Any) -> Dot:
     style: dict[str, Any] = {"colour": colour, "fill": colours.PAPER, "width": 2.5, "size": 13, "bold": True}
     return Dot(x, y, 10, shape="diamond", label=str(j + 1), groups=[f"centre{j}"], **style | options)
 
 
-def _centres(trace: TwoStepTrace[Any], steps: Ints, level: float | None = None) -> list[Mark]:
+def _centres(trace: TwoStepTrace[Any], steps: Ints, level: float | None = None) -> list[Dot]:
     """Each centre twice: while k-means runs a drag moves its start, and afterwards it pins it."""
     moving, marks = steps < trace.step_of("widths"), []
     for j, path in enumerate(trace.centres_at(steps).transpose(1, 2, 0)):
@@ -60,7 +60,7 @@ def _spokes(trace: TwoStepTrace[Any], steps: Ints, points: Floats, level: float 
     starts = np.broadcast_to(points[some], ends.shape)
     lines = np.stack([starts, ends, ends * np.nan], axis=2).reshape(len(ends), -1, 2).astype(np.float32)
     xs, ys = (Each([*lines[..., axis], *[[]] * (len(steps) - len(ends))]) for axis in (0, 1))
-    return [Curve(xs, ys, colour=colours.MUTED, width=1, opacity=0.6)]
+    return [Curve(xs, ys, colour=colours.MUTED, width=1, opacity=0.6, tip="Points to their centres")]
 
 
 def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
@@ -72,6 +72,7 @@ def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
     under = _spokes(trace, steps, np.c_[fit.x, fit.t], CENTRE_LEVEL)
     for j in range(bumps):
         sized, style = steps >= trace.step_of("widths", j), {"colour": unit_colour(j), "id": f"bump{j}"}
+        style["tip"] = f"Bump {j + 1}"
         under += [
             plot.curve(grid, features[:, j], shown=Each(sized & ~solved), **style),
             plot.curve(grid, features[:, j] * fit.w[j], shown=Each(solved), **style),
@@ -83,7 +84,7 @@ def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
     )
     under += [Dot(x, Each(fit.phi[rows, j]), 4, fill=unit_colour(j), shown=reading) for j in range(bumps)]
     ending = {"width": either(solved, 4, 1.5), "dashed": Each(~solved), "opacity": either(solved, 1, 0.4)}
-    under.append(plot.curve(grid, features @ fit.w, **ending))
+    under.append(plot.curve(grid, features @ fit.w, tip="Final output", **ending))
     fills = []
     if (assignments := trace.assignments_at(steps)) is not None:
         palette = np.array([*map(unit_colour, range(bumps)), colours.INK])
@@ -142,9 +143,11 @@ def _plane(trace: ClassifierTrace, steps: Ints) -> Chart:
         legend.append(Key("wrong", colours.RED, "circle"))
     centres = _centres(trace, steps)
     chart = point_chart(trace.problem, "Input plane", under, centres, legend)
-    for mark in centres:  # a centre may sit on a point, which must still show
-        mark.fill, mark.width = colours.PURPLE_WASH, 2
+    for mark in centres:  # a centre may sit on a point, which must still show, and would hide its number
+        mark.fill, mark.caption, mark.caption_angle, mark.label = colours.PURPLE_WASH, mark.label, -45, None
+        mark.size = 16
     boundary = surface.border(y.clip(-9, 9).round(3), THRESHOLD, either(solved, colours.INK, colours.FAINT))
+    boundary["name"] = "Output y"
     crossed = [boundary] if y.min() < THRESHOLD - 1e-3 and y.max() > THRESHOLD + 1e-3 else []
     return replace(chart, traces=[*chart.traces, *crossed], tools=PLANE_TOOLS)
 
@@ -176,7 +179,7 @@ def feature_space(trace: ClassifierTrace, steps: Ints) -> Scene:
                 fill=colour,
                 colour=colours.PAPER,
                 width=1,
-                opacity=either(steps >= trace.step_of("row", i), 1, 0.25),
+                opacity=either(steps >= trace.step_of("row", i), 1, 0.35),
                 caption=inputs if sharing[:1] == [i] else None,
                 tip=f"Point {i + 1}",
                 pick=f"point:{i}",
