@@ -116,7 +116,7 @@ VIEWS = [
     View(
         name="forecast",
         title="Forecast",
-        question="Does it beat a window, or just repeating the last value?",
+        question="Does it beat a window of values, and the last value alone?",
         kind="echo_forecast",
         scene=three_forecasts,
         controls=forecast_controls,
@@ -126,7 +126,7 @@ VIEWS = [
     View(
         name="readout",
         title="Ridge readout",
-        question="Why penalise the readout's weights?",
+        question="Why penalise the readout’s weights?",
         kind="echo_forecast",
         scene=readout,
         controls=readout_controls,

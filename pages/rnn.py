@@ -150,7 +150,6 @@ def _schedule(form: Form[Any], most_units: int, epochs: tuple[int, int]) -> None
 
 
 def race_controls(form: Form[MemoryRace]) -> None:
-
     type_numbers(form, "lengths", "Letters in a row, 6 to 60")
     form.slider("forget_bias", "Gates’ starting bias", -5, 5, 0.5)
     form.choice("gradient", "Gradient shown", {"before": "Before training", "after": "After"})

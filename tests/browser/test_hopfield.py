@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -50,3 +52,9 @@ def test_typed_vectors_follow_from_storing_to_recall_and_the_state_graph(visitor
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("state−+−−"))
     expect(visitor.summary).to_contain_text("pattern 1 inverted")
+    visitor.page.mouse.move(0, 0)
+    visitor.type("Go to", "4")
+    expect(visitor.mark("state−+−+")).to_have_class(re.compile("ns-lit"))
+    expect(visitor.mark("state−+−−")).not_to_have_class(re.compile("ns-lit"))
+    visitor.type("Go to", "0")
+    expect(visitor.mark("state−+−−")).to_have_class(re.compile("ns-lit"))

@@ -125,6 +125,8 @@ its length, averaged over the held-out rows.
 
 ### Common mistakes
 - Concluding that Elman's network cannot *hold* a memory. Suitable weights can; the trouble is finding them.
+- Reading a small gradient after training as vanishing. A network that is right has little error to send back, so
+  compare the first letter with the last on the same curve.
 - Ranking the GRU and the LSTM by one run. Try other seeds.
 """
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.numbers import Ints, show, subscript, typed
 from engine.sequences.echo_by_hand import EchoByHandTrace
+from ui.figures.memory.rnn_unrolled import short
 from ui.figures.shared.signs import sign_colour
 from ui.scene import (
     Box,
@@ -17,6 +18,7 @@ from ui.scene import (
     Row,
     Scene,
     Table,
+    Text,
     Tool,
     colours,
     numbers,
@@ -41,6 +43,7 @@ def _fixed_link(source: str, target: str, path: list[str | int], weight: float, 
         head="arrow",
         bend=bend or None,
         label=show(weight),
+        size=17,
         label_at=label_at.get((source, target)),
         colour=sign_colour(weight, colours.FAINT),
         handle=Handle(path, entry=typed(weight)),
@@ -54,7 +57,8 @@ def _wiring(trace: EchoByHandTrace, steps: Ints) -> Diagram:
     outputs = np.where(steps == trace.steps - 1, trace.answer["forecast"], np.nan)
 
     def node(name: str, x: float, y: float, values: np.ndarray) -> Dot:
-        return Dot(x, y, 30, id=name, fill=colours.PAPER, colour=colours.INK, label=numbers(values), size=14)
+        label = Each([short(value) if value == value else "" for value in values.tolist()])
+        return Dot(x, y, 30, id=name, fill=colours.PAPER, colour=colours.INK, label=label, size=16)
 
     source = node("input", 40, 165, np.array(problem.series)[times - 1])
     output = node("output", 520, 165, outputs)
@@ -71,12 +75,22 @@ def _wiring(trace: EchoByHandTrace, steps: Ints) -> Diagram:
             bend = 20 if i != j else -1 if i == 1 else 0
             links.append(_fixed_link(f"unit{j}", f"unit{i}", ["weights", i, j], weight, bend))
         label = Each([show(trace.v[i], 3) if known else f"v{subscript(i + 1)}" for known in fitted])
-        out = Edge(f"unit{i}", "output", head="arrow", colour=colours.GREEN, label=label, groups=["readout"])
+        out = Edge(
+            f"unit{i}", "output", head="arrow", colour=colours.GREEN, label=label, size=17, groups=["readout"]
+        )
         bow = (0, 22, 62)[len(places) - 1]
         out.dashed, out.bend = Each(~fitted), (bow, -bow, 0)[i] or None
         links.append(out)
     pool = Box(130, 4, 290, 322, fill=colours.PANEL, radius=28)
-    return Diagram("Only the readout v is learnt", 580, 330, [pool, *links, *nodes], tools=[_TYPE])
+    parts = [
+        Text(x, 344, name, size=16, bold=True, colour=colour)
+        for x, name, colour in (
+            (64, "input weights u", colours.MUTED),
+            (275, "reservoir W", colours.MUTED),
+            (490, "readout v", colours.GREEN),
+        )
+    ]
+    return Diagram("Only the readout v is learnt", 580, 356, [pool, *parts, *links, *nodes], tools=[_TYPE])
 
 
 def _table(trace: EchoByHandTrace, steps: Ints) -> Table:

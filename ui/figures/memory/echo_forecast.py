@@ -6,6 +6,7 @@ from engine.numbers import Ints, show
 from engine.sequences.echo_forecast import FIRST_FORECAST, METHODS, POWERS, EchoForecastTrace
 from engine.series.samples import outline
 from ui.editors.series import series_chart, value_range
+from ui.figures.shared.axes import log_axis
 from ui.figures.shared.curves import rider
 from ui.figures.shared.signs import SIGNED
 from ui.figures.shared.traces import line
@@ -28,8 +29,10 @@ from ui.scene import (
     colours,
     numbers,
 )
+from ui.scene.marks import Shape
 
 _COLOURS = {"reservoir": colours.BLUE, "time_delay": colours.ORANGE, "last_value": colours.MUTED}
+_SHAPES: dict[str, Shape] = {"reservoir": "circle", "time_delay": "square", "last_value": "diamond"}
 _BUCKETS, _UNITS_SHOWN = 300, 20
 _PENALTY = Tool(
     "Ridge",
@@ -66,8 +69,12 @@ def _held_out(trace: EchoForecastTrace, steps: Ints, methods: list[str]) -> Char
     for method in methods:
         values, colour, plain = trace.forecasts[method], _COLOURS[method], method == "last_value"
         curve = Curve(times[places], values[places], upto=upto, colour=colour, dashed=plain, shown=begun)
-        marks = [curve, rider(times, values, now, colour, r=5, id=method, shown=begun), *marks]
-        legend.append(Key(METHODS[method], colour, "dashed" if plain else "line"))
+        marks = [
+            curve,
+            rider(times, values, now, colour, r=5, shape=_SHAPES[method], id=method, shown=begun),
+            *marks,
+        ]
+        legend.append(Key(METHODS[method], colour, "dashed" if plain else _SHAPES[method]))
     up = Axis("x", value_range(trace.actual, *(trace.forecasts[method] for method in methods)))
     truth = line(times[places], trace.actual[places], colours.FAINT, 7)
     return Chart("Forecasts of held-out time", _time_axis(trace), up, [truth], marks, legend=legend)
@@ -128,15 +135,15 @@ def _ridge_curve(trace: EchoForecastTrace) -> Chart:
     return Chart(
         f"Error against penalty: now ‖v‖ = {show(np.linalg.norm(trace.v), 3)}",
         Axis("ridge penalty λ", (POWERS[0] - 0.6, POWERS[-1] + 0.6), options=labels | {"zeroline": False}),
-        Axis("RMSE", (low, high), log=True, options={"tickformat": "~g"}),
+        log_axis("RMSE", low, high),
         [line(POWERS, curve[:, 0], colours.GREEN, 3), line(POWERS, curve[:, 1], colours.BLUE, 3)],
         [
-            Segment(at, low, at, high, colour=colours.MUTED, dashed=True, width=1),
+            Segment(at, low, at, high, colour=colours.MUTED, dashed=True, width=1, tip="this λ"),
             Dot(at, training, 6, fill=colours.GREEN, id="training"),
             Dot(
                 at, held_out, 8, shape="diamond", fill=colours.BLUE, id="ridge", handle=grip, tip="Penalty λ"
             ),
         ],
-        legend=[Key("training", colours.GREEN), Key("held out", colours.BLUE)],
+        legend=[Key("training", colours.GREEN, "circle"), Key("held out", colours.BLUE, "diamond")],
         tools=[_PENALTY],
     )

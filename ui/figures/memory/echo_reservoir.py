@@ -8,7 +8,7 @@ from engine.numbers import Ints, show
 from engine.sequences.echo_memory import EchoMemoryTrace
 from engine.sequences.echo_property import FORGOTTEN, EchoPropertyTrace
 from engine.sequences.reservoir import Complexes, Reservoir
-from ui.figures.shared.axes import counting_axis, whole_ticks
+from ui.figures.shared.axes import counting_axis, log_axis, whole_ticks
 from ui.figures.shared.bars import bar
 from ui.figures.shared.curves import growing
 from ui.figures.shared.traces import bars, line, markers
@@ -54,7 +54,14 @@ def eigenvalue_chart(reservoir: Reservoir, radius: float) -> Chart:
         traces.append(cloud(reservoir.leaky_eigenvalues, colours.PURPLE, "square"))
         legend.append(Key("of (1 − α)I + αW", colours.PURPLE, "square"))
     marks = [
-        Curve(radius * circle.real, radius * circle.imag, colour=colours.MUTED, dashed=True, width=1),
+        Curve(
+            radius * circle.real,
+            radius * circle.imag,
+            colour=colours.MUTED,
+            dashed=True,
+            width=1,
+            tip="circle of radius ρ",
+        ),
         Dot(
             radius,
             0,
@@ -83,25 +90,25 @@ def two_starts(trace: EchoPropertyTrace, steps: Ints) -> Scene:
 
     gaps, small = np.maximum(trace.gaps, _SMALLEST_GAP), FORGOTTEN * trace.gaps[0]
     marks = [
-        Segment(0, small, trace.steps, small, colour=colours.MUTED, dashed=True, width=1),
+        Segment(0, small, trace.steps - 1, small, colour=colours.MUTED, dashed=True, width=1),
         *growing(times, gaps, steps, colours.PURPLE, id="gap"),
     ]
     gap = Chart(
         "Gap between the two states",
         across,
-        Axis("gap d", (min(gaps.min(), small) / 5, 5 * gaps.max()), log=True),
+        log_axis("gap d", min(gaps.min(), small) / 5, 5 * gaps.max(), ticks=4),
         marks=marks,
-        legend=[Key("a thousandth of the first", colours.MUTED, "dashed")],
+        legend=[Key("gap", colours.PURPLE), Key("a thousandth of the first", colours.MUTED, "dashed")],
     )
     return Scene([eigenvalue_chart(trace.reservoir, trace.problem.radius), units, gap], share=0.38, pace=6)
 
 
 def memory_curve(trace: EchoMemoryTrace, steps: Ints) -> Scene:
     delays, now = np.arange(1, trace.steps + 1), trace.memory[steps]
-    capacities = bars(delays, trace.memory, colours.TEAL)
+    capacities = bars(delays, trace.memory, colours.TEAL) | {"name": "m"}
     anchor = Each(["start" if step < 0.8 * trace.steps else "end" for step in steps.tolist()])
     marks = [
-        bar(steps + 1, Each(now), 0.8, fill=colours.PURPLE, id="delay"),
+        bar(steps + 1, Each(now), 0.8, fill=colours.PURPLE, id="delay", tip="this delay"),
         Text(Each(steps + 1), Each(now), numbers(now.round(3)), dy=-12, bold=True, anchor=anchor),
     ]
     across = Axis("delay k", (0.3, trace.steps + 0.7), options=whole_ticks(trace.steps - 1))

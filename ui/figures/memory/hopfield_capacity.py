@@ -28,9 +28,20 @@ def _recall(trace: CapacityTrace, steps: Ints) -> Panel:
     dots["hoverinfo"] = "y"  # trials are nudged sideways, so x is not their load
     low, right = min(0, trace.overlaps.min()) - 0.03, loads[-1] + 0.015
     marks = [
-        Box(Each(loads[steps] - 0.009), low, 0.018, 1.05 - low, fill=colours.GOLD, opacity=0.25, tween=True),
+        Box(
+            Each(loads[steps] - 0.009),
+            low,
+            0.018,
+            1.05 - low,
+            fill=colours.GOLD,
+            opacity=0.25,
+            tween=True,
+            tip="this load",
+        ),
         Segment(0, RECALLED_OVERLAP, right, RECALLED_OVERLAP, colour=colours.GREEN, dashed=True, width=1.5),
-        Segment(CRITICAL_LOAD, low, CRITICAL_LOAD, 1.05, colour=colours.RED, dashed=True),
+        Segment(
+            CRITICAL_LOAD, low, CRITICAL_LOAD, 1.05, colour=colours.RED, dashed=True, tip="limit for large N"
+        ),
         Text(CRITICAL_LOAD, low, "0.138", anchor="end", dx=-6, dy=-14, colour=colours.RED, bold=True),
         Curve(loads, means, colour=colours.BLUE, width=3),
         rider(loads, means, steps, colours.BLUE, r=7, tween=True),
@@ -46,7 +57,7 @@ def _recall(trace: CapacityTrace, steps: Ints) -> Panel:
 
 def _crosstalk(trace: CapacityTrace, steps: Ints) -> Panel:
     shares = 100 * trace.supports[steps]
-    marks: list[Mark] = [Box(-1, 0, 1, 100, fill=colours.ORANGE_WASH)]
+    marks: list[Mark] = [Box(-1, 0, 1, 100, fill=colours.ORANGE_WASH, tip="support below 0")]
     for index, (left, right) in enumerate(pairwise(SUPPORT_BINS.tolist())):
         fill = colours.ORANGE if left + right < 0 else colours.BLUE
         marks.append(

@@ -22,6 +22,7 @@ from ui.scene import (
     Dot,
     Each,
     Gesture,
+    Key,
     Mark,
     Panel,
     Rich,
@@ -34,12 +35,12 @@ from ui.scene import (
 )
 
 MOST_SHOWN = 12
-_WIDTH, _HEIGHT, _LARGE, _SMALL, _GAP = 640, 336, 196, 88, 22
+_WIDTH, _HEIGHT, _LARGE, _SMALL, _GAP = 640, 344, 196, 88, 22
 _SIGNS: dict[str, Any] = {"low": 0, "high": 1, "colours": (colours.PANEL, colours.BLUE)}
 
 
 def recall(trace: RecallTrace, steps: Ints) -> Scene:
-    states = np.array([trace.state(step) for step in steps.tolist()])
+    states = trace.state(steps)
     shown = _shown_patterns(trace)
     marks = [*_memories(trace, shown), *_probe_and_state(trace, steps, states)]
     hidden = len(trace.problem.patterns) - len(shown)
@@ -112,7 +113,13 @@ def _memories(trace: RecallTrace, shown: list[int]) -> list[Mark]:
         verdict = ("unstable" if wrong else "stable") if pitch > 76 else ("✗" if wrong else "✓")
         label = Rich(f"x^{{{mu + 1}}} {verdict}")
         marks.append(
-            Text(left + size / 2, _SMALL + 15, label, colour=colours.RED if wrong else colours.GREEN, size=14)
+            Text(
+                left + size / 2,
+                _SMALL + 15,
+                label,
+                colour=colours.RED if wrong else colours.GREEN,
+                size=16 if pitch > 90 else 14,
+            )
         )
     return marks
 
@@ -127,7 +134,7 @@ def _probe_and_state(trace: RecallTrace, steps: Ints, states: Bits) -> list[Mark
     captions = ("Probe: paint here", "State s: click a pixel", "Field h: blue +, orange −")
     marks = [
         *(
-            Text(left, top - 12, text, anchor="start", bold=True)
+            Text(left, top - 12, text, anchor="start", bold=True, size=17)
             for left, text in zip(lefts, captions, strict=True)
         ),
         *canvas("start", lefts[0], top, cell, probe, name="Probe", id="probe", **_SIGNS),
@@ -180,14 +187,14 @@ def energy(trace: RecallTrace, steps: Ints) -> Panel:
     drawn = np.union1d(steps, spread(trace.steps, 100))
     marks = growing(drawn, energies[drawn], np.searchsorted(drawn, steps), colours.PURPLE)
     across, up = counting_axis("update", trace.steps - 1), Axis("E", span(energies, room=0.15))
-    return Chart("Energy", across, up, marks=marks)
+    return Chart("Energy", across, up, marks=marks, legend=[Key("E so far", colours.PURPLE)])
 
 
 def _overlaps(trace: RecallTrace, states: Bits, shown: list[int]) -> Panel:
     overlaps = trace.network.overlaps(states)
     marks: list[Mark] = [
-        Segment(-0.5, level, len(shown) - 0.5, level, colour=colours.FAINT, dashed=True, width=1)
-        for level in (-1, 1)
+        Segment(-0.5, level, len(shown) - 0.5, level, colour=colours.FAINT, dashed=True, width=1, tip=tip)
+        for level, tip in ((-1, "a pattern’s inverse"), (1, "a pattern itself"))
     ]
     for place, mu in enumerate(shown):
         m = overlaps[:, mu].round(2)
@@ -198,6 +205,7 @@ def _overlaps(trace: RecallTrace, states: Bits, shown: list[int]) -> Panel:
                 0.6,
                 fill=either(m < 0, colours.ORANGE, colours.BLUE),
                 lights=[f"pattern{mu}"],
+                tip=f"pattern {mu + 1}",
             )
         )
         if len(shown) <= 6:

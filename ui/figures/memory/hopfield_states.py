@@ -1,5 +1,6 @@
 """Every state of a small Hopfield network, set out by energy."""
 
+from collections import Counter
 from functools import partial
 from itertools import groupby, pairwise
 
@@ -26,8 +27,8 @@ from ui.scene import (
     colours,
 )
 
-_WIDTH, _MARGIN, _PILL = 1000, 90, 22
-_BASINS = (colours.BLUE, colours.GREEN, colours.MUTED)
+_NARROWEST, _WIDEST, _MARGIN, _PILL = 560, 1000, 90, 22
+_BASINS = (colours.BLUE, colours.GREEN, colours.MUTED, colours.TEAL)
 
 
 def landscape(trace: RecallTrace, steps: Ints) -> Scene:
@@ -38,7 +39,9 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
             [Diagram("Too many states", 560, 120, [Text(280, 60, words, size=16)]), energy(trace, steps)]
         )
     graph, width = state_graph(trace), 12 + 10 * n
-    centres, marks, height = _layout(graph, width)
+    fullest = max(Counter(place.energy for place in graph.values()).values())
+    sheet = min(max(_MARGIN + 10 + fullest * (width + 14), _NARROWEST), _WIDEST)
+    centres, marks, height = _layout(graph, width, sheet)
     marks += [
         _arrow(centres[key], centres[move], width, colours.FAINT, 1.2, groups=[f"from{key}"])
         for key, place in graph.items()
@@ -47,9 +50,11 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
     path = [tuple(trace.state(step).tolist()) for step in (0, *trace.changes.tolist())]
     for step, (key, move) in zip(trace.changes, pairwise(path), strict=True):
         marks.append(_arrow(centres[key], centres[move], width, colours.INK, 3, shown=Each(steps >= step)))
+    visited = [path[moves] for moves in np.searchsorted(trace.changes, steps, "right")]
     for key, place in graph.items():
-        marks += _state(key, place, centres[key], width, trace.problem.states == "binary")
-    here = np.array([centres[path[moves]] for moves in np.searchsorted(trace.changes, steps, "right")])
+        lit_by = [f"step{step}" for step, state in zip(steps, visited, strict=True) if state == key]
+        marks += _state(key, place, centres[key], width, trace.problem.states == "binary", lit_by)
+    here = np.array([centres[key] for key in visited])
     corner = here - (width + _PILL * 1j) / 2 - (3 + 3j)
     marks.append(
         Box(
@@ -63,7 +68,7 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
             tween=True,
         )
     )
-    endings = dict(sorted(map(_ending, graph.values())))
+    endings = dict(map(_ending, sorted(graph.values(), key=lambda p: (p.verdict != "stored", p.nearest))))
     legend = [Key(Rich(name), colour, "square") for name, colour in endings.items()]
     tool = Tool(
         "Start here", "Click a state to start from it. Stable states have a thick border.", on_mark=_start_at
@@ -72,7 +77,7 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
         [
             Diagram(
                 f"All {len(graph)} states, by where they end",
-                _WIDTH,
+                sheet,
                 height,
                 marks,
                 legend=legend,
@@ -92,10 +97,12 @@ def _text(key: Corner, binary: bool) -> str:
     return "".join(on if s > 0 else off for s in key)
 
 
-def _layout(graph: dict[Corner, Place], width: float) -> tuple[dict[Corner, complex], list[Mark], float]:
+def _layout(
+    graph: dict[Corner, Place], width: float, sheet: float
+) -> tuple[dict[Corner, complex], list[Mark], float]:
     """A band for each energy, in which each state sits near the others that end where it does."""
     ends = sorted({place.end for place in graph.values()})
-    room = _WIDTH - _MARGIN - 10
+    room = sheet - _MARGIN - 10
     most = int(room // (width + 8))
     bands = []
     for level, members in groupby(
@@ -112,13 +119,13 @@ def _layout(graph: dict[Corner, Place], width: float) -> tuple[dict[Corner, comp
     for index, (level, rows) in enumerate(bands):
         depth = pitch * len(rows)
         if index % 2 == 0:
-            marks.append(Box(0, y, _WIDTH, depth, fill=colours.PANEL, radius=6))
+            marks.append(Box(0, y, sheet, depth, fill=colours.PANEL, radius=6))
         marks.append(
             Text(8, y + depth / 2, f"E = {show(level)}", anchor="start", colour=colours.MUTED, bold=True)
         )
         for row in rows:
             wanted = np.array([(ends.index(graph[key].end) + 0.5) / len(ends) * room for key in row])
-            for key, x in zip(row, _spaced(wanted, min(room / len(row), width + 34), room), strict=True):
+            for key, x in zip(row, _spaced(wanted, min(room / len(row), width + 46), room), strict=True):
                 centres[key] = complex(round(_MARGIN + x, 1), round(y + pitch / 2, 1))
             y += pitch
     return centres, marks, y
@@ -172,7 +179,9 @@ def _ending(place: Place) -> tuple[str, str]:
     }[place.verdict]
 
 
-def _state(key: Corner, place: Place, centre: complex, width: float, binary: bool) -> list[Mark]:
+def _state(
+    key: Corner, place: Place, centre: complex, width: float, binary: bool, lit_by: list[str]
+) -> list[Mark]:
     (ending, colour), stable, text = _ending(place), not place.moves, _text(key, binary)
     end = ending if place.verdict == "cycle" else _text(place.end, binary)
     pill = partial(Box, centre.real - width / 2, centre.imag - _PILL / 2, width, _PILL, radius=6)
@@ -180,6 +189,7 @@ def _state(key: Corner, place: Place, centre: complex, width: float, binary: boo
         pill(
             fill=colours.PAPER,
             id=f"state{text}",
+            groups=lit_by,
             lights=[f"from{key}"],
             tip=f"{text} ends in {end}",
             handle=Handle(key),

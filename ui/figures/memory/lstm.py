@@ -75,10 +75,11 @@ def learning(trace: RecallTrace, steps: Ints) -> Scene:
         counting_axis("epoch", last),
         Axis("accuracy", (0, 1.08), options=_PERCENT),
         marks=[
-            Segment(0, chance, last, chance, colour=colours.MUTED, dashed=True, width=1.5),
+            Segment(0, chance, last, chance, colour=colours.MUTED, dashed=True, width=1.5, tip="guessing"),
             Text(last, chance, "guessing", anchor="end", dy=12, colour=colours.MUTED),
             *growing(np.arange(trace.steps), trace.accuracy, steps, colours.BLUE, id="accuracy"),
         ],
+        legend=[Key("accuracy", colours.BLUE)],
     )
     bands = {name: trace.wires[name][:, steps].transpose(1, 2, 0) for name in "fioc"}
     maps = HeatMaps(bands, trace.problem.probe, 540, 420)
@@ -92,7 +93,9 @@ def probing(trace: ProbeTrace, steps: Ints) -> Scene:
     run = trace.run
     maps = HeatMaps({name: run.wires[name].T for name in STAGES}, trace.problem.probe, 560, 340)
     marks = [*maps.marks(), *maps.cursor(steps), *maps.forced(run.held), *maps.pointers(trace.unit)]
-    gates = Diagram("A line for each unit", maps.width, maps.height, marks, tools=(INSPECT, *BRUSHES))
+    gates = Diagram(
+        "Gates and states, a line for each unit", maps.width, maps.height, marks, tools=(INSPECT, *BRUSHES)
+    )
     times = np.arange(1, run.times + 1)
     styles = list(zip(LETTERS, colours.SERIES, _SHAPES, strict=False))
     belief = Chart(

@@ -20,12 +20,12 @@ _PALE = 1.9  # under numbers, the strongest value gets about half of the full co
 
 
 def _short(value: float) -> str:
-    places = 2 if abs(value) < 9.995 else 0
-    return (
-        show(round(value, places), 3)
-        if abs(value) < 1e4
-        else f"{value:.0e}".replace("+", "").replace("-", "−")
-    )
+    """Two decimals, so that 0.00 is nearly 0 and a bare 0 is exact."""
+    if abs(value) >= 1e4:
+        return f"{value:.0e}".replace("+", "").replace("-", "−")
+    if abs(value) >= 9.995:
+        return show(round(value))
+    return show(value) if value == round(value, 2) else f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
 
 
 @dataclass(frozen=True)

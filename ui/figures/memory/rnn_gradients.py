@@ -116,9 +116,9 @@ def race(trace: RaceTrace, steps: Ints) -> Scene:
     lengths = np.array(trace.problem.lengths)
     now, ends = lengths[steps], (lengths[0] - 2, lengths[-1] + 2)
     scores: list[Mark] = [
-        Segment(ends[0], 25, ends[1], 25, colour=colours.MUTED, dashed=True, width=1.5),
+        Segment(ends[0], 25, ends[1], 25, colour=colours.MUTED, dashed=True, width=1.5, tip="guessing"),
         Text(ends[0], 25, "guessing", anchor="start", dx=6, dy=12, size=14, colour=colours.MUTED),
-        Segment(Each(now), 0, Each(now), 106, colour=colours.GOLD, width=3, tween=True),
+        Segment(Each(now), 0, Each(now), 106, colour=colours.GOLD, width=3, tween=True, tip="this length"),
     ]
     reaches = {cell: [_drawable(trace.reach(cell, step)) for step in steps.tolist()] for cell in RACERS}
     y = _log_axis("mean ‖∂L/∂x‖ (log scale)", np.concatenate([r for each in reaches.values() for r in each]))

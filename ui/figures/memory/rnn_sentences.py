@@ -27,21 +27,25 @@ from ui.scene import (
     either,
 )
 
-_STRIP, _LEFT, _LONGEST_WORD = 180, 112, 11
+_STRIP, _LEFT, _MARGIN, _LONGEST_WORD = 180, 102, 5, 11
 _UNKNOWN = Key("unknown word", colours.RED, "dashed")
 
 
-def _width(trace: SentenceTrace[Any]) -> int:
-    """Short sentences fit a phone, so that the verdict at the last word is in sight."""
-    return 600 if max(map(len, trace.words)) <= 6 else 700
+def _longest(trace: SentenceTrace[Any]) -> int:
+    return max(map(len, trace.words))
+
+
+def _column(trace: SentenceTrace[Any]) -> float:
+    """As narrow as the words allow, so that a short sentence can be read on a phone."""
+    return min(68, 620 / _longest(trace))
 
 
 class _Strip:
     """One sentence, with a column for each word."""
 
     def __init__(self, trace: SentenceTrace[Any], row: int, steps: Ints) -> None:
-        self.trace, self.row, self.steps, self.top = trace, row, steps, row * (_STRIP + 10)
-        self.column = min(110, (_width(trace) - _LEFT) / max(map(len, trace.words)))
+        self.trace, self.row, self.steps, self.top = trace, row, steps, _MARGIN + row * (_STRIP + 10)
+        self.column = _column(trace)
         self.words, self.first = trace.words[row], trace.places.index((row, 0))
 
     def x(self, time: float) -> float:
@@ -69,7 +73,7 @@ class _Strip:
                     label=text,
                     bold=True,
                     fill=colours.PANEL,
-                    size=min(18, 1.5 * self.column / len(text)),
+                    size=min(17, 1.6 * self.column / len(text)),
                     colour=colours.FAINT if known else colours.RED,
                     dashed=not known,
                     width=1 if known else 2.5,
@@ -85,7 +89,7 @@ class _Strip:
         )
 
     def link(self, time: int, y: float, way: int, **more: Any) -> Segment:
-        start, end = (self.x(time + 0.5 + side * way * 0.19) for side in (-1, 1))
+        start, end = (self.x(time + 0.5 + side * way * 0.17) for side in (-1, 1))
         return Segment(
             start, self.top + y, end, self.top + y, head="arrow", colour=colours.PURPLE, width=2.5, **more
         )
@@ -109,8 +113,11 @@ def _samples(trace: SentenceTrace[Any]) -> Table:
 
 
 def _scene(trace: SentenceTrace[Any], models: Mapping[str, str], title: str, marks: list[Mark]) -> Scene:
-    diagram = Diagram(title, _width(trace), 2 * _STRIP + 10, marks, legend=[_UNKNOWN])
-    return Scene([diagram, _scores(trace, models), _samples(trace)], share=0.7, pace=1)
+    width = _LEFT + _column(trace) * max(_longest(trace), 5) + _MARGIN
+    legend = [_UNKNOWN] if any(trace.answer["unknown"]) else []
+    diagram = Diagram(title, width, len(trace.words) * (_STRIP + 10), marks, legend=legend)
+    share = 0.7 if width > 600 else 0.62
+    return Scene([diagram, _scores(trace, models), _samples(trace)], share=share, pace=1)
 
 
 def sentiment(trace: sentiment_tagger.SentimentTrace, steps: Ints) -> Scene:
@@ -136,6 +143,7 @@ def sentiment(trace: sentiment_tagger.SentimentTrace, steps: Ints) -> Scene:
                     head="arrow",
                     colour=colours.MUTED,
                 ),
+                strip.box(time, 73, 46, 0.56, colour=colours.NONE, groups=[f"word@{strip.first + time}"]),
                 Raster(
                     strip.x(time) - width / 2,
                     strip.top + 50,
@@ -147,15 +155,7 @@ def sentiment(trace: sentiment_tagger.SentimentTrace, steps: Ints) -> Scene:
                     colours=SIGNED_ON_PANEL,
                     shown=shown,
                 ),
-                strip.box(
-                    time,
-                    73,
-                    46,
-                    0.56,
-                    colour=either(read, colours.INK, colours.FAINT),
-                    width=1,
-                    groups=[f"word@{strip.first + time}"],
-                ),
+                strip.box(time, 73, 46, 0.56, colour=either(read, colours.INK, colours.FAINT), width=1),
                 strip.share(
                     time,
                     124,
@@ -187,7 +187,7 @@ def names(trace: name_tagger.NameTrace, steps: Ints) -> Scene:
                     strip.x(t),
                     strip.top + y,
                     show(round(votes[row, t], 1)),
-                    size=15,
+                    size=14,
                     colour=colours.BLUE if votes[row, t] > 0 else colours.ORANGE,
                 )
                 for t in times

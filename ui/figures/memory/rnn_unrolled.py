@@ -33,8 +33,9 @@ from ui.scene.tools import type_field
 
 WEIGHT_LABELS = {"w_i": "w_{i}", "w_h": "w_{h}", "b": "b", "w_o": "w_{o}", "b_o": "b_{o}"}
 _TYPE = Tool("Edit", "Click a weight to type it.", on_type=type_field)
-_HEIGHT, _RADIUS = 300, 26
-_ROWS = {"y": 46, "h": 148, "x": 246}
+_HEIGHT, _RADIUS = 336, 29
+_ROWS = {"y": 52, "h": 165, "x": 278}
+_UPPER, _LOWER, _FOOT = 108, 222, 324
 
 
 def short(value: float) -> str:
@@ -58,7 +59,7 @@ def value_dot(
         fill=either(known, wash, colours.PAPER),
         colour=either(known, colours.INK, colours.FAINT),
         width=1.5,
-        size=min(15, 0.58 * r),
+        size=min(16, 0.58 * r),
         **more,
     )
 
@@ -88,19 +89,12 @@ def _folded(problem: OneUnit, run: HandRun, lit_by: Sequence[str]) -> list[Mark]
     if run.state == "y":
         marks.append(arrow(name + "y", name + "h", colours.PURPLE, 3, bend=-40))
     else:
-        loop = _ROWS["h"] + 26 * np.sin(np.linspace(0.55, 2 * np.pi - 0.55, 24))
-        across = x - 38 + 26 * np.cos(np.linspace(0.55, 2 * np.pi - 0.55, 24))
-        marks.append(
-            Curve(
-                np.r_[across, x - 13],
-                np.r_[loop, _ROWS["h"] - 8],
-                head="arrow",
-                colour=colours.PURPLE,
-                width=3,
-            )
-        )
-    feedback_y = 104 if run.state == "h" else 152
-    for weight, at, y in (("w_i", x + 8, 198), ("w_o", x + 8, 98), ("w_h", 2, feedback_y)):
+        # The last piece is straight, and long enough to carry an arrowhead.
+        loop = complex(x - 42, _ROWS["h"]) + 26 * np.exp(1j * np.linspace(0.5, 5.2, 24))
+        loop = np.r_[loop, complex(x - 16, _ROWS["h"] - 12)]
+        marks.append(Curve(loop.real, loop.imag, head="arrow", colour=colours.PURPLE, width=3))
+    feedback_y = _ROWS["h"] + (-42 if run.state == "h" else 4)
+    for weight, at, y in (("w_i", x + 8, _LOWER), ("w_o", x + 8, _UPPER), ("w_h", 2, feedback_y)):
         value = getattr(problem, weight)
         marks.append(
             Text(
@@ -116,7 +110,7 @@ def _folded(problem: OneUnit, run: HandRun, lit_by: Sequence[str]) -> list[Mark]
                 tip=f"{run.tag}’s {weight}",
             )
         )
-    return [*marks, Text(x, 288, "folded", size=14, colour=colours.MUTED)]
+    return [*marks, Text(x, _FOOT, "folded", size=14, colour=colours.MUTED)]
 
 
 def _columns(times: int, left: float, right: float) -> list[float]:
@@ -133,7 +127,7 @@ def _unrolled(run: HandRun, xs: Sequence[float], known: dict[str, Any], outputs:
             value_dot(f"{tag}x@{t}", x, _ROWS["x"], run.inputs[t - 1], known["h"] > -1, r, shape="square"),
             value_dot(h, x, _ROWS["h"], run.at("h", t), known["h"] >= t, r),
             arrow(f"{tag}x@{t}", h, groups=[f"w_i@{t}", "w_i"]),
-            Text(x, 288, f"t = {t}", size=14, colour=colours.MUTED),
+            Text(x, _FOOT, f"t = {t}", size=14, colour=colours.MUTED),
         ]
         if t in outputs:
             marks += [
@@ -159,7 +153,7 @@ def side_by_side(trace: ElmanJordanTrace, steps: Ints) -> Scene:
     for run, fed in ((trace.elman, "hidden state"), (trace.jordan, "output")):
         marks = [
             *_folded(trace.problem, run, [f"{run.tag}{row}@{t}" for row in "hy" for t in times]),
-            Segment(166, 14, 166, 294, colour=colours.FAINT, dashed=True, width=1),
+            Segment(166, 14, 166, _FOOT + 6, colour=colours.FAINT, dashed=True, width=1),
             *_unrolled(run, _columns(len(times), 170, 510), known, times),
         ]
         panels.append(Diagram(f"{run.tag}: the {fed} is fed back", 510, _HEIGHT, marks, tools=[_TYPE]))
@@ -172,14 +166,18 @@ def _backward_marks(trace: BpttTrace, xs: Sequence[float], steps: Ints) -> list[
     for t, x in enumerate(xs, start=1):
         shown = Each(steps >= trace.plan.index(("error", t)))
         back: dict[str, Any] = {"colour": colours.RED, "dashed": True, "shown": shown}
-        marks.append(Text(x + 7, 198, f"δ {show(trace.errors['delta'][t - 1], 3)}", shown=shown, **style))
+        marks.append(
+            Text(x + 7, _LOWER, f"δ = {show(trace.errors['delta'][t - 1], 3)}", shown=shown, **style)
+        )
         if t < len(xs):
             marks.append(arrow(f"h@{t + 1}", f"h@{t}", bend=-20, id=f"back@{t}", **back))
         if t in trace.problem.scored_times:
             marks += [
                 arrow(f"y@{t}", f"h@{t}", bend=-18, id=f"down@{t}", **back),
-                Text(x + 7, 94, f"δʸ {show(trace.errors['delta_y'][t - 1], 3)}", shown=shown, **style),
-                Text(x, 9, f"target {short(trace.problem.targets[t - 1])}", size=14, colour=colours.MUTED),
+                Text(
+                    x + 7, _UPPER - 4, f"δʸ = {show(trace.errors['delta_y'][t - 1], 3)}", shown=shown, **style
+                ),
+                Text(x, 9, f"target {short(trace.problem.targets[t - 1])}", size=15),
             ]
     return marks
 
@@ -201,7 +199,9 @@ def _copies(trace: BpttTrace, steps: Ints) -> Table:
 
 
 def through_time(trace: BpttTrace, steps: Ints) -> Scene:
-    xs = _columns(len(trace.problem.inputs), 16, 550)
+    times = len(trace.problem.inputs)
+    right = min(16 + 150 * times, 560)
+    xs = _columns(times, 16, right)
     marks = [
         *(Text(10, y, row, size=18, bold=True) for row, y in _ROWS.items()),
         *_unrolled(trace.run, xs, {"h": steps + 1, "y": steps + 1}, trace.problem.scored_times),
@@ -209,7 +209,7 @@ def through_time(trace: BpttTrace, steps: Ints) -> Scene:
     ]
     legend = [Key("state", colours.PURPLE), Key("error", colours.RED, "dashed")]
     return Scene(
-        [Diagram("The unrolled network", 590, _HEIGHT, marks, legend=legend), _copies(trace, steps)],
-        share=0.57,
+        [Diagram("The unrolled network", right + 50, _HEIGHT, marks, legend=legend), _copies(trace, steps)],
+        share=0.59,
         pace=0.8,
     )

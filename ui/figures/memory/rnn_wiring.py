@@ -8,7 +8,9 @@ from engine.numbers import Ints, subscript
 from engine.sequences.rnn_cell import NAMES, TITLES, CellTrace
 from engine.sequences.rnn_shapes import SHAPES, Place, ShapesTrace
 from ui.figures.memory.rnn_unrolled import arrow, short, value_dot
+from ui.figures.shared.curves import growing
 from ui.scene import Axis, Box, Chart, Curve, Diagram, Dot, Each, Key, Mark, Scene, Text, colours, either
+from ui.scene.marks import Shape
 
 _COLOURS = {
     "r": colours.TEAL,
@@ -17,6 +19,7 @@ _COLOURS = {
     "a1": colours.GREEN,
     "h": colours.BLUE,
 }
+_SHAPES: dict[str, Shape] = {"r": "triangle", "u": "square", "a": "diamond"}
 _TOP, _MIDDLE, _LOW, _BUS, _OUT = 44, 122, 200, 278, 552
 
 # For each cell: where its layers stand, its × and + signs, and its wires with the stage that lights each.
@@ -38,7 +41,7 @@ def _mixing(cell: str) -> list[tuple[str, tuple[_Point, ...]]]:
     wires = [
         _wire("h", (86, _TOP), (276, _TOP)),
         _wire("h", (304, _TOP), (416, _TOP)),
-        _wire("h", (444, _TOP), (_OUT - 36, _TOP)),
+        _wire("h", (444, _TOP), (_OUT - 44, _TOP)),
         _wire("h", (430, _LOW - 28), (430, _MIDDLE + 14)),
         _wire("h", (430, _MIDDLE - 14), (430, _TOP + 14)),
         _wire("h", (290, _LOW - 28), (290, _TOP + 14)),
@@ -88,8 +91,8 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
         lit = [f"{stage}@{t}" for t in every] if stage else None
         return [
             Box(x - w / 2, y - 26, w, 52, radius=9, fill=colours.PANEL, colour=colour, width=2.5, groups=lit),
-            Text(x, y - 11, name, size=14, colour=colour, bold=True),
-            Text(x, y + 11, Each(texts), size=17 if run.units == 1 else 14),
+            Text(x, y - 11, name, size=16, colour=colour, bold=True),
+            Text(x, y + 11, Each(texts), size=18 if run.units == 1 else 14),
         ]
 
     marks: list[Mark] = [
@@ -102,9 +105,8 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
         )
         for stage, points in _wires(cell)
     ]
-    width = 72 if run.units == 1 else 88
-    marks += box(50, _TOP, width, "last h", values("h", 1), colours.BLUE)
-    marks += box(_OUT, _TOP, width, "new h", values("h"), colours.BLUE, "h")
+    marks += box(50, _TOP, 88, "last h", values("h", 1), colours.BLUE)
+    marks += box(_OUT, _TOP, 88, "new h", values("h"), colours.BLUE, "h")
     marks += box(
         50,
         _BUS,
@@ -130,39 +132,33 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
             for x, y, sign in signs
         ]
         marks.append(
-            Text(355, _MIDDLE - 13, "1 − u" if cell == "gru" else "1 − α", size=15, colour=colours.PURPLE)
+            Text(355, _MIDDLE - 13, "1 − u" if cell == "gru" else "1 − α", size=17, colour=colours.PURPLE)
         )
-    return Diagram(f"{NAMES[cell]}: one time step", 600, 310, marks)
+    return Diagram(Each([f"{NAMES[cell]} at time {t}" for t in now]), 604, 310, marks)
 
 
 def inside_the_cell(trace: CellTrace, steps: Ints) -> Scene:
     run, stages = trace.run, trace.stages
     times = np.arange(1, len(run.inputs) + 1)
-    lines = [
-        ("h", unit, name, (colours.BLUE, colours.ORANGE)[unit])
-        for unit, name in enumerate(["h"] if run.units == 1 else ["h of unit 1", "h of unit 2"])
-    ]
+    lines: list[tuple[str, int, str, str, Shape]] = [("h", 0, "h", colours.BLUE, "circle")]
     if run.units == 1:
-        lines += [(stage, 0, stage[0], _COLOURS[stage]) for stage in stages[:-1]]
-    marks: list[Mark] = []
-    for wire, unit, _, colour in reversed(lines):
-        done, values = (steps + len(stages) - stages.index(wire)) // len(stages), run.wires[wire][:, unit]
-        is_state = wire == "h"
-        marks.append(
-            Curve(
-                times, values, upto=Each(done), colour=colour, width=4 if is_state else 2, dashed=not is_state
-            )
-        )
-        marks += [
-            Dot(t, v, 6 if is_state else 4, fill=colour, colour=colour, shown=Each(done >= t))
-            for t, v in zip(times.tolist(), values, strict=True)
+        lines += [(stage, 0, stage[0], _COLOURS[stage], _SHAPES[stage[0]]) for stage in stages[:-1]]
+    else:
+        lines = [
+            ("h", 0, "h of unit 1", colours.BLUE, "circle"),
+            ("h", 1, "h of unit 2", colours.ORANGE, "square"),
         ]
+    marks: list[Mark] = []
+    for wire, unit, _, colour, shape in reversed(lines):
+        done = (steps + len(stages) - stages.index(wire)) // len(stages)
+        width, values = 4 if wire == "h" else 2, run.wires[wire][:, unit]
+        marks += growing(times, values, done - 1, colour, width=width, dashed=wire != "h", shape=shape)
     chart = Chart(
         "Over time",
         Axis("time step", (0.7, len(times) + 0.3), options={"dtick": 1}),
         Axis("value", (min(0, *(run.wires[wire].min() for wire, *_ in lines)) - 0.1, 1.1)),
         marks=marks,
-        legend=[Key(name, colour, "line" if wire == "h" else "dashed") for wire, _, name, colour in lines],
+        legend=[Key(*line[2:]) for line in lines],
     )
     return Scene([_cell_diagram(trace, steps), chart], share=0.6, pace=1)
 
@@ -171,11 +167,11 @@ def shapes(trace: ShapesTrace, steps: Ints) -> Scene:
     problem = trace.problem
     times, height = problem.output_times[-1], 380
     rows = ["x", *dict.fromkeys(unit.place.row for unit in trace.units if unit.place.row != "y"), "y"]
-    gap, column = (height - 84) / (len(rows) - 1), min(170 if problem.two_way else 120, 840 / times)
-    left, r = 110, min(27, 0.55 * gap if problem.two_way else 0.36 * gap)
+    gap, column = (height - 92) / (len(rows) - 1), min(170 if problem.two_way else 120, 840 / times)
+    left, r = 110, min(24, 0.5 * gap) if problem.two_way else min(27, 0.36 * gap)
 
     def position(place: Place) -> tuple[float, float]:
-        aside = {"forward": -0.2, "backward": 0.2}.get(place.row[2:], 0)
+        aside = {"forward": -0.23, "backward": 0.23}.get(place.row[2:], 0)
         return left + column * (place.time - 0.5 + aside), height - 54 - gap * rows.index(place.row)
 
     order = {unit.place: step for step, unit in enumerate(trace.units)}
