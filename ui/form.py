@@ -44,9 +44,15 @@ class Form(Generic[P]):
     def edit(self, name: str, changes: Callable[[P], Changes], *, anew: bool = False) -> None:
         """Apply changes on behalf of the control `name`. With `anew` the player starts again."""
         apply = self.desk.open if anew else self.desk.change
-        self.desk.attempt(
-            self.key(name), lambda: apply(self.sheet, self.problem.replace(**changes(self.problem)))
-        )
+
+        def change() -> None:
+            try:
+                changed = changes(self.problem)
+            except LookupError:  # an edit that was on its way has removed what the control showed
+                raise InputError(name, "has just changed; try again") from None
+            apply(self.sheet, self.problem.replace(**changed))
+
+        self.desk.attempt(self.key(name), change)
 
     def open(self, name: str, problem: Callable[[], Problem]) -> None:
         self.desk.attempt(self.key(name), lambda: self.desk.open(self.sheet, problem()))

@@ -6,7 +6,7 @@ set itself is shown in a new edition of the widget, under a new key.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from math import isclose
 from typing import Any
@@ -24,6 +24,8 @@ class _Edition:
     shown: Any
     number: int = 0
     was_changed: bool = False
+    retired: dict[str, Any] = field(default_factory=dict)
+    """By key, what each earlier edition last showed."""
 
 
 def show_bound(
@@ -32,16 +34,22 @@ def show_bound(
     """With `keeps_input`, what the user entered stays although it is not `value`."""
     edition = st.session_state.setdefault("editions", {}).setdefault(name, _Edition(value))
     if not keeps_input and not _same(edition.shown, value):
-        edition.shown = value
         if edition.was_changed:  # tidied input, in a widget that must keep the keyboard focus
             st.session_state[_key(name, edition)] = value
         else:
+            edition.retired[_key(name, edition)] = edition.shown
             edition.number = (edition.number + 1) % _EDITIONS
+        edition.shown = value
     key, edition.was_changed = _key(name, edition), False
 
     def changed() -> None:
-        # Streamlit also calls this for the old value of a widget that has left the page.
-        if key == _key(name, edition) and not _same(entered := st.session_state[key], edition.shown):
+        entered = st.session_state[key]
+        if key != _key(name, edition):
+            # Streamlit reports a retired edition's old value too. Any other was entered before the new one arrived.
+            if not _same(entered, edition.retired[key]):
+                edition.retired[key] = entered
+                on_change(entered)
+        elif not _same(entered, edition.shown):
             edition.shown, edition.was_changed = entered, True
             on_change(entered)
 

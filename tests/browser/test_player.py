@@ -56,28 +56,50 @@ def test_fast_clicks_are_all_kept(visitor):
     assert visitor.problem()["labels"] == [0] + [1] * 13
 
 
-def test_an_edit_sent_before_the_last_was_answered_does_not_undo_it(visitor):
-    """The first edit changes the Example list, whose old value travels with the second."""
+def on_a_slow_line(visitor):
+    """Gives a function that does two edits, the second before the server's answer to the first has arrived."""
     held = []
 
-    def slow_line(browser_end):
+    def connect(browser_end):
         server_end = browser_end.connect_to_server()
         server_end.on_message(lambda reply: held[0].append(reply) if held else browser_end.send(reply))
         visitor.deliver = lambda: [browser_end.send(reply) for reply in held.pop()]
 
-    visitor.page.route_web_socket(re.compile("_stcore/stream"), slow_line)
+    def in_quick_succession(first, second):
+        held.append([])
+        first()
+        while not any(ForwardMsg.FromString(reply).HasField("script_finished") for reply in held[0]):
+            visitor.page.wait_for_timeout(50)
+        second()
+        with visitor.new_scene():
+            visitor.deliver()
+
+    visitor.page.route_web_socket(re.compile("_stcore/stream"), connect)
+    return in_quick_succession
+
+
+def test_an_edit_sent_before_the_last_was_answered_does_not_undo_it(visitor):
+    """The first edit changes the Example list, whose old value travels with the second."""
+    in_quick_succession = on_a_slow_line(visitor)
     visitor.open("perceptron", OR)
     expect(visitor.page.get_by_role("combobox", name="Example")).not_to_have_value("")
-    held.append([])
-    visitor.page.mouse.click(*visitor.spot(0.5, 0.5))
-    while not any(ForwardMsg.FromString(reply).HasField("script_finished") for reply in held[0]):
-        visitor.page.wait_for_timeout(50)
-    visitor.type("Learning rate η", "0.25")
-    with visitor.new_scene():
-        visitor.deliver()
+    in_quick_succession(
+        lambda: visitor.page.mouse.click(*visitor.spot(0.5, 0.5)),
+        lambda: visitor.type("Learning rate η", "0.25"),
+    )
     expect(visitor.page.locator(".ns-working")).to_contain_text("0.25")
     problem = visitor.problem()
     assert (len(problem["points"]), problem["rate"]) == (5, 0.25)
+
+
+def test_an_edit_in_a_control_that_is_about_to_be_replaced_is_kept(visitor):
+    in_quick_succession = on_a_slow_line(visitor)
+    visitor.open("perceptron", {**OR, "rate": 0.33})
+    in_quick_succession(
+        lambda: visitor.select("Example", "AND"), lambda: visitor.type("Learning rate η", "0.77")
+    )
+    expect(visitor.page.locator(".ns-working")).to_contain_text("0.77")
+    assert visitor.problem().items() >= {"labels": [0, 0, 0, 1], "rate": 0.77}.items()
 
 
 def test_points_can_be_dragged_erased_and_undone(visitor):

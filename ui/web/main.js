@@ -2,19 +2,20 @@
 import { useAssets } from "./assets.js";
 import { Channel, onReconnect } from "./channel.js";
 import { Checking } from "./checking.js";
+import { Keeper } from "./keeper.js";
 import { MatrixEditor } from "./matrix.js";
 import { Player } from "./player.js";
 import { Practice } from "./practice.js";
 import { Share } from "./share.js";
 
-const MODULES = { player: Player, matrix: MatrixEditor, share: Share, checking: Checking, practice: Practice };
+const MODULES = { player: Player, matrix: MatrixEditor, share: Share, checking: Checking, practice: Practice, keeper: Keeper };
 const mounted = new Map();
 
 export function begin(loader) {
   useAssets(loader);
   onReconnect(() => {
     for (const { channel, module } of mounted.values()) {
-      if (module.root.isConnected && (channel.waiting || module instanceof Player || module instanceof Practice)) channel.send({ action: "wake" });
+      if (module.root.isConnected && (channel.waiting || [Player, Practice, Keeper].some((type) => module instanceof type))) channel.send({ action: "wake" });
     }
   });
   return mount;
