@@ -12,6 +12,7 @@ LARGEST = 1e15
 
 Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Positive = Annotated[float, Field(gt=0, le=LARGEST)]
+Seed = Annotated[int, Field(ge=0, le=2**32)]
 Vector = Annotated[tuple[Number, ...], Field(fail_fast=True)]
 Matrix = Annotated[tuple[Vector, ...], Field(fail_fast=True)]
 

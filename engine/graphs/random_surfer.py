@@ -18,6 +18,7 @@ from engine.graphs.rank_model import FINEST, Surfing, Walk
 from engine.graphs.rank_trace import node_symbol
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, Ints, counted, show
+from engine.problem import Seed
 from engine.trace import Trace
 from engine.working import Line, Symbol, Working
 
@@ -25,7 +26,7 @@ from engine.working import Line, Symbol, Working
 class RandomSurfer(Surfing):
     kind: Literal["random_surfer"] = "random_surfer"
     moves: Annotated[int, Field(ge=1, le=1_000_000)] = 5_000
-    seed: Annotated[int, Field(ge=0, le=2**32)] = 1
+    seed: Seed = 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from engine.kinds import Kind, Preset
 from engine.learning.training_lines import mean_loss
-from engine.learning.training_setup import Epoch, HiddenActivation, Seed
+from engine.learning.training_setup import Epoch, HiddenActivation
 from engine.networks.activation_functions import activation
 from engine.networks.layers import multilayer
 from engine.networks.loss_functions import Loss
@@ -17,7 +17,7 @@ from engine.networks.replaying import replay
 from engine.networks.tracing import Network, Weights
 from engine.networks.trainer import Schedule, train
 from engine.numbers import Floats, Ints, counted, show
-from engine.problem import Positive, Problem
+from engine.problem import Positive, Problem, Seed
 from engine.trace import Trace
 from engine.working import Line, Symbol, Working, total
 

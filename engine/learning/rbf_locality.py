@@ -20,7 +20,7 @@ from engine.learning.rbf_rival import LOSS, MOST_HIDDEN, Rival, train_rival
 from engine.networks.dense_pass import Layer, backpropagate, descend
 from engine.networks.trainer import Schedule
 from engine.numbers import Floats, show
-from engine.problem import InputError, Number
+from engine.problem import InputError, Number, Seed
 from engine.trace import Trace
 from engine.working import Line, Symbol, Working
 
@@ -35,7 +35,7 @@ class RbfLocality(CurveDesign):
     lesson: tuple[Number, Number]
     """The new point: an input and its target."""
     hidden: Annotated[int, Field(ge=1, le=MOST_HIDDEN)] = 8
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
 
 @dataclass(frozen=True, eq=False)

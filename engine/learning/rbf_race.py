@@ -16,6 +16,7 @@ from engine.learning.rbf_lines import cost_line
 from engine.learning.rbf_rival import MOST_HIDDEN, Rival, train_rival
 from engine.networks.trainer import Schedule
 from engine.numbers import Floats
+from engine.problem import Seed
 from engine.trace import Trace
 from engine.working import Working
 
@@ -23,7 +24,7 @@ from engine.working import Working
 class RbfRace(Descending):
     kind: Literal["rbf_race"] = "rbf_race"
     hidden: Annotated[int, Field(ge=1, le=MOST_HIDDEN)] = 8
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,14 +8,13 @@ from pydantic import Field, model_validator
 from engine.learning.playground_data import SURFACES, DataName, InputName, generate
 from engine.networks.trainer import Optimiser
 from engine.numbers import Floats
-from engine.problem import Convention, InputError, Model, Number, Positive, require_length
+from engine.problem import Convention, InputError, Model, Number, Positive, Seed, require_length
 
 MOST_LAYERS, MOST_UNITS, MOST_CLASSES, MOST_EPOCHS = 6, 8, 4, 5_000
 _MOST_POINTS, _MOST_CHANGES = 100_000, 100
 
 HiddenActivation = Literal["tanh", "relu", "sigmoid", "linear", "leaky_relu", "elu"]
 Epoch = Annotated[int, Field(ge=0, le=MOST_EPOCHS)]
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Strength = Annotated[float, Field(ge=0, le=1_000)]
 Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
 Label = Annotated[int, Field(ge=0, lt=MOST_CLASSES)]

@@ -5,6 +5,7 @@ a tie is exactly a tie. W itself is never needed:  cWs = Σ x (x·s) − Ps.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -47,8 +48,12 @@ class Network:
     compiled: bool = False
     """Worth its start-up time for a large network, or for many runs."""
 
+    @cached_property
+    def _x_as_floats(self) -> NDArray[np.float64]:
+        return self.x.astype(np.float64)
+
     def coded(self, signs: Any) -> Bits:
-        return np.where(np.asarray(signs) > 0, 1, self.off).astype(np.int8)
+        return np.where(np.asarray(signs) > 0, np.int8(1), np.int8(self.off))
 
     def outer(self, pattern: int) -> Ints:
         x = self.x[pattern].astype(np.int64)
@@ -60,7 +65,7 @@ class Network:
 
     def matches(self, s: Bits) -> Ints:
         """x·s for each pattern. Here and below, `s` is one state or a state in each row."""
-        return _product(s, self.x.T)
+        return _product(s, self._x_as_floats.T)
 
     def overlaps(self, s: Bits) -> NDArray[np.float64]:
         """1 for the pattern itself, −1 for its inverse, whichever way states are coded."""
@@ -68,11 +73,11 @@ class Network:
 
     def fields(self, s: Bits) -> Ints:
         """ch."""
-        return _product(self.matches(s), self.x) - len(self.x) * s.astype(np.int64)
+        return _product(self.matches(s), self._x_as_floats) - len(self.x) * s.astype(np.int64)
 
     def fire(self, h: Any, s: Any) -> Bits:
         if_off, if_on = _TIES[self.tie]
-        return self.coded(np.where(h == 0, np.where(s > 0, if_on, if_off), h > 0))
+        return self.coded((h > 0) | ((h == 0) & (if_on if if_on == if_off else s > 0)))
 
     def energy(self, s: Bits) -> Ints:
         """cE, which is whole because each pair of neurons counts twice in sᵀWs."""
@@ -94,9 +99,10 @@ class Network:
     def recall(self, start: Bits, order: Ints | None) -> Run:
         """Until a round changes nothing or undoes the one before: symmetric weights allow no longer cycle."""
         states, fields = [start], []
-        by_neuron = np.ascontiguousarray(self.x.T, np.int32)
-        sweep = _sweep.compiled if self.compiled else _sweep.plain
-        matches = self.matches(start).astype(np.int32)
+        if order is not None:
+            by_neuron = np.ascontiguousarray(self.x.T, np.int32)
+            sweep = _sweep.compiled if self.compiled else _sweep.plain
+            matches = self.matches(start).astype(np.int32)
         while states[-1].tobytes() not in [earlier.tobytes() for earlier in states[-3:-1]]:
             if order is None:
                 h = self.fields(states[-1])
@@ -111,7 +117,7 @@ class Network:
 
 def _product(left: NDArray[Any], right: NDArray[Any]) -> Ints:
     """Whole numbers of this size are exact as floats, which multiply far faster."""
-    return (left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
+    return (left.astype(np.float64) @ right.astype(np.float64, copy=False)).astype(np.int64)
 
 
 @Kernel

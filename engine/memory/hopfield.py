@@ -218,7 +218,7 @@ class RecallTrace(Trace[Recall]):
 def solve(problem: Recall) -> RecallTrace:
     network = problem.network()
     order = problem.sequence() if problem.update == "asynchronous" else None
-    return RecallTrace(problem, network, network.recall(network.coded(problem.start), order))
+    return RecallTrace(problem, network, network.recall(network.coded(problem.signs()[-1]), order))
 
 
 def question(rng: np.random.Generator, difficulty: int) -> Hopfield:

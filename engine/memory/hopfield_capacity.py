@@ -13,7 +13,7 @@ from engine.kinds import Kind, Preset
 from engine.memory.hebbian import Network
 from engine.memory.memories import MOST_NEURONS
 from engine.numbers import Floats, Ints, counted, show
-from engine.problem import InputError, Problem
+from engine.problem import InputError, Problem, Seed
 from engine.trace import Trace
 from engine.working import Line, Symbol, Working, function, sqrt
 
@@ -38,7 +38,7 @@ class HopfieldCapacity(Problem):
     """Each has random patterns of its own."""
     noise: Annotated[float, Field(ge=0, le=0.5)] = 0.0
     """The share of the probe's neurons that start wrong."""
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from engine.memory.hebbian import Network, Tie
+from engine.memory.hebbian import Bits, Network, Tie
 from engine.numbers import Ints, show
 from engine.problem import Convention, InputError, Problem, require_length
 
@@ -40,6 +40,8 @@ class Memories(Problem):
             {"fires": "h = 0 fires", "silent": "h = 0 does not fire", "keeps": "h = 0 keeps the state"},
         ),
     ] = "fires"
+    _packed: bytes
+    """The patterns and then the probe. Reading them from tuples takes longer than a recall."""
 
     @model_validator(mode="after")
     def _check_states(self) -> Self:
@@ -48,6 +50,7 @@ class Memories(Problem):
         patterns = tuple(self._signs(f"patterns[{mu}]", x) for mu, x in enumerate(self.patterns))
         object.__setattr__(self, "patterns", patterns)
         object.__setattr__(self, "start", self._signs("start", self.start or patterns[0]))
+        self._packed = np.array([*patterns, self.start], np.int8).tobytes()
         if self.order is not None and sorted(self.order) != list(range(self.neurons)):
             raise InputError("order", f"must name each neuron from 0 to {self.neurons - 1} once")
         return self
@@ -71,9 +74,13 @@ class Memories(Problem):
     def off(self) -> int:
         return 0 if self.states == "binary" else -1
 
+    def signs(self) -> Bits:
+        """A row for each pattern, and a last one for the probe."""
+        return np.frombuffer(self._packed, np.int8).reshape(-1, self.neurons)
+
     def network(self) -> Network:
         divisor = {"mean": len(self.patterns), "sum": 1, "neurons": self.neurons}[self.scaling]
-        x = np.array(self.patterns, np.int8)
+        x = self.signs()[:-1]
         large = self.neurons > _MOST_UNCOMPILED_NEURONS or x.size > _MOST_UNCOMPILED_BITS
         return Network(x, self.off, self.at_zero, divisor, compiled=large)
 

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.numbers import Floats
-from engine.problem import Problem
+from engine.problem import Problem, Seed
 from engine.series.samples import redrawn
 
 REACH = 2
@@ -28,7 +28,7 @@ class CurveProblem(Problem):
     curve: Annotated[
         tuple[Annotated[float, Field(ge=-100, le=100)], ...], Field(min_length=3, max_length=101)
     ]
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
     @property
     def x(self) -> Floats:

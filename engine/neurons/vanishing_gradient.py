@@ -17,7 +17,7 @@ from engine.networks.dense_pass import Layer, backpropagate
 from engine.networks.loss_functions import Loss
 from engine.neurons.activation_shapes import TITLES
 from engine.numbers import Floats, counted, show
-from engine.problem import Problem
+from engine.problem import Problem, Seed
 from engine.trace import Trace
 from engine.working import Line, Symbol, Working
 
@@ -33,7 +33,7 @@ class VanishingGradient(Problem):
     width: Annotated[int, Field(ge=1, le=100)] = 48
     """A width of 1 is a chain whose input is 1 and whose weights all equal `gain`."""
     gain: Annotated[float, Field(ge=0.05, le=10)] = 1
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
 
 class Journey(NamedTuple):

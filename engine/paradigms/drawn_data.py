@@ -12,7 +12,6 @@ from engine.numbers import Floats, Ints, counted
 from engine.problem import InputError, Number
 
 Point = tuple[Number, Number]
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class DrawnData(InThePlane):

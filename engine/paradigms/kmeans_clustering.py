@@ -19,8 +19,8 @@ from engine.learning.lloyd import (
     squared_distances,
 )
 from engine.numbers import Floats, Ints, counted, show
-from engine.paradigms.drawn_data import DrawnData, Point, Seed, clouds, ring
-from engine.problem import InputError, require_length
+from engine.paradigms.drawn_data import DrawnData, Point, clouds, ring
+from engine.problem import InputError, Seed, require_length
 from engine.trace import Exercise, Given, Trace
 from engine.working import Working
 

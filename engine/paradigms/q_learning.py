@@ -14,7 +14,7 @@ from engine import progress
 from engine.kinds import Kind, Preset
 from engine.numbers import Floats, Ints, counted, show
 from engine.paradigms.grid_world import ARROWS, ENDINGS, GridWorld, best_moves, drawn, value_iteration
-from engine.problem import InputError
+from engine.problem import InputError, Seed
 from engine.trace import Exercise, Given, Trace
 from engine.working import Expression, Line, Symbol, Working, function
 
@@ -31,7 +31,7 @@ class QLearning(GridWorld):
     """ε, the chance of a random move."""
     episodes: Annotated[int, Field(ge=1, le=2000)] = 100
     start_anywhere: bool = False
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
 
 @dataclass(frozen=True, eq=False)

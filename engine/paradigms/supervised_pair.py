@@ -17,7 +17,8 @@ from engine.networks.loss_functions import Loss
 from engine.networks.tracing import Network
 from engine.networks.trainer import Run, Schedule, train
 from engine.numbers import Floats, Ints
-from engine.paradigms.drawn_data import DrawnData, Point, Seed
+from engine.paradigms.drawn_data import DrawnData, Point
+from engine.problem import Seed
 from engine.trace import Trace
 from engine.working import Expression, Line, Symbol, tanh, total
 

@@ -18,7 +18,7 @@ from engine.networks.recurrent_layers import Cell, CellName, recurrent_network
 from engine.networks.tracing import Network
 from engine.networks.trainer import evaluate, train
 from engine.numbers import Floats, show
-from engine.problem import InputError, Problem
+from engine.problem import InputError, Problem, Seed
 from engine.sequences.lstm_probe import LstmProbe
 from engine.sequences.lstm_wires import MOST_UNITS
 from engine.sequences.recall_task import (
@@ -51,7 +51,7 @@ class MemoryRace(Problem):
     """Where the LSTM's forget gate and the GRU's update gate start."""
     rate: Annotated[float, Field(gt=0, le=10)] = 0.02
     epochs: Annotated[int, Field(ge=1, le=100)] = 30
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
     gradient: Literal["before", "after"] = "before"
     """Whether the gradient is shown before or after training."""
 

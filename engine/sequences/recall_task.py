@@ -18,7 +18,7 @@ from engine.networks.replaying import replay
 from engine.networks.tracing import Network, Weights
 from engine.networks.trainer import Run, Schedule, train
 from engine.numbers import Floats, Ints
-from engine.problem import Problem
+from engine.problem import Problem, Seed
 from engine.sequences.lstm_wires import MOST_UNITS
 
 LETTERS = "ABCD"
@@ -57,7 +57,7 @@ class RecallProblem(Problem):
     forget_bias: Annotated[float, Field(ge=-10, le=10)] = 2.0
     rate: Annotated[float, Field(gt=0, le=10)] = 0.02
     epochs: Annotated[int, Field(ge=1, le=100)] = 30
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
     probe: Annotated[str, AfterValidator(_letters_only)] = "adCbadbbdacdbab"
 
     @property

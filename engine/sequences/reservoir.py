@@ -10,7 +10,7 @@ from pydantic import Field
 
 from engine.caching import kept
 from engine.numbers import Floats
-from engine.problem import Problem
+from engine.problem import Problem, Seed
 from engine.working import Expression, Symbol
 
 Leak = Annotated[float, Field(ge=0.01, le=1)]
@@ -59,7 +59,7 @@ class ReservoirProblem(Problem):
     leak: Leak = 1.0
     input_scale: Scale = 0.1
     bias_scale: Scale = 0.0
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
     def reservoir(self) -> Reservoir:
         w, u, b, eigenvalues = _drawn(self.size, self.seed)

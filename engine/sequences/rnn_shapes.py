@@ -13,7 +13,7 @@ from engine.networks.recurrent_cells import SIGMOID
 from engine.networks.recurrent_layers import Cell, recurrent_network
 from engine.networks.trainer import evaluate
 from engine.numbers import counted, subscript
-from engine.problem import Problem
+from engine.problem import Problem, Seed
 from engine.sequences.rnn_hand_run import Inputs, sigma
 from engine.trace import Trace
 from engine.working import Line, Symbol, Working, tanh, total
@@ -39,7 +39,7 @@ class RnnShapes(Problem):
     inputs: Inputs = (1, -1, 0.5, 1)
     layers: Annotated[int, Field(ge=1, le=MOST_LAYERS)] = 1
     both_ways: bool = False
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
     @property
     def two_way(self) -> bool:

@@ -18,7 +18,7 @@ from engine.networks.recurrent_layers import Cell, CellName, recurrent_network
 from engine.networks.tracing import Network, Weights
 from engine.networks.trainer import Schedule, evaluate, train
 from engine.numbers import Floats, Ints
-from engine.problem import Problem
+from engine.problem import Problem, Seed
 from engine.sequences.sentence_corpus import MOST_WORDS, Corpus, corpus
 from engine.trace import Trace
 from engine.working import ATOM, SUM, Expression, Operator, Symbol
@@ -58,7 +58,7 @@ class SentenceProblem(Problem):
     cell: Literal["elman", "gru", "lstm"] = "gru"
     units: Annotated[int, Field(ge=1, le=12)] = 4
     epochs: Annotated[int, Field(ge=0, le=60)] = 25
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
 
     @property
     def training(self) -> Training:

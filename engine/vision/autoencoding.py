@@ -18,8 +18,8 @@ from engine.networks.replaying import replay
 from engine.networks.tracing import Network, Weights
 from engine.networks.trainer import Schedule, evaluate, train
 from engine.numbers import Floats, Ints
-from engine.problem import Problem
-from engine.vision.digit_experiments import PIXELS, OwnDigit, Rate, Seed, checkpoints, drawn
+from engine.problem import Problem, Seed
+from engine.vision.digit_experiments import PIXELS, OwnDigit, Rate, checkpoints, drawn
 from engine.vision.digits import CLASSES, Digits, split
 
 HIDDEN = 32

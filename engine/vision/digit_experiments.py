@@ -14,7 +14,6 @@ _CHECKPOINTS = 24
 OwnDigit = Annotated[
     tuple[Annotated[float, Field(ge=0, le=1)], ...], Field(min_length=PIXELS, max_length=PIXELS)
 ]
-Seed = Annotated[int, Field(ge=0, le=1_000_000)]
 Rate = Annotated[float, Field(gt=0, le=1)]
 
 

@@ -14,8 +14,8 @@ from engine.networks.replaying import replay
 from engine.networks.tracing import Network, Weights
 from engine.networks.trainer import Schedule, train
 from engine.numbers import Floats, Ints
-from engine.problem import InputError, Problem
-from engine.vision.digit_experiments import Rate, Seed
+from engine.problem import InputError, Problem, Seed
+from engine.vision.digit_experiments import Rate
 from engine.vision.digits import CLASSES, SIDE, Digits, split
 from engine.working import Line, Operator, Symbol
 

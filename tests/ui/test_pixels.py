@@ -1,7 +1,7 @@
 import pytest
 
 from engine.problem import Matrix, Model, Vector
-from ui.editors.pixels import brush, canvas, filler, soft_brush
+from ui.editors.pixels import brush, canvas, soft_brush
 from ui.scene import Gesture
 
 
@@ -22,10 +22,6 @@ def test_a_brush_keeps_the_layout_of_the_field():
 
 def test_a_soft_brush_greys_only_fainter_neighbours():
     assert stroke(soft_brush("Pen", 1), "rows", [[0, 1]]) == {"rows": [[0.33, 1, 0.5], [0, 0.33, 0]]}
-
-
-def test_a_filler_sets_every_cell():
-    assert stroke(filler("Fill", 1), "rows", [[0, 0]]) == {"rows": [[1, 1, 1], [1, 1, 1]]}
 
 
 def test_a_stroke_on_an_image_that_has_been_resized_is_dropped():

@@ -1,6 +1,6 @@
 """The pixel editor: paint on an image that a problem holds as rows, or as one flat list taken row by row.
 
-Put `canvas` marks on a panel and give the panel tools made by `brush`, `soft_brush` or `filler`.
+Put `canvas` marks on a panel and give the panel tools made by `brush` or `soft_brush`.
 """
 
 from collections.abc import Callable, Sequence
@@ -80,12 +80,6 @@ def soft_brush(name: str, value: float, symbol: str | None = None, colour: str |
         return np.where(touched, value, np.where(beside & (abs(image) < abs(edge)), edge, image))
 
     return painting_tool(name, "Drag on a picture to draw.", painter, symbol, colour)
-
-
-def filler(name: str, value: float, symbol: str | None = None, colour: str | None = None) -> Tool:
-    """Sets a whole image to `value`."""
-    hint = "Click a picture."
-    return painting_tool(name, hint, lambda image, _: np.full_like(image, value), symbol, colour)
 
 
 def _paint(painter: Painter, problem: Any, gesture: Gesture) -> Changes:
