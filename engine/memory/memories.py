@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
 from engine.memory.hebbian import Bits, Network, Tie
 from engine.numbers import Ints, show
@@ -40,7 +40,7 @@ class Memories(Problem):
             {"fires": "h = 0 fires", "silent": "h = 0 does not fire", "keeps": "h = 0 keeps the state"},
         ),
     ] = "fires"
-    _packed: bytes
+    _packed: bytes = PrivateAttr()
     """The patterns and then the probe. Reading them from tuples takes longer than a recall."""
 
     @model_validator(mode="after")
