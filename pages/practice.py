@@ -43,11 +43,13 @@ class Paper:
         return self.attempt
 
     def hear(self, event: dict[str, Any]) -> None:
-        if event["action"] == "next":
-            self.number, self.attempt = self.number + 1, None
-        elif event["action"] == "restore":
+        if event["action"] == "restore":
             self._restore(event["kept"])
-        elif event["id"] == self.current().id:
+        elif event["id"] != self.current().id:
+            return  # meant for an earlier question, as the second of two quick clicks is
+        elif event["action"] == "next":
+            self.number, self.attempt = self.number + 1, None
+        else:
             self.current().act(event["action"], event["name"], event.get("text", ""))
 
     def _restore(self, kept: dict[str, Any]) -> None:

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 from tests.browser.driver import token
+from tests.browser.server import free_port, serve
 
 # By hand. Sample 1: z = −0.5, y = 0, e = 1, w = (2, 0.5), b = 1.
 # Sample 2: z = 0, y = 1, e = −1, w = (2.5, −0.5), b = 0.5.
@@ -20,6 +21,7 @@ TWO_SAMPLES = {
     "bias": 0.5,
     "rate": 0.5,
 }
+SAVED = {"name": "mine.json", "mimeType": "application/json", "buffer": json.dumps(TWO_SAMPLES).encode()}
 
 
 def answer(page, *texts):
@@ -75,8 +77,7 @@ def test_values_typed_for_checking_outlast_a_reload(visitor):
 def test_a_saved_problem_leaves_the_sheet_with_its_file(visitor):
     page = visitor.page
     page.goto(f"{visitor.base}/worksheets")
-    saved = {"name": "mine.json", "mimeType": "application/json", "buffer": json.dumps(TWO_SAMPLES).encode()}
-    page.locator("input[type=file]").set_input_files(saved)
+    page.locator("input[type=file]").set_input_files(SAVED)
     headings = page.frame_locator("iframe").first.get_by_role("heading", name=re.compile(r"^\d+\. "))
     expect(headings).to_have_count(4)
     page.get_by_role("button", name="Remove mine.json").click()
@@ -143,8 +144,7 @@ def test_the_offline_file_steps_from_disk_with_no_network(arrive, tmp_path):
 def test_a_lecturer_makes_a_sheet_and_its_variants(visitor):
     page = visitor.page
     page.goto(f"{visitor.base}/worksheets")
-    saved = {"name": "mine.json", "mimeType": "application/json", "buffer": json.dumps(TWO_SAMPLES).encode()}
-    page.locator("input[type=file]").set_input_files(saved)
+    page.locator("input[type=file]").set_input_files(SAVED)
     expect(page.frame_locator("iframe").first.get_by_role("heading", name="4. Perceptron")).to_be_attached()
     page.get_by_label("Variants", exact=True).fill("3")
     page.get_by_label("Variants", exact=True).press("Enter")
@@ -152,3 +152,58 @@ def test_a_lecturer_makes_a_sheet_and_its_variants(visitor):
     visitor.button("Make the variants").click()
     archive = ZipFile(io.BytesIO(visitor.download("Save the zip")))
     assert {"questions/questions-003.tex", "key/key-003.html", "answers.csv"} <= set(archive.namelist())
+
+
+def test_an_impatient_student_skips_one_question_and_sees_the_value_that_was_marked(visitor):
+    page, held = visitor.page, []
+
+    def slow_line(browser_end):
+        server_end = browser_end.connect_to_server()
+        server_end.on_message(lambda reply: held[0].append(reply) if held else browser_end.send(reply))
+        visitor.deliver = lambda: [browser_end.send(reply) for reply in held.pop()]
+
+    page.route_web_socket(re.compile("_stcore/stream"), slow_line)
+    page.goto(f"{visitor.base}/practice?p={token(TWO_SAMPLES)}")
+    first = page.locator(".ns-answer").first
+    first.locator("input").fill("-0.5")
+    held.append([])
+    page.keyboard.press("Enter")
+    page.keyboard.type("7")
+    visitor.deliver()
+    expect(first).to_have_attribute("data-verdict", "right")
+    expect(first.locator("input")).to_have_value("-0.5")
+    held.append([])
+    visitor.button("Skip this question").dblclick()
+    visitor.deliver()
+    expect(page.locator(".ns-statement")).not_to_contain_text("Question 1")
+    visitor.button("Hint").click()
+    expect(visitor.button("Show the working")).to_be_visible()
+    expect(page.locator(".ns-statement")).to_contain_text("Question 2")
+
+
+def test_practice_and_worksheets_outlast_a_restart(arrive):
+    port = free_port()
+    with serve(port=port) as address:
+        student, lecturer = arrive(address).page, arrive(address)
+        student.goto(f"{address}/practice?p={token(TWO_SAMPLES)}")
+        answer(student, "-1/2")
+        lecturer.page.goto(f"{address}/worksheets")
+        sheet = lecturer.page.frame_locator("iframe").first
+        lecturer.type("Title", "Week 3")
+        lecturer.type("Questions on Perceptron: Learning rule", "2")
+        lecturer.page.locator("input[type=file]").set_input_files(SAVED)
+        expect(sheet.get_by_role("heading", name="5. Perceptron")).to_be_attached()
+    student.locator(".ns-asked input").fill("0")
+    student.keyboard.press("Enter")
+    with serve(port=port):
+        expect(student.locator('.ns-answer[data-verdict="right"]')).to_have_count(2)
+        expect(lecturer.button("Remove mine.json")).to_have_count(0)  # the new server has answered
+        expect(lecturer.button("Remove the saved problems (1)")).to_be_visible()
+        lecturer.page.locator('[data-test-script-state="notRunning"]').wait_for()
+        with lecturer.page.expect_download() as download:
+            lecturer.page.get_by_role("button", name="Questions, HTML").click()
+        printed = download.value.path().read_text("utf-8")
+        assert "Week 3" in printed and "5. Perceptron" in printed
+        lecturer.page.reload()
+        expect(sheet.get_by_role("heading", name="5. Perceptron")).to_be_attached()
+        expect(lecturer.page.get_by_label("Title", exact=True)).to_have_value("Week 3")

@@ -58,6 +58,7 @@ export class Practice {
     if (kept && kept.visit !== visit && this.restoredFor !== visit) {
       this.restoredFor = visit;
       this.channel.send({ action: "restore", kept });
+      for (const event of this.channel.takeOrphans()) if (event.action !== "restore") this.channel.send(event);
       return (this.awaitsRestore = true);
     }
     return (this.awaitsRestore &&= this.channel.waiting);
@@ -76,7 +77,7 @@ export class Practice {
   }
 
   // Help comes in stages: the formula, then the worked line, then the simulator.
-  #offer({ name, step, shown, verdict }, asked) {
+  #offer({ name, step, shown, text, verdict }, asked) {
     const row = this.list.rows.get(name);
     const { page, view, token } = this.header;
     const action = (label, onclick, primary) => html("button", { type: "button", onclick, class: primary && "ns-primary" }, label);
@@ -85,6 +86,7 @@ export class Practice {
     const stuck = verdict === "wrong" || !verdict;
     row.actions.replaceChildren(...(asked ? [action("Check", row.commit, true), help] : stuck ? [simulator] : []));
     row.input.readOnly = !asked;
+    if (!asked) row.input.value = text; // what was marked, whatever was typed while it travelled
     row.input.hidden = !asked && !verdict;
     row.root.classList.toggle("ns-asked", asked);
   }
