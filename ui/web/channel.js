@@ -8,6 +8,7 @@ export class Channel {
   connect(setStateValue, { visit, heard }) {
     this.setStateValue = setStateValue;
     this.visit = visit;
+    this.heard = heard;
     this.#orphans.push(...this.#pending.filter((event) => event.visit !== visit));
     this.#pending = this.#pending.filter((event) => event.visit === visit && event.number > heard);
   }

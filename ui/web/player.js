@@ -74,7 +74,8 @@ export class Player {
     const changed = this.theme.refresh() || anew || header.scene !== before.scene;
     const run = changed ? await unpack(body) : this.run;
     if (changed) await this.#arrange(run.scene, header.view !== before?.view);
-    const { waiting } = this.channel;
+    // A later answer may have arrived during the unpacking, and is still to be drawn.
+    const waiting = this.channel.waiting || this.channel.heard !== header.heard;
     Object.assign(this, { header, body });
     this.question.textContent = header.question;
     this.undo.hidden = this.redo.hidden = header.locked;
