@@ -4,6 +4,7 @@ addEventListener("pointerdown", () => (clicked = true), true);
 
 function needsKey(element, key) {
   if (key.startsWith("Page")) return false;
+  if (key === "Escape") return element.matches(".ns-entry");
   if (element.matches('[role="combobox"][aria-expanded="false"]')) return !clicked && key === " ";
   if (element.closest(".ns-transport") && element.type === "range") return false;
   if (element.matches('textarea, [contenteditable], canvas, [role="slider"], [role="option"], [role^="menu"]')) return true;
@@ -15,6 +16,7 @@ function needsKey(element, key) {
 }
 
 export function listenForKeys(currentPlayer) {
+  addEventListener("focusin", (event) => currentPlayer()?.presenter.keepFocus(event));
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") clicked = false;
     const player = currentPlayer();

@@ -26,6 +26,14 @@ export class Presenter {
     this.player.refit();
   }
 
+  // The rest of the page is covered, so Tab goes round within the player.
+  keepFocus({ target, relatedTarget }) {
+    const { root } = this.player;
+    if (!this.active || root.contains(target)) return;
+    const stops = [...root.querySelectorAll("*")].filter((part) => part.tabIndex >= 0 && !part.disabled && part.getClientRects().length);
+    stops.at(relatedTarget === stops[0] ? -1 : 0).focus();
+  }
+
   setGuessing(guessing) {
     this.guessing = guessing;
     this.guess.setAttribute("aria-pressed", guessing);
