@@ -148,6 +148,9 @@ def show() -> None:
             paper = _choose(choices)
         header = {"name": "worksheet", "choices": asdict(choices)}
         mount(desk, "keeper", "worksheet-keeper", header, listener=choices.restore)
+        if not paper.size:
+            preview.info("Choose a topic, or add a saved problem, and the sheet appears here.")
+            return
         try:
             files = sheet_files(choices.title, paper, 1, next(paper.variants()))
         except InputError as error:

@@ -82,6 +82,8 @@ def test_a_saved_problem_leaves_the_sheet_with_its_file(visitor):
     expect(headings).to_have_count(4)
     page.get_by_role("button", name="Remove mine.json").click()
     expect(headings).to_have_count(3)
+    visitor.button("Clear all").click()
+    expect(page.get_by_text("Choose a topic, or add a saved problem")).to_be_visible()
 
 
 def test_a_clicker_reveals_one_result_at_a_time(visitor):
@@ -98,6 +100,16 @@ def test_a_clicker_reveals_one_result_at_a_time(visitor):
     assert (visitor.step, seen.count()) == (1, 0)
     page.keyboard.press("Escape")
     expect(seen).to_have_count(6)
+    expect(visitor.button("Present")).to_be_visible()
+
+
+def test_the_keyboard_stays_within_a_presentation_and_escape_always_ends_it(visitor):
+    page = visitor.open("perceptron", TWO_SAMPLES, present="on").page
+    first, last = visitor.button("Guess first"), page.get_by_role("region", name="Working")
+    for key, reached in (("Tab", first), ("Shift+Tab", last), ("Tab", first)):
+        page.keyboard.press(key)
+        expect(reached).to_be_focused()
+    page.get_by_label("Go to", exact=True).press("Escape")
     expect(visitor.button("Present")).to_be_visible()
 
 
@@ -181,12 +193,16 @@ def test_an_impatient_student_skips_one_question_and_sees_the_value_that_was_mar
     expect(page.locator(".ns-statement")).to_contain_text("Question 2")
 
 
-def test_practice_and_worksheets_outlast_a_restart(arrive):
+def test_practice_checking_and_worksheets_outlast_a_restart(arrive):
     port = free_port()
     with serve(port=port) as address:
         student, lecturer = arrive(address).page, arrive(address)
         student.goto(f"{address}/practice?p={token(TWO_SAMPLES)}")
         answer(student, "-1/2")
+        checker = arrive(address).open("perceptron", TWO_SAMPLES)
+        checker.unfold("Check my working")
+        checker.type("Epoch 1, sample 1. z", "-1/2")
+        expect(checker.page.locator('.ns-answer[data-verdict="right"]')).to_have_count(1)
         lecturer.page.goto(f"{address}/worksheets")
         sheet = lecturer.page.frame_locator("iframe").first
         lecturer.type("Title", "Week 3")
@@ -195,7 +211,9 @@ def test_practice_and_worksheets_outlast_a_restart(arrive):
         expect(sheet.get_by_role("heading", name="5. Perceptron")).to_be_attached()
     student.locator(".ns-asked input").fill("0")
     student.keyboard.press("Enter")
+    checker.type("Epoch 1, sample 1. y", "0")
     with serve(port=port):
+        expect(checker.page.locator('.ns-answer[data-verdict="right"]')).to_have_count(2)
         expect(student.locator('.ns-answer[data-verdict="right"]')).to_have_count(2)
         expect(lecturer.button("Remove mine.json")).to_have_count(0)  # the new server has answered
         expect(lecturer.button("Remove the saved problems (1)")).to_be_visible()

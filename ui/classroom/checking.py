@@ -41,7 +41,7 @@ def check_my_working(form: Form[Any]) -> None:
                 sheet.answers.clear()
 
     has_more = script.steps[-1] + 1 < script.trace.steps and len(rows) < _MOST_LINES
-    header = {"rows": rows, "outcome": _outcome(script, marks), "more": has_more}
+    header = {"kind": form.problem.kind, "rows": rows, "outcome": _outcome(script, marks), "more": has_more}
     mount(form.desk, "checking", form.key("checking"), header, listener=listener)
 
 
