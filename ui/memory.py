@@ -18,6 +18,7 @@ def to_remember(desk: Desk, sheet: Sheet) -> dict[str, Any]:
     return {
         "link": desk.link,
         "views": desk.views,
+        "digits": desk.digits,
         "kind": sheet.problem.kind,
         "too_large": bool(sheet.edited) and not token,
         "sheet": {
@@ -33,6 +34,7 @@ def to_remember(desk: Desk, sheet: Sheet) -> dict[str, Any]:
 
 def restore(desk: Desk, remembered: dict[str, Any], page: str) -> None:
     """Sheets arrive oldest first. A link that is new to this browser wins over what it remembers."""
+    desk.digits = remembered.get("digits", desk.digits)  # a tab may outlive an upgrade
     new_link = bool(desk.link) and remembered["link"] != desk.link
     for saved in remembered["sheets"].values():
         with suppress(InputError):

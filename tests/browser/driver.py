@@ -150,6 +150,25 @@ class Visitor:
         chooser = self.scope.get_by_role("dialog").locator("input[type=file]")
         chooser.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
+    def slow_line(self):
+        """Call before opening a page. Gives a context in which the server's replies wait, in the list it yields."""
+        held, ends = [], []
+
+        def connect(browser_end):
+            ends.append(browser_end)
+            server_end = browser_end.connect_to_server()
+            server_end.on_message(lambda reply: held[0].append(reply) if held else browser_end.send(reply))
+
+        @contextmanager
+        def holding():
+            held.append([])
+            yield held[0]
+            for reply in held.pop():
+                ends[-1].send(reply)
+
+        self.page.route_web_socket(re.compile("_stcore/stream"), connect)
+        return holding
+
     def serious_faults(self):
         """What axe-core finds in our own markup."""
         found = Axe().run(self.page, '.ns, [data-testid="stHtml"]').response["violations"]

@@ -167,26 +167,17 @@ def test_a_lecturer_makes_a_sheet_and_its_variants(visitor):
 
 
 def test_an_impatient_student_skips_one_question_and_sees_the_value_that_was_marked(visitor):
-    page, held = visitor.page, []
-
-    def slow_line(browser_end):
-        server_end = browser_end.connect_to_server()
-        server_end.on_message(lambda reply: held[0].append(reply) if held else browser_end.send(reply))
-        visitor.deliver = lambda: [browser_end.send(reply) for reply in held.pop()]
-
-    page.route_web_socket(re.compile("_stcore/stream"), slow_line)
+    page, holding = visitor.page, visitor.slow_line()
     page.goto(f"{visitor.base}/practice?p={token(TWO_SAMPLES)}")
     first = page.locator(".ns-answer").first
     first.locator("input").fill("-0.5")
-    held.append([])
-    page.keyboard.press("Enter")
-    page.keyboard.type("7")
-    visitor.deliver()
+    with holding():
+        page.keyboard.press("Enter")
+        page.keyboard.type("7")
     expect(first).to_have_attribute("data-verdict", "right")
     expect(first.locator("input")).to_have_value("-0.5")
-    held.append([])
-    visitor.button("Skip this question").dblclick()
-    visitor.deliver()
+    with holding():
+        visitor.button("Skip this question").dblclick()
     expect(page.locator(".ns-statement")).not_to_contain_text("Question 1")
     visitor.button("Hint").click()
     expect(visitor.button("Show the working")).to_be_visible()

@@ -77,6 +77,15 @@ def test_edits_outlast_another_page_and_a_reload_but_yield_to_a_new_link(visitor
     expect(bias(visitor.ready())).to_have_value("3")
 
 
+def test_the_digits_shown_outlast_a_reload(visitor):
+    visitor.open("activations").unfold("Conventions")
+    with visitor.new_scene():
+        visitor.page.get_by_role("slider", name="Significant digits shown").press("ArrowRight")
+    scene = visitor.player.get_attribute("data-scene")
+    visitor.page.reload()
+    expect(visitor.player).to_have_attribute("data-scene", scene)
+
+
 def test_a_saved_problem_opens_and_a_broken_one_changes_nothing(visitor):
     visitor.open("perceptron").unfold("Share and save")
     upload = visitor.page.locator(".st-key-perceptron-open input[type=file]")

@@ -58,23 +58,15 @@ def test_fast_clicks_are_all_kept(visitor):
 
 def on_a_slow_line(visitor):
     """Gives a function that does two edits, the second before the server's answer to the first has arrived."""
-    held = []
-
-    def connect(browser_end):
-        server_end = browser_end.connect_to_server()
-        server_end.on_message(lambda reply: held[0].append(reply) if held else browser_end.send(reply))
-        visitor.deliver = lambda: [browser_end.send(reply) for reply in held.pop()]
+    holding = visitor.slow_line()
 
     def in_quick_succession(first, second):
-        held.append([])
-        first()
-        while not any(ForwardMsg.FromString(reply).HasField("script_finished") for reply in held[0]):
-            visitor.page.wait_for_timeout(50)
-        second()
-        with visitor.new_scene():
-            visitor.deliver()
+        with visitor.new_scene(), holding() as replies:
+            first()
+            while not any(ForwardMsg.FromString(reply).HasField("script_finished") for reply in replies):
+                visitor.page.wait_for_timeout(50)
+            second()
 
-    visitor.page.route_web_socket(re.compile("_stcore/stream"), connect)
     return in_quick_succession
 
 

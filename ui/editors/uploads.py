@@ -66,7 +66,7 @@ def _source(example: str) -> Source | None:
     left, right = st.columns(2)
     file = left.file_uploader("Upload a file. One over 20 MB is refused, and shows in red", key="upload-file")
     pasted = right.text_area(
-        "Or paste here, then click outside the box",
+        "Or paste here, then press Ctrl+Enter or click outside the box",
         placeholder=example,
         key="upload-text",
         disabled=file is not None,

@@ -7,7 +7,7 @@ const store = new Store("sessionStorage", `neurostep${isEmbedded ? location.path
 let restoredFor = null;
 
 // True if it has just asked Python to restore an earlier visit's work.
-export function remember({ visit, memory: { link, views, kind, sheet } }, waiting, send) {
+export function remember({ visit, memory: { link, views, digits, kind, sheet } }, waiting, send) {
   const kept = store.read();
   if (kept && kept.visit !== visit && restoredFor !== visit) {
     restoredFor = visit;
@@ -19,7 +19,7 @@ export function remember({ visit, memory: { link, views, kind, sheet } }, waitin
     // The order of the sheets is the order of their last edits.
     if (sheets[kind]?.token !== sheet?.token) delete sheets[kind];
     if (sheet) sheets[kind] = sheet;
-    store.write({ visit, link, views, sheets });
+    store.write({ visit, link, views, digits, sheets });
   }
   return false;
 }

@@ -25,6 +25,7 @@ function shortcut([label, key]) {
   const open = () => {
     const fold = document.querySelector(`.st-key-${key} details`);
     if (!fold.open) fold.querySelector("summary").click();
+    fold.querySelector("summary").focus({ preventScroll: true });
     setTimeout(() => fold.scrollIntoView({ block: "start", behavior: reducedMotion.matches ? "auto" : "smooth" }), 350);
   };
   return html("button", { type: "button", onclick: open }, label);

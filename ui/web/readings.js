@@ -41,11 +41,11 @@ export function readings({ data, layout }, marks, legend) {
   function ofMark(mark) {
     const { type, x, y, w, h, rows, columns } = mark;
     const name = plainText(mark.tip ?? mark.caption ?? mark.label ?? mark.text) || keyFor(mark.colour, mark.fill);
-    if (mark.shown === false || mark.opacity === 0 || (type === "Curve" && !mark.tip && mark.opacity <= 0.3)) return [];
+    if (mark.shown === false || mark.opacity === 0 || (type === "Curve" && !mark.tip && (mark.opacity <= 0.3 || mark.fill))) return [];
     if (type === "Curve") return series(name || "curve", mark.xs, mark.ys, Math.min(mark.upto ?? Infinity, mark.xs.length));
     if (type === "Segment") return [[name || "line", ...pair([mark.x1, mark.x2], [mark.y1, mark.y2])]];
     if (type === "Box") return [[name || "bar", ...pair(span(x, w, axes[0]), span(y, h, axes[1]))]];
-    if (type === "Dot" || (type === "Text" && name)) return [[name || "point", ...pair(x, y)]];
+    if (type === "Dot" || (type === "Text" && name)) return [[`${name || "point"}${mark.z === undefined ? "" : `, at height ${written(mark.z)}`}`, ...pair(x, y)]];
     if (type !== "Raster") return [];
     const levels = atob(mark.values);
     const level = (index) => Number((mark.low + ((mark.high - mark.low) * levels.charCodeAt(index)) / 254).toFixed(2));
