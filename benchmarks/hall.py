@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count, cycle
 
 import numpy as np
@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 import engine
 from benchmarks.figures import Figure, at_most, short
 from benchmarks.students import EDITS, PAUSE, Reply, Request, first_visit, in_a_row, own_problem, student
-from engine.kinds import validate
+from engine.kinds import find_kind
 from engine.saving import to_token
 from tests.browser.chromium import launch
 from tests.browser.driver import Visitor
@@ -29,17 +29,16 @@ def an_edit() -> Request:
 
 def longest_training() -> Callable[[], Request]:
     """Makes problems with the largest network and as many epochs as are allowed, each with a seed of its own."""
-    fields = {"kind": "training", "hidden": [8] * 6, "batch": 1, "rate": 0.003}
-    for epochs in range(5000, 0, -100):
-        try:
-            engine.solve(fields | {"epochs": epochs})
-            break
-        except engine.InputError:
-            continue
-    return lambda: (
-        "playground",
-        f"p={to_token(validate(fields | {'epochs': epochs, 'seed': next(_seeds)}))}",
-    )
+    example = next(iter(find_kind("training").examples.values()))
+    largest = example.replace(hidden=[8] * 6, count=1000, batch=1, rate=0.003)
+
+    def is_allowed(epochs: int) -> bool:
+        with suppress(engine.InputError):
+            return engine.solve(largest.replace(epochs=epochs)).steps > 0
+        return False
+
+    epochs = next(filter(is_allowed, range(5000, 0, -50)))
+    return lambda: ("playground", f"p={to_token(largest.replace(epochs=epochs, seed=next(_seeds)))}")
 
 
 @contextmanager
@@ -57,21 +56,12 @@ def megabytes(server: psutil.Process) -> float:
     return server.memory_info().rss / 1e6
 
 
-async def lecture(
-    address: str, make: Callable[[], Request], train: Callable[[], Request] | None = None
-) -> list[Reply]:
-    """Each student opens a problem of their own about every 5 s. Trainers start again as soon as they finish."""
+async def lecture(address: str, make: Callable[[], Request]) -> list[Reply]:
+    """Each student opens a problem of their own about every 5 s."""
     plans = [[make() for _ in range(2 * SECONDS // PAUSE)] for _ in range(STUDENTS)]
     until = time.monotonic() + SECONDS
-    students = [student(address, plan, seed, until) for seed, plan in enumerate(plans)]
-    trainers = (
-        [in_a_row(address, [train() for _ in range(SECONDS)], until) for _ in range(TRAINERS)]
-        if train
-        else []
-    )
-    runs = await asyncio.gather(*students, *trainers)
-    assert not any(reply.failed for run in runs[STUDENTS:] for reply in run)
-    return [reply for run in runs[:STUDENTS] for reply in run]
+    runs = await asyncio.gather(*(student(address, plan, seed, until) for seed, plan in enumerate(plans)))
+    return [reply for run in runs for reply in run]
 
 
 def percentile(replies: list[Reply], share: int) -> float:
@@ -98,6 +88,17 @@ def files_of_a_visit(address: str, page: str) -> list[str]:
 async def first_visits(address: str, files: list[str]) -> list[Reply]:
     delays = _rng.uniform(0, SECONDS, STUDENTS)
     return await asyncio.gather(*(first_visit(address, ("perceptron", ""), files, delay) for delay in delays))
+
+
+async def beside_trainers(
+    others: Awaitable[list[Reply]], address: str, train: Callable[[], Request]
+) -> list[Reply]:
+    """Each trainer starts again as soon as they finish."""
+    plans = [[train() for _ in range(SECONDS)] for _ in range(TRAINERS)]
+    until = time.monotonic() + SECONDS
+    replies, *trainings = await asyncio.gather(others, *(in_a_row(address, plan, until) for plan in plans))
+    assert not any(reply.failed for training in trainings for reply in training)
+    return replies
 
 
 def solves_of_one_link(address: str, server: psutil.Process, train: Callable[[], Request]) -> float:
@@ -146,12 +147,14 @@ def figures() -> Iterator[Figure]:
         beside = f"median {short(percentile(visits, 50))} ms; {len(files)} files each"
         yield at_most("200 first visits in 30 s: the slowest", percentile(visits, 100), 5000, "ms", beside)
         (alone,) = asyncio.run(in_a_row(address, [train(), train()]))[1:]
-        busy = asyncio.run(lecture(address, an_edit, train))
+        busy = asyncio.run(beside_trainers(lecture(address, an_edit), address, train))
         beside = f"one such training alone takes {short(alone.seconds)} s; memory {megabytes(server):.0f} MB"
         yield at_most("200 students beside 5 who train: p95", percentile(busy, 95), 1000, "ms", beside)
+        visits += (late := asyncio.run(beside_trainers(first_visits(address, files), address, train)))
+        yield at_most("200 first visits beside 5 who train: p95", percentile(late, 95), 1000, "ms")
         yield at_most("Errors in all of these", sum(reply.failed for reply in replies + visits + busy), 0, "")
         solves = solves_of_one_link(address, server, train)
-        yield Figure("200 open one link at once: CPU, in solves", f"{solves:.1f}", "1", round(solves) <= 1)
+        yield Figure("200 open one link at once: CPU, in solves", f"{solves:.1f}", "1", round(solves) == 1)
     with warm_server(an_edit) as (address, server):
         sizes = asyncio.run(memory_over_many_edits(address, server))
         beside = f"{', '.join(map(short, sizes))} MB after each 2,000"

@@ -8,7 +8,7 @@ import streamlit as st
 
 from ui.catalogue import CATALOGUE, TOPICS, Entry
 from ui.home import PICTURES, show_home
-from ui.tuning import share_the_process
+from ui.tuning import collect_now_and_then, share_the_process
 
 _STYLE = f"<style>{(Path(__file__).parent / 'shell.css').read_text('utf-8')}</style>"
 _ICON = (PICTURES / "icon.svg").read_text("utf-8")
@@ -40,3 +40,4 @@ def run() -> None:
     st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
     st.html(_STYLE)
     chosen.run()
+    collect_now_and_then()
