@@ -75,5 +75,10 @@ def cnn(filters: int = 8, epochs: int = 5) -> Task:
     problem = DigitTraining(filters=[filters], epochs=epochs, distort=False)
     seen, schedule = split(problem.seed)[0], Schedule(problem.rate, epochs, BATCH, optimiser="adam")
     return Task(
-        "cnn", problem, seen.images, seen.one_hot, schedule, lambda trace, k: trace.model.run.weights(k)
+        "cnn",
+        problem,
+        seen.images,
+        np.eye(10)[seen.labels],
+        schedule,
+        lambda trace, k: trace.model.run.weights(k),
     )
