@@ -14,6 +14,18 @@ from playwright.sync_api import expect
 PROJECTOR = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = int(os.environ.get("NEUROSTEP_TEST_PATIENCE_MS", 60_000))
+# Widgets load lazily and folds glide open, so a click made too soon is released over something else.
+KEEPS_STILL = """async (app) => {
+    const layout = () => [...app.querySelectorAll("details, .ns-stage")].map((part) => part.offsetHeight).join();
+    const isBusy = () => app.querySelector('[data-testid^="stSkeleton"]')
+        || [...app.querySelectorAll("details")].flatMap((fold) => fold.getAnimations())
+            .some((move) => move.playState === "running");
+    const until = performance.now() + 10_000;
+    for (let still = 0, before; still < 3 && performance.now() < until; before = layout()) {
+        await new Promise((done) => setTimeout(done, 16));
+        still = !isBusy() && layout() === before ? still + 1 : 0;
+    }
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -39,7 +51,7 @@ class Visitor:
 
     def ready(self):
         self.scope.locator('.ns-player[aria-busy="false"], [data-testid="stException"]').first.wait_for()
-        self.scope.locator('[data-test-script-state="notRunning"]').wait_for()
+        self.scope.locator('[data-test-script-state="notRunning"]').evaluate(KEEPS_STILL)
         crash = self.scope.get_by_test_id("stException")
         assert not crash.count(), crash.first.inner_text()
         return self
