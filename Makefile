@@ -10,7 +10,7 @@ run: .venv/app-installed
 	$(BIN)/streamlit run app.py --server.address localhost
 
 test: lint browser
-	$(BIN)/pytest -q -n 2 --dist loadfile -rfEs
+	$(BIN)/pytest -q -n 2 --dist loadfile -rfERs
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
