@@ -210,10 +210,17 @@ class Form(Generic[M]):
     def action(self, label: str, act: Callable[[], None], *, help: str = "", edits: bool = True) -> Control:
         return self.add(Control("button", label, label, lambda: {"help": help}, lambda _: act(), edits=edits))
 
-    def button(self, label: str, changes: Callable[[M], Changes], **effect: Unpack[Effect]) -> None:
+    def button(
+        self, label: str, changes: Callable[[M], Changes], *, plays: bool = False, **effect: Unpack[Effect]
+    ) -> None:
+        """With `plays`, the run then plays from its start."""
         control = self.action(label, lambda: self.edit(changes, effect))
         if not effect.get("replaces"):  # new data is never past a limit, and may be slow to make
-            control.details = lambda: {"help": (cause := self.obstacle(changes)), "disabled": bool(cause)}
+            control.details = lambda: {
+                "help": (cause := self.obstacle(changes)),
+                "disabled": bool(cause),
+                "plays": plays,
+            }
 
     def download(self, label: str, name: str, content: Callable[[], bytes | str]) -> None:
         """The file is made after all that was typed before the click has been applied."""

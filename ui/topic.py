@@ -287,7 +287,7 @@ class TopicPage(Page):
             "title": TITLES[self.topic.page],
             "views": []
             if address.is_locked
-            else [(each.name, each.title) for each in self.topic.views.values()],
+            else [(each.name, each.title, each.extra) for each in self.topic.views.values()],
             "view": f"{self.topic.page}/{view.name}",
             "work": self.key,
             "link_error": work.link_error,
@@ -327,8 +327,10 @@ class TopicPage(Page):
                 cause, f"There is no result. See the message under “{short_label(cause.label)}”."
             )
         below = self._below(view)
+        drawn = {spec["name"]: spec for spec in panel.drawn(panel.controls, errors)}
         header |= {
-            "controls": panel.drawn(panel.controls, errors),
+            "main": [drawn.pop(name) for name in ("example", *view.main, "caption") if name in drawn],
+            "controls": list(drawn.values()),
             "below": panel.drawn(below.controls),
             "shortcuts": [(CHECK, f"fold {CHECK}")] * bool(view.engine.question)
             + [("Share", f"fold {SHARE}")],

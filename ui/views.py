@@ -43,6 +43,10 @@ class View:
     code: Sequence[Any] = ()
     """The functions that compute what the view shows, for Show the code. Empty only if it computes nothing."""
     controls: Callable[["Form[Any]"], None] | None = None
+    main: Sequence[str] = ()
+    """The names of the one or two controls that sit in the player, beside the example picker."""
+    extra: bool = False
+    """Whether it goes beyond the course notes."""
     sketch: Callable[[Any], Scene] | None = None
     """The editor to show when the problem is valid but cannot be solved, as with no points drawn."""
     below: Callable[["Form[Any]", Any], None] | None = None

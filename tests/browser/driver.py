@@ -119,7 +119,7 @@ class Visitor:
 
     def select(self, label, option):
         """From a list or from buttons side by side."""
-        control = self.scope.locator(".ns-controls").get_by_label(label, exact=True).last
+        control = self.scope.locator(".ns-controls, .ns-main").get_by_label(label, exact=True).last
         if control.evaluate("(control) => control.tagName") == "SELECT":
             control.select_option(label=option)
         else:

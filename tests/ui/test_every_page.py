@@ -110,7 +110,7 @@ def test_every_control_works_or_explains_itself_and_its_edit_is_kept(stem):
     rng = random.Random(stem)
     for view in find_topic(stem).views:
         visit = Visit(stem, view=view).unfold()
-        names = [spec["name"] for spec in every(visit.header["controls"])]
+        names = [spec["name"] for spec in every([*visit.header["main"], *visit.header["controls"]])]
         assert len(names) == len(set(names)), view
         for name in names:
             spec = next((spec for spec in visit.controls if spec["name"] == name), None)

@@ -86,7 +86,9 @@ class Visit:
 
     @property
     def controls(self):
-        return list(every([*self.header["controls"], *self.header.get("below", ())]))
+        return list(
+            every([*self.header.get("main", ()), *self.header["controls"], *self.header.get("below", ())])
+        )
 
     def control(self, label):
         """Opens folds until it is in sight."""

@@ -29,6 +29,7 @@ class Address(NamedTuple):
     note: str = ""
     present: str = ""
     play: str = ""
+    topic: str = ""
 
     @property
     def is_locked(self) -> bool:

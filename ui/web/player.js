@@ -1,4 +1,5 @@
 // The player: panels, transport and working for one scene. It knows no algorithm and no particular page.
+import { ControlList } from "./controls.js";
 import { div, html, iconButton, isNew, placeAt, reducedMotion, set, textButton } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { Panel } from "./panel.js";
@@ -54,7 +55,9 @@ export class Player {
     this.send = (event) => page?.send(event);
     this.working.root.append(this.unsolved);
     const top = html("header", {}, this.question, this.shortcuts, ...this.presenter.buttons, this.undo, this.redo);
-    this.root = div("ns ns-player", top, this.stage, this.notice, this.transport.root, this.working.root, this.outcome);
+    this.main = new ControlList(page, "ns-main");
+    const parts = [this.stage, this.notice, this.transport.root, this.working.root, this.outcome];
+    this.root = div("ns ns-player", top, this.main.root, ...parts);
     set(this.root, { onpointerleave: (event) => event.pointerType !== "touch" && this.#unfreezeSoon() });
     this.theme = new Theme(this.root);
     addEventListener("neurostep-font", this.refit);
@@ -76,6 +79,7 @@ export class Player {
     if (changed && (isNewProblem || !this.panels.some((panel) => panel.isDrawing))) this.#unfreezeLayout();
     this.#arrange(panels);
     alongside();
+    this.main.show(header.main);
     this.#describe(header, run);
     if (changed) this.#load(run, isNewProblem, !before);
     if (!waiting) for (const panel of this.panels) panel.settle();
@@ -254,6 +258,13 @@ export class Player {
     if (!ids && !this.hovered) return;
     this.hovered = ids;
     this.#highlight(false);
+  }
+
+  // Plays from the start, once the edits that are on their way have been drawn.
+  async replay() {
+    await this.page.channel.idle();
+    this.transport.jump(0);
+    this.transport.toggle();
   }
 
   pick(item) {

@@ -228,12 +228,17 @@ class Toggle extends Widget {
 }
 
 class Button extends Widget {
-  // A download or a dialog is not repeated after a reload.
-  label = guardedButton("", () => this.send({ once: this.spec.type !== "button" }), { class: `ns-${this.spec.type}` });
+  label = guardedButton("", () => this.#press(), { class: `ns-${this.spec.type}` });
   root = this.build(this.label);
 
+  #press() {
+    this.send({ once: this.spec.type !== "button" }); // a download or a dialog is not repeated after a reload
+    if (this.plays) this.page.player.replay();
+  }
+
   /** @param {Payload.Button} spec */
-  show({ help, disabled }) {
+  show({ help, disabled, plays }) {
+    this.plays = plays;
     setDisabled(this.label, disabled, help);
   }
 }
