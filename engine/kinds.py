@@ -1,7 +1,7 @@
 """What defines a kind of problem, and how a problem finds its solver."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from typing import Any, Generic
@@ -135,12 +135,22 @@ class Preset:
 
 
 @dataclass(frozen=True)
+class QuestionType(Generic[P]):
+    """Another calculation that a kind can ask, such as a second method."""
+
+    title: str
+    make: Callable[[np.random.Generator, int], P]
+
+
+@dataclass(frozen=True)
 class Kind(Generic[P]):
     model: type[P]
     solve: Callable[[P], Trace[P]]
     presets: Sequence[Preset]
     question: Callable[[np.random.Generator, int], P] | None = None
     """A random problem that can be worked by hand, at difficulty 1, 2 or 3."""
+    more_questions: Mapping[str, QuestionType[P]] = field(default_factory=dict)
+    """By a name that stored papers use. Each is asked for as "kind/name"."""
 
     @cached_property
     def examples(self) -> dict[str, P]:

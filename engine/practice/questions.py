@@ -1,6 +1,6 @@
 """A problem set as a question: its statement, and the lines that a student works out in order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -86,9 +86,16 @@ def set_question(problem: Problem) -> Question:
     return Question(problem, exercise, solution)
 
 
+def question_makers(kind: str) -> dict[str, Callable[[np.random.Generator, int], Problem]]:
+    """A kind's types of question, by name: "pagerank", "pagerank/inversion" and so on."""
+    found = find_kind(kind)
+    others = {f"{kind}/{name}": each.make for name, each in found.more_questions.items()}
+    return {kind: found.question, **others} if found.question else others
+
+
 def random_question(kind: str, difficulty: int, seed: int | Sequence[int]) -> Question:
-    """The same arguments always give the same question."""
-    make = find_kind(kind).question
+    """`kind` is a name in `question_makers`. The same arguments always give the same question."""
+    make = question_makers(kind.partition("/")[0]).get(kind)
     if make is None:
         raise InputError("kind", f"“{kind}” has no questions")
     if difficulty not in DIFFICULTIES:

@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from ui.catalogue import TOPICS
+from ui.catalogue import TITLES, TOPICS
 from ui.views import View
 
 
@@ -30,5 +30,11 @@ def all_topics() -> dict[str, Topic]:
 
 
 def question_topics() -> dict[str, Topic]:
-    """Those that make random questions."""
-    return {kind: topic for kind, topic in all_topics().items() if topic.view.engine.question}
+    """Each type of random calculation, by the name that `random_question` takes."""
+    topics = {}
+    for kind, topic in all_topics().items():
+        if topic.view.engine.question:
+            topics[kind] = topic
+        for name, other in topic.view.engine.more_questions.items():
+            topics[f"{kind}/{name}"] = topic._replace(title=f"{TITLES[topic.page]}: {other.title}")
+    return topics

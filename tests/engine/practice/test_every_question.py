@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from engine.kinds import KINDS, find_kind
+from engine.kinds import KINDS
 from engine.practice.diagnosis import FLIPPED_SIGN, value_given
 from engine.practice.marking import mark
-from engine.practice.questions import lines_of, random_question
+from engine.practice.questions import lines_of, question_makers, random_question
 from engine.typeset import typeset
 
-WITH_QUESTIONS = [name for name in KINDS if find_kind(name).question]
+WITH_QUESTIONS = [name for kind in KINDS for name in question_makers(kind)]
 SEEDS = range(200)
 
 
