@@ -1,0 +1,1 @@
+"""Questions on ideas: their text format, fresh numbers, pictures and marking."""
