@@ -15,7 +15,7 @@ from engine import compiled
 from engine.caching import clear_cache
 from engine.kinds import KINDS
 from ui.catalogue import TOPICS
-from ui.explanations import explanation
+from ui.explanations import markdown_of
 from ui.frames import choose_frames
 from ui.source_code import by_module, excerpt
 
@@ -50,7 +50,7 @@ def test_the_explanation_has_a_part_for_each_view_and_for_no_other(topic):
     names = {view.name for view in views_of(topic)}
     headings = re.findall("^# (.*)", (ROOT / f"ui/topics/{topic}/explanation.md").read_text("utf-8"), re.M)
     assert {name for heading in headings for name in heading.split(", ")} == names
-    assert all(explanation(topic, name).startswith("### ") for name in names)
+    assert all(markdown_of(topic, name).startswith("### ") for name in names)
 
 
 def functions_that_run(view, problem):

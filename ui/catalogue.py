@@ -41,6 +41,7 @@ TOPICS = (
 CLASSROOM = (
     Entry("Classroom", "practice", "Practice", "Answer endless exam-style questions, marked line by line."),
     Entry("Classroom", "worksheets", "Worksheets", "Print question sheets and keys, in up to 200 variants."),
+    Entry("Classroom", "glossary", "Glossary", "Look up a term of the course, and see it in a simulation."),
 )
 CATALOGUE = TOPICS + CLASSROOM
 TITLES = {entry.stem: entry.title for entry in CATALOGUE}

@@ -1,4 +1,4 @@
-"""Typesets the TeX of a line of working as MathML with numbered slots. Users' text never comes here."""
+"""Typesets our own TeX as MathML. A line of working gets numbered slots. Users' text never comes here."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from itertools import count, pairwise
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from latex2mathml.converter import convert
+
+from ui.symbols import symbols_in
 
 _PARTS = ("symbol", "formula", "filled", "result")
 _BREAK_BEFORE = {"+", "−", "×", "⊙"}
@@ -21,15 +23,44 @@ def line_html(parts: tuple[str, ...]) -> str:
     for name, tex in zip(_PARTS, parts, strict=True):
         if tex:
             numbered = re.sub("#", lambda _: rf"\text{{§{next(slots)}}}", tex)
-            html += f'<span class="ns-{name}">{_pieces(numbered, name != "symbol")}</span>'
+            row = _with_symbols_named(parsed(numbered))
+            html += f'<span class="ns-{name}">{_pieces(row, name != "symbol")}</span>'
     # MathML treats <mtext> as white space, which would cramp the operators beside it.
     return re.sub(r"<mtext>§(\d+)</mtext>", r'<mn data-slot="\1"></mn>', html)
 
 
-def _pieces(tex: str, starts_with_relation: bool) -> str:
-    """Each term is a formula of its own, so that a line can wrap between terms. Firefox needs the <wbr> for that."""
+def formula_html(tex: str, is_display: bool = False) -> str:
+    """A formula in a text. A displayed one may wrap at each \\qquad, and then between terms."""
+    if not is_display:
+        return _pieces(parsed(tex), is_display=False)
+    parts = re.split(r"\\qquad\b", tex)
+    return "".join(f"<span>{_pieces(parsed(part))}</span>" for part in parts if part.strip())
+
+
+def parsed(tex: str) -> Element:
     tex = re.sub(r"\\mathrm\{(\w)\}", r"\\text{\1}", tex)  # latex2mathml leaves a lone letter in italics
     row = fromstring(re.sub(r' xmlns="[^"]*"', "", convert(tex)))[0]
+    for element in list(row.iter("mrow")):
+        _join_upright_letters(element)
+    return row
+
+
+def _join_upright_letters(row: Element) -> None:
+    """latex2mathml spells \\mathrm{sign} as four symbols."""
+    for before, letter in reversed(list(pairwise(row))):
+        if all(each.tag == "mi" and each.get("mathvariant") == "normal" for each in (before, letter)):
+            before.text = f"{before.text}{letter.text}"
+            row.remove(letter)
+
+
+def _with_symbols_named(row: Element) -> Element:
+    for element, symbol in symbols_in(row):
+        element.set("data-symbol", " ".join(symbol.keys()))
+    return row
+
+
+def _pieces(row: Element, starts_with_relation: bool = False, is_display: bool = True) -> str:
+    """Each term is a formula of its own, so that a line can wrap between terms. Firefox needs the <wbr> for that."""
     _place_primes(row)
     _polish(row)
     pieces: list[list[Element]] = [[]]
@@ -42,8 +73,10 @@ def _pieces(tex: str, starts_with_relation: bool) -> str:
                 pieces.append([])
         pieces[-1].append(element)
         is_relation = starts_with_relation and place == 0
-        after_operand = not is_relation and (not is_operator or element.text in (")", "]"))
+        after_operand = not is_relation and (not is_operator or element.text in (")", "]", "|", "‖"))
     terms = ("".join(tostring(element, "unicode", method="html") for element in piece) for piece in pieces)
+    if not is_display:  # no break at the end, where a comma may follow
+        return "<wbr>".join(f"<math>{term}</math>" for term in terms)
     return "".join(f'<math displaystyle="true">{term}</math><wbr>' for term in terms)
 
 

@@ -1,8 +1,11 @@
 // The pages: each lays out what Python sent for it.
 import { ControlList, focusTarget } from "./controls.js";
-import { div, html, isNew, scrollBehaviour } from "./dom.js";
+import { div, html, isNew, scrollBehaviour, set, textButton } from "./dom.js";
+import { Explanation } from "./explanation.js";
+import { Glossary } from "./glossary.js";
+import { Meanings } from "./meanings.js";
 import { Player } from "./player.js";
-import { Practice } from "./practice.js";
+import { PracticePage } from "./practice.js";
 import { Segments } from "./widgets.js";
 
 class Page {
@@ -26,11 +29,18 @@ class Page {
   }
 }
 
+const EXTRA = "Extra: not in the course notes";
+
 class ViewTabs extends Segments {
   // On a phone the tabs scroll sideways.
-  /** @param {Payload.Choice} spec */
+  /** @param {Payload.Choice & { extras: string[] }} spec */
   show(spec) {
     super.show(spec);
+    for (const input of this.inputs) {
+      const isExtra = spec.extras.includes(input.value);
+      set(input, { "aria-description": isExtra && EXTRA });
+      set(input.parentNode, { "data-extra": isExtra, title: isExtra && EXTRA });
+    }
     const { offsetLeft, offsetWidth } = this.group.querySelector(":checked")?.parentNode ?? {};
     const centred = offsetLeft - (this.group.clientWidth - offsetWidth) / 2;
     if (isNew(this.root, spec.value)) this.group.scrollLeft = centred;
@@ -49,8 +59,28 @@ class TopicPage extends Page {
   tabs = new ViewTabs(this, TABS);
   player = new Player(this);
   below = new ControlList(this, "ns-column ns-below");
-  heading = html("header", {}, this.title, this.tabs.root, this.error);
-  root = div("ns ns-page ns-topic", this.heading, this.player.root, this.controls.root, this.below.root);
+  explanation = new Explanation(() => this.root.scrollIntoView({ behavior: scrollBehaviour() }));
+  meanings = new Meanings(this.explanation);
+  toExplanation = textButton("Explanation", () => this.explanation.goTo());
+  toPractice = html("a", { class: "ns-link", title: "Answer questions on this topic" }, "Questions");
+  links = html("nav", { class: "ns-study", "aria-label": "Study this topic" }, this.toExplanation, this.toPractice);
+  extraNote = html("p", { class: "ns-extra-note" }, `* ${EXTRA}`);
+  heading = html("header", {}, this.title, this.tabs.root, this.extraNote, this.error);
+  parts = [this.links, this.player.root, this.controls.root, this.below.root, this.explanation.root];
+  root = div("ns ns-page ns-topic", this.heading, ...this.parts, this.meanings.root);
+
+  constructor(channel) {
+    super(channel);
+    this.meanings.listenIn(this.root);
+    const resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#measure()));
+    for (const part of [this.heading, this.player.main.root]) resizing.observe(part);
+  }
+
+  // The style sheet fits the player under the heading, and the other controls under the main ones.
+  #measure() {
+    this.root.style.setProperty("--ns-heading-height", `${this.heading.offsetHeight}px`);
+    this.root.style.setProperty("--ns-main-height", `${this.player.main.root.offsetHeight}px`);
+  }
 
   send(event) {
     this.player.root.setAttribute("aria-busy", "true");
@@ -59,16 +89,24 @@ class TopicPage extends Page {
 
   /** @param {Payload.TopicHeader} header */
   async update(header, body) {
-    const view = header.view.split("/")[1];
+    const [topic, view] = header.view.split("/");
+    const options = /** @type {Payload.Options} */ (header.views.map(([name, title]) => [name, title]));
+    const extras = header.views.filter(([, , isExtra]) => isExtra).map(([name]) => name);
     await this.player.update(header, body, () => {
       this.view = view;
       this.title.textContent = header.title;
-      this.tabs.update({ ...TABS, options: header.views, value: view });
+      this.tabs.update({ ...TABS, options, value: view, extras });
       this.tabs.root.hidden = header.views.length < 2;
+      set(this.extraNote, { hidden: !extras.length, "data-applies": extras.includes(view) });
+      set(this.toPractice, { href: `practice?topic=${topic}`, hidden: header.locked });
+      this.links.hidden = this.explanation.root.hidden = !header.controls;
+      this.explanation.show(header.explanation);
       this.root.classList.toggle("ns-bare", !header.controls);
       super.update(header);
       this.below.show(header.below);
+      if (isNew(this.heading, header.views, header.link_error)) this.#measure();
     });
+    if (isNew(this.player.main.root, header.view, header.opened)) this.#measure();
     this.below.find("link")?.refresh();
     if (header.incoming && !this.channel.waiting) this.send({ action: "receive", once: true });
     if (this.toReveal) this.reveal(this.toReveal);
@@ -78,8 +116,8 @@ class TopicPage extends Page {
   /** @param {Payload.Pointer} pointer */
   reveal({ control, folds = [], view }) {
     if (view) return void this.send({ action: "view", to: view });
-    const find = (name) => this.controls.find(name) ?? this.below.find(name);
-    if (this.player.presenter.active) this.player.presenter.showControls(true);
+    const find = (name) => this.player.main.find(name) ?? this.controls.find(name) ?? this.below.find(name);
+    if (this.player.presenter.active && !this.player.main.find(control)) this.player.presenter.showControls(true);
     for (const name of folds) find(name)?.setOpen(true);
     this.toReveal = this.channel.waiting && { control, folds };
     const root = !this.toReveal && find(control)?.root;
@@ -90,19 +128,17 @@ class TopicPage extends Page {
   }
 }
 
-class PracticePage extends Page {
-  practice = new Practice(this.channel);
-  heading = html("header", {}, html("h1", {}, "Practice"), this.controls.root, this.error);
-  root = div("ns ns-page ns-practice-page", this.heading, this.practice.root);
-
-  update(header) {
-    super.update(header);
-    this.practice.update(header);
-  }
-}
-
 class WorksheetsPage extends Page {
   root = div("ns ns-page ns-worksheets", html("header", {}, html("h1", {}, "Worksheets")), this.controls.root);
+}
+
+class GlossaryPage extends Page {
+  glossary = new Glossary();
+  root = div("ns ns-page", html("header", {}, html("h1", {}, "Glossary")), this.glossary.root);
+
+  update(header) {
+    this.glossary.show(header.terms);
+  }
 }
 
 class HomePage extends Page {
@@ -113,4 +149,10 @@ class HomePage extends Page {
   }
 }
 
-export const PAGES = { topic: TopicPage, practice: PracticePage, worksheets: WorksheetsPage, home: HomePage };
+export const PAGES = {
+  topic: TopicPage,
+  practice: PracticePage,
+  worksheets: WorksheetsPage,
+  glossary: GlossaryPage,
+  home: HomePage,
+};

@@ -147,7 +147,7 @@ declare namespace Payload {
   type Choice = Common<"choice" | "segments"> & { options: Options; value: string };
   type Several = Common<"several"> & { options: Options; value: string[] };
   type Toggle = Common<"toggle"> & { value: boolean };
-  type Button = Common<"button" | "download" | "upload"> & { help: string };
+  type Button = Common<"button" | "download" | "upload"> & { help: string; plays?: boolean };
   type Link = Common<"link"> & { href?: string; help?: string; new_tab?: boolean };
   type Plain = Common<"note" | "storage">;
   type Token = "keyword" | "definition" | "number" | "string" | "comment" | "";
@@ -170,7 +170,7 @@ declare namespace Payload {
     resizers?: { axis: "row" | "column"; by: number; limit: string }[];
   }
 
-  type Input = Text | NumberBox | Slider | Choice | Several | Toggle | Grid | Checking;
+  type Input = Text | NumberBox | Slider | Choice | Several | Toggle | Grid | Checking | Pictures;
   type Control = Input | Button | Link | Plain | Code | Steps | Sheet | Share | Group | Fold;
 
   // ui/classroom/rows.py
@@ -195,7 +195,7 @@ declare namespace Payload {
 
   /** The first line of every message. */
   interface Header {
-    module: "topic" | "practice" | "worksheets" | "home";
+    module: "topic" | "practice" | "worksheets" | "glossary" | "home";
     visit: string;
     /** The number of the last event that Python has applied. */
     applied: number;
@@ -217,7 +217,7 @@ declare namespace Payload {
 
   interface TopicHeader extends Header {
     title: string;
-    views: Options;
+    views: [name: string, title: string, isExtra: boolean][];
     view: string;
     work: string;
     question: string;
@@ -237,25 +237,19 @@ declare namespace Payload {
     settings: (Pointer & { is_changed: boolean })[];
     warning: Pointer & { is_stale?: boolean };
     unsolved: Pointer;
+    main?: Control[];
     below?: Control[];
+    explanation?: Explanation;
     shortcuts?: [text: string, fold: string][];
   }
 
-  interface PracticeHeader extends Header {
-    id: string;
-    number: number;
-    topic: string;
-    page: string;
-    view: string;
-    token: string;
-    text: string;
-    givens: TextTable[];
-    conventions: string[];
-    rows: Answer[];
-    asked: string;
-    lines: number;
-    earned: number;
-    answers: Record<string, string>;
-    helped: Record<string, string>;
+  /** HTML, from ui/explanations.py. */
+  type Explanation = { text: string; notation: string };
+
+  /** From pages/glossary.py. */
+  type Term = { name: string; also: string[]; definition: string; topic: string; href: string };
+
+  interface GlossaryHeader extends Header {
+    terms: Term[];
   }
 }

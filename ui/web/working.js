@@ -24,7 +24,12 @@ export function fillLine(element, template, texts) {
 export function tallest(workings, templates) {
   const heights = templates.map((template) => {
     const matrixRows = template.match(/<mtr/g)?.length ?? 0;
-    return 1 + template.length / 2500 + (/<mfrac/.test(template) ? 0.5 : 0) + matrixRows / 4;
+    return (
+      1 +
+      template.replaceAll(/ data-symbol="[^"]*"/g, "").length / 2500 +
+      (/<mfrac/.test(template) ? 0.5 : 0) +
+      matrixRows / 4
+    );
   });
   const estimates = workings.map((working) => {
     let height = (working.title.length + working.sentence.length) / 130;
