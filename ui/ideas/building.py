@@ -42,6 +42,22 @@ class Workbench:
         if problem.digest != self.problem.digest:
             self.past, self.problem = [*self.past[-_MAX_UNDO:], self.problem], problem
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.past) or any(self.state.refused.values())
+
+    def handle(self, event: Event) -> None:
+        """Takes the events of a topic's page."""
+        match event["action"]:
+            case "control":
+                self.panel().handle(event)
+            case "undo":
+                self.undo()
+            case "restart":
+                self.restart()
+            case _:
+                self._gesture(event)
+
     def undo(self) -> None:
         if any(self.state.refused.values()):
             self.state = FormState()
@@ -73,7 +89,7 @@ class Workbench:
     def panel(self, locked: bool = False) -> Panel:
         return Panel(self.controls, self.state, locked=locked)
 
-    def gesture(self, event: Event) -> None:
+    def _gesture(self, event: Event) -> None:
         drawn = picture(self.question, self.problem)
         try:
             tool = next(tool for tool in (drawn.tools if drawn else ()) if tool.name == event["tool"])

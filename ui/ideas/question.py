@@ -34,6 +34,14 @@ from ui.views import View
 
 _TRIES = 300
 _TIE = 1e-9
+_INSTRUCTIONS = {
+    "choose": "Choose {}.",
+    "predict": "Choose {}.",
+    "point": "Choose {}, in the picture or in this list.",
+    "order": "Drag the rows, or move them with the arrow buttons.",
+    "match": "Choose one answer for each row.",
+    "build": "Any answer that works is right.",
+}
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,14 @@ class IdeaQuestion:
         return plain(self.text)
 
     @property
+    def plain_why(self) -> str:
+        return plain(self.why)
+
+    @property
+    def instruction(self) -> str:
+        return _INSTRUCTIONS[self.spec.type].format("one or more" if self.takes_several else "one")
+
+    @property
     def takes_several(self) -> bool:
         return isinstance(self.spec, ChooseSpec | PointSpec) and self.spec.several
 
@@ -93,7 +109,8 @@ class IdeaQuestion:
         if wanted is None:
             return trace.opening_step()
         step = int(self.scope.including(problem=problem).evaluate(wanted))
-        return step + trace.steps if step < 0 else step
+        step += trace.steps * (step < 0)
+        return step if problem is self.problem else min(max(step, 0), trace.steps - 1)
 
     def link(self, problem: Problem | None = None) -> str:
         """The address, within the app, of the simulation that shows why."""

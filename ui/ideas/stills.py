@@ -140,8 +140,9 @@ def anonymous(panel: Panel) -> Panel:
     if not isinstance(panel, Chart | Diagram):
         return panel
     ids = {mark.id: f"mark{place}" for place, mark in enumerate(panel.marks) if mark.id}
-    marks = [replace(mark, id=ids.get(mark.id or ""), groups=None, follows=None) for mark in panel.marks]
+    marks = [replace(mark, id=ids.get(mark.id or ""), follows=None) for mark in panel.marks]
     for mark in marks:
+        mark.groups = [f"target{mark.pick}"] if mark.pick else None
         if isinstance(mark, Edge):
             mark.source, mark.target = ids[mark.source], ids[mark.target]
     return replace(panel, marks=[mark for mark in marks if not isinstance(mark, Text) or mark.text])

@@ -1,13 +1,16 @@
 """Prints questions on ideas as a student sees them, marks answers, and lists what a picture holds."""
 
-import re
+import tomllib
+from pathlib import Path
 from string import ascii_lowercase
 
 import click
 
+from tests.ui.ideas.preview import save_screenshots
 from ui.controls import every
 from ui.edits import FormState
 from ui.form import Form
+from ui.ideas.attempt import IdeaAttempt
 from ui.ideas.bank import idea_names
 from ui.ideas.building import Workbench
 from ui.ideas.pictures import target_name, whole_panel
@@ -25,6 +28,8 @@ def option_names(question):
 def print_question(question, with_key):
     spec, names = question.spec, option_names(question)
     print(f"\n{question.name} ({spec.type}{', one or more' * question.takes_several})\n{question.summary}")
+    if spec.picture:
+        print("  (It has a picture.)")
     for number, prompt in enumerate(question.prompts, 1):
         print(f"  {number}. {plain(prompt.text)}" + f"  [{plain(prompt.feedback)}]" * with_key)
     for name, option in zip(names, question.options, strict=True):
@@ -34,6 +39,24 @@ def print_question(question, with_key):
         print(f"  Start: {question.problem.model_dump_json(include=set(spec.may_change))}")
     if with_key:
         print(f"  Answer: {' '.join(names[place] for place in question.key)}. {plain(question.why)}")
+
+
+def verdict(question, given):
+    """`given` is names of options, such as "c a b", or the changed fields of a build task."""
+    if given is None:
+        return "has no answer"
+    names = option_names(question)
+    try:
+        if question.spec.type == "build":
+            faults = question.faults(question.problem.replace(**given))
+        else:
+            faults = question.faults([names.index(name) for name in given.split()])
+    except ValueError as error:
+        return f"has an answer that cannot be read: {error}"
+    key = " ".join(names[place] for place in question.key)
+    return (
+        f"is WRONG: {given}, and not {key}. {[fault.feedback for fault in faults]}" if faults else "is right"
+    )
 
 
 def print_parts(question):
@@ -50,14 +73,29 @@ def print_parts(question):
 
 
 @click.command(help=__doc__)
-@click.argument("name")
+@click.argument("names", nargs=-1, required=True)
 @click.option("--seed", default=0)
 @click.option("--key", is_flag=True, help="Also print the answers and all feedback.")
 @click.option("--parts", is_flag=True, help="List the marks, tools and controls that a question can name.")
-def main(name, seed, key, parts):
-    for each in [name] if re.search("/", name) else idea_names(name, extras=True):
-        question = draw_question(each, seed)
-        print_parts(question) if parts else print_question(question, key)
+@click.option(
+    "--png", type=Path, help="Save screenshots of the questions that have a picture in this folder."
+)
+@click.option("--width", default=1200, help="Of the screenshots. A phone has 390.")
+@click.option("--mark", type=click.File(), help="Mark a TOML file of answers, by name.")
+def main(names, seed, key, parts, png, width, mark):
+    names = [each for name in names for each in ([name] if "/" in name else idea_names(name, extras=True))]
+    questions = [draw_question(name, seed) for name in names]
+    answers = tomllib.loads(mark.read()) if mark else {}
+    for question in questions:
+        if mark:
+            print(question.name, verdict(question, answers.get(question.name)))
+        elif parts:
+            print_parts(question)
+        else:
+            print_question(question, key)
+    if png:
+        pictured = [each.name for each in questions if each.spec.picture or each.spec.type == "build"]
+        save_screenshots({name: IdeaAttempt(name, seed).header() for name in pictured}, png, width)
 
 
 if __name__ == "__main__":
