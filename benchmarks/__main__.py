@@ -8,6 +8,7 @@ from benchmarks.figures import print_table
 
 PARTS = (
     "browser",
+    "live",
     "first_picture",
     "upload",
     "views",

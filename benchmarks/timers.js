@@ -15,6 +15,17 @@ window.timers = {
     });
   },
 
+  // Counts the paints that show a new preview, from now on.
+  async countPreviews() {
+    const { dataset } = document.querySelector(".ns-player");
+    const began = performance.now();
+    this.previews = { count: 0, seconds: () => (performance.now() - began) / 1000 };
+    for (let before = dataset.previews; ; before = dataset.previews) {
+      await new Promise(requestAnimationFrame);
+      if (dataset.previews !== before) this.previews.count++;
+    }
+  },
+
   // Paints per second, in playback at about a new step for each paint.
   async playback() {
     const control = (name) => document.querySelector(`.ns-transport [aria-label="${name}"]`);

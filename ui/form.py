@@ -166,7 +166,9 @@ class Form(Generic[M]):
                 )
             set_value(number)
 
-        control.enter, control.act = enter, lambda event: set_value(event["value"], name)
+        # A whole drag is one step of Undo, and so is a run of key presses.
+        control.enter = enter
+        control.act = lambda event: set_value(event["value"], "" if event.get("dragged") else name)
         control.details = lambda: {"text": typed(value), "value": value, "stops": sorted({value, *values})}
 
     def choice(self, name: str, label: str, options: Mapping[Any, str], **how: Unpack[Binding]) -> None:

@@ -10,6 +10,9 @@ from engine.trace import Trace
 MAX_FRAMES = 200
 _OVERVIEW = 78
 _LOOK_BACK = 20
+_WORKED_BEHIND, _WORKED_AHEAD = 4, 10
+OPENING = -1
+"""Stands for the step at which a run opens."""
 
 
 class Focus(NamedTuple):
@@ -44,6 +47,20 @@ def choose_frames(trace: Trace[Any], focus: Focus | None, even: bool = False) ->
         first = max(0, min(step - _LOOK_BACK, trace.steps - width))
         dense = np.arange(first, first + width)
     return np.unique(np.r_[0, step, last, overview, dense])
+
+
+def frame_at(trace: Trace[Any], frames: Ints, step: int) -> int:
+    """The frame nearest to a step, which may be past the end."""
+    step = trace.opening_step() if step == OPENING else min(step, trace.steps)
+    return int(np.abs(frames - step).argmin())
+
+
+def frames_near(frame: int, count: int) -> set[int]:
+    """Those that a few presses of the transport's buttons can reach."""
+    near = {0, 1, *range(frame - _WORKED_BEHIND, frame + _WORKED_AHEAD + 1), count - 2, count - 1}
+    others = set(range(count)) - near
+    # A second request would cost more than a few more frames do.
+    return set(range(count)) - (others if len(others) > _WORKED_AHEAD else set())
 
 
 def _spread(last: int, count: int) -> Ints:

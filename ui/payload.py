@@ -2,8 +2,9 @@
 
 import base64
 import zlib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import is_dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,25 +18,43 @@ from ui.mathml import line_html
 from ui.scene import Chart, Each, Raster, Rich, Scene, Tool
 
 
-def pack_scene(scene: Scene, trace: Trace[Any] | None, frames: Ints, digits: int) -> bytes:
-    """Without a trace the scene is a still picture, such as an editor with nothing to solve yet."""
-    content: dict[str, Any] = {"scene": scene, "frames": frames}
+def pack_scene(
+    scene: Scene,
+    trace: Trace[Any] | None,
+    frames: Ints,
+    digits: int,
+    *,
+    worked: Container[int] | None = None,
+    only: int | None = None,
+) -> bytes:
+    """Without a trace the scene is a still picture, such as an editor with nothing to solve yet.
+
+    `worked` limits the working to some frames, and `only` limits the picture to one.
+    """
+    content: dict[str, Any] = {"scene": scene, "frames": frames, "frame": only}
     if trace is not None:
+        workings = (
+            trace.working(step) if worked is None or frame in worked else None
+            for frame, step in enumerate(frames.tolist())
+        )
         content |= {
             "steps": trace.steps,
             "opening": trace.opening_step(),
             "strides": {name: _stops(frames, stops) for name, stops in trace.strides().items()},
             "summary": trace.summary(),
-            **pack_working(map(trace.working, frames.tolist()), digits),
+            **pack_working(workings, digits),
         }
     options = orjson.OPT_PASSTHROUGH_DATACLASS
-    return zlib.compress(orjson.dumps(content, lambda item: _plain(item, len(frames)), options), 3)
+    return zlib.compress(orjson.dumps(content, partial(_plain, len(frames), only), options), 1)
 
 
-def pack_working(workings: Iterable[Working], digits: int) -> dict[str, Any]:
+def pack_working(workings: Iterable[Working | None], digits: int) -> dict[str, Any]:
     templates: dict[tuple[str, ...], int] = {}
-    packed = []
+    packed: list[dict[str, Any] | None] = []
     for working in workings:
+        if working is None:
+            packed.append(None)
+            continue
         lines = []
         for line in working.lines:
             parts, slots = typeset(line, digits)
@@ -57,11 +76,12 @@ def _stops(frames: Ints, stops: Ints) -> Ints:
     return np.where(np.append(stops, -1)[places] == frames, places, -1)
 
 
-def _plain(item: Any, frame_count: int) -> Any:
+def _plain(frame_count: int, only: int | None, item: Any) -> Any:
     if isinstance(item, Each):
         if len(item.values) != frame_count:
             raise ValueError(f"Each holds {len(item.values)} values for {frame_count} frames")
-        return {"$each": item.values}
+        # The player takes a mark's accessible name from frame 0.
+        return {"$each": item.values if only is None else {str(k): item.values[k] for k in (0, only)}}
     if isinstance(item, np.ndarray):
         return _array(item)
     if isinstance(item, np.generic):

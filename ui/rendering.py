@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from engine import InputError, Problem
-from ui.frames import Focus, choose_frames
+from ui.frames import Focus, choose_frames, frame_at, frames_near
 from ui.payload import pack_scene
 from ui.scene import Diagram, Scene, Tool
 from ui.solving import MAX_ENTRIES, solved, trace_or_error
@@ -22,9 +22,12 @@ _SCENE_BYTES = 32 * 2**20
 @dataclass(frozen=True)
 class RenderedScene:
     key: str
+    """Names the picture, with or without all of its working."""
     payload: bytes
     tools: Sequence[Sequence[Tool]]
     """For each panel."""
+    is_partial: bool
+    """Whether some frames lack their working."""
 
 
 @cache
@@ -46,18 +49,23 @@ def _in_usual_place(view: View, sketch: Scene) -> Scene:
 
 @cached(
     LRUCache(_SCENE_BYTES, lambda scene: max(len(scene.payload), _SCENE_BYTES // MAX_ENTRIES)),
-    key=lambda view, problem, focus, digits: (view, problem.digest, focus, digits),
+    key=lambda view, problem, focus, digits, near=None: (view, problem.digest, focus, digits, near),
     condition=Condition(),
 )
-def render(view: View, problem: Problem, focus: Focus | None, digits: int) -> RenderedScene:
-    trace = trace_or_error(problem)
+def render(
+    view: View, problem: Problem, focus: Focus | None, digits: int, near: int | None = None
+) -> RenderedScene:
+    """Typesetting is most of the cost, so with `near` only the frames near that step get their working."""
+    trace, worked = trace_or_error(problem), None
     if isinstance(trace, InputError):
+        frames = np.arange(1)
         scene = _in_usual_place(view, view.sketch(problem)) if view.sketch else Scene([])
-        payload = pack_scene(scene, None, np.arange(1), digits)
+        payload = pack_scene(scene, None, frames, digits)
     else:
         frames = choose_frames(trace, focus, view.even_frames)
         scene = view.scene(trace, frames)
-        payload = pack_scene(scene, trace, frames, digits)
-    return RenderedScene(
-        hashlib.sha256(payload).hexdigest()[:16], payload, [panel.tools for panel in scene.panels]
-    )
+        worked = None if near is None else frames_near(frame_at(trace, frames, near), len(frames))
+        payload = pack_scene(scene, trace, frames, digits, worked=worked)
+    key = hashlib.sha256(repr((view.name, problem.digest, digits)).encode() + frames.tobytes()).hexdigest()
+    is_partial = worked is not None and len(worked) < len(frames)
+    return RenderedScene(key[:16], payload, [panel.tools for panel in scene.panels], is_partial)

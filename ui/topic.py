@@ -1,12 +1,12 @@
 """A topic's page: it applies the visitor's events to their work, and describes what the player draws."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from engine import InputError
+from engine import InputError, Problem
 from engine.saving import from_token
 from ui.beside_result import pointer_to, settings, warning
 from ui.catalogue import TITLES
@@ -17,9 +17,10 @@ from ui.examples import example_controls
 from ui.explanations import explanation
 from ui.exports import open_in_its_view, share_and_save
 from ui.form import Form
-from ui.frames import Focus
+from ui.frames import OPENING, Focus
 from ui.messages import field_named, sentence, short_label
 from ui.payload import pack_working
+from ui.previews import Trial
 from ui.rendering import RenderedScene, render
 from ui.scene import Gesture
 from ui.session import version_1
@@ -60,7 +61,8 @@ class TopicPage(Page):
         self.graph = self.record("graph", LatestGraph) if has_graph else LatestGraph()
         self.own = self.work = self.record(address.page, lambda: Work(self.topic))
         self.key = address.page
-        if address.p or address.is_locked:
+        self._step: int | None = None  # that the player showed when it sent the event being applied
+        if address.p or address.example or address.is_locked:
             self.key = address.link_key()
             self.work = self.record(self.key, self._linked_work)
 
@@ -74,15 +76,23 @@ class TopicPage(Page):
         address = self.address
         if address.view in self.topic.views:
             work.state.view = address.view
-        if address.p:
+        if address.p or address.example:
             try:
-                open_in_its_view(work, from_token(address.p), self.key)
+                problem = from_token(address.p) if address.p else self._linked_example(work.state.view)
+                open_in_its_view(work, problem, self.key)
             except InputError as error:
                 work.link_error = (
                     f"This link could not be opened, so the page shows an example. {sentence(error)}"
                 )
             if (step := self._linked_step()) is not None:
                 work.state.focus[self.topic.views[work.state.view].kind] = Focus(step)
+
+    def _linked_example(self, view: str) -> Problem:
+        examples, name = self.topic.views[view].engine.examples, self.address.example
+        known = {str(number): problem for number, problem in enumerate(examples.values(), 1)} | dict(examples)
+        if name not in known:
+            raise InputError("Example", "this view has no example of that name")
+        return known[name]
 
     def _linked_step(self) -> int | None:
         step = self.address.step
@@ -128,6 +138,7 @@ class TopicPage(Page):
         work.apply(view.name, edit)
         if work.state.current is version:
             return
+        work.near = OPENING if edit.anew and self._step is not None else self._step
         graph = getattr(work.shown(view.kind).problem, "graph", None)
         if graph is not None and graph.nodes and graph is not getattr(before, "graph", None):
             self.graph.set(self.topic.page, work.store, work.state.current.entries[-1].problem)
@@ -158,7 +169,7 @@ class TopicPage(Page):
         event = json.loads(name.removeprefix(_IN_PICTURE))
 
         def enter(texts: Mapping[str, str]) -> None:
-            self._gesture(view, {**event, "gesture": {"key": event["key"], "text": texts[""]}})
+            self._gesture(view, {**event, "gesture": {"key": event["key"], "text": texts[""]}}, self.edit)
 
         form.add(
             Control(
@@ -197,14 +208,15 @@ class TopicPage(Page):
 
     def _render(self, view: View) -> RenderedScene:
         work = self.work
-        rendered = render(view, work.shown(view.kind).problem, work.state.focus.get(view.kind), self.digits)
+        problem, focus = work.shown(view.kind).problem, work.state.focus.get(view.kind)
+        rendered = render(view, problem, focus, self.digits, work.near)
         work.tools = view.name, rendered.tools
         return rendered
 
     def apply(self, event: Event) -> None:
         work, view = self.work, self.topic.views[event["view"]]
         self._borrow_graph()
-        work.ended = ()
+        work.ended, self._step = (), event.get("at")
         try:
             if event["action"] == "control":
                 self._apply_to_control(view, event)
@@ -226,7 +238,7 @@ class TopicPage(Page):
         work.picked, state.error = None, None
         match event["action"]:
             case "zoom":
-                work.state.focus[view.kind] = Focus(int(event["step"]), str(event["stride"]))
+                work.state.focus[view.kind], work.near = Focus(int(event["step"]), str(event["stride"])), None
             case "pick":
                 # An earlier edit may have removed what the picture showed.
                 with suppress(LookupError):
@@ -239,9 +251,10 @@ class TopicPage(Page):
                 if incoming and incoming.kind in self.topic.first_views:
                     open_in_its_view(work, incoming)
             case "view":
-                work.state.view = self.topic.views[event["to"]].name
+                work.state.view, work.near = self.topic.views[event["to"]].name, None
             case "undo" | "redo":
                 version, state.last_set = work.state.current, ""
+                work.near = None  # the view or the step may change
                 work.undo() if event["action"] == "undo" else work.redo()
                 if work is not self.own and work.state.current.is_own:
                     self.own.add_from_link(work, version)
@@ -259,11 +272,11 @@ class TopicPage(Page):
                     self.session.notice = refused[""].message
             case _:
                 state.last_set = ""
-                self._gesture(view, event)
+                self._gesture(view, event, self.edit)
                 if state.refused:
                     self._panel(view).enter_refused()
 
-    def _gesture(self, view: View, event: Event) -> None:
+    def _gesture(self, view: View, event: Event, apply: Callable[[View, Edit], None]) -> None:
         """The tools are those of the last picture, so a burst of clicks needs no solving in between."""
         drawn_in, tools = self.work.tools
         panels = tools if drawn_in == view.name else self._render(view).tools
@@ -273,9 +286,26 @@ class TopicPage(Page):
             action, gesture = getattr(tool, f"on_{event['action']}"), Gesture(**event["gesture"])
             if action is None:
                 raise LookupError(event["action"])
-            self.edit(view, Edit(lambda problem: action(problem, gesture)))
+            apply(view, Edit(lambda problem: action(problem, gesture)))
         except (LookupError, StopIteration):
             raise InputError("Drawing", "that part has just changed; try again") from None
+
+    def send_all_working(self) -> None:
+        self.work.near = None
+
+    def preview(self, event: Event) -> Screen:
+        self._borrow_graph()
+        view = self.topic.views[event["view"]]
+        trial = Trial(self.work, view)
+        if self.address.is_locked:
+            return Screen({})
+        with suppress(InputError):
+            if event["action"] != "control":
+                self._gesture(view, event, lambda _, edit: trial.apply(edit))
+            else:
+                trial.move_slider(event)
+            return trial.draw(event["at"], self.digits)
+        return Screen({})
 
     def draw(self) -> Screen:
         self._borrow_graph()
@@ -296,6 +326,7 @@ class TopicPage(Page):
             "present": address.present,
             "play": bool(address.play),
             "scene": rendered.key,
+            "partial": rendered.is_partial,
             "opened": shown.origin,
             "start": self._linked_step() if shown.origin == self.key else None,
             "undo": bool(work.state.past) or any(work.form_state(view.name).refused.values()),
@@ -312,6 +343,8 @@ class TopicPage(Page):
             "warning": warning(panel, work, view),
             "unsolved": pointer_to(None, panel.message(trace)) if isinstance(trace, InputError) else None,
         }
+        if self.session.explained != header["view"]:
+            header["explanation"] = explanation(self.topic.page, view.name)
         if address.controls == "hidden":
             return Screen(header, rendered.payload)
         errors = {}
@@ -335,7 +368,7 @@ class TopicPage(Page):
             "shortcuts": [(CHECK, f"fold {CHECK}")] * bool(view.engine.question)
             + [("Share", f"fold {SHARE}")],
         }
-        return Screen(header, rendered.payload, explanation(self.topic.page, view.name), below.explorer)
+        return Screen(header, rendered.payload, below.explorer)
 
     def _picked(self, view: View) -> dict[str, Any] | None:
         if self.work.picked is None:

@@ -94,7 +94,7 @@ def use_at_random(visit, spec, rng):
             visit.send("control", name=name, value=rng.choice(spec["stops"][:4]))
         case "text" | "number" | "slider":
             visit.send("control", name=name, cell="", text=rng.choice(texts))
-        case "choice" | "segments":
+        case "choice" | "segments" | "pictures":
             visit.send("control", name=name, value=rng.choice(spec["options"])[0])
         case "several":
             visit.send("control", name=name, option=rng.choice(spec["options"])[0], chosen=rng.random() < 0.5)

@@ -1,16 +1,21 @@
 """Runs a page in Streamlit: it hands the visitor's events to their session, and shows what comes back."""
 
 from collections.abc import Mapping
+from time import monotonic
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ui.host.component import mount, sent_events
 from ui.host.graph_explorer import explore
 from ui.host.large_work import turn_if_large
+from ui.host.load import Load, Run
 from ui.host.long_work import long_work
 from ui.host.upload_dialog import show_dialog
 from ui.session.session import Address, Session
+
+_load = Load()
 
 
 def show_page(stem: str, pages: Mapping[str, Any]) -> None:
@@ -20,16 +25,25 @@ def show_page(stem: str, pages: Mapping[str, Any]) -> None:
     if go_to := session.requests.go_to:
         session.requests.go_to = ""
         st.switch_page(pages[go_to])
+    progress = st.container(key="progress")
+    # Only a rerun of the whole page stops long work, so `web/streamlit.js` presses this hidden button.
+    progress.button("Start again", key="rerun")
     address = Address(stem, *(st.query_params.get(name, "") for name in Address._fields[1:]))
-    events = sent_events()
-    with turn_if_large(session, stem), long_work(st.container(key="progress")):
-        screen = session.respond(address, events)
+    _respond(session, address, progress)
+
+
+@st.fragment
+def _respond(session: Session, address: Address, progress: DeltaGenerator) -> None:
+    """An event reruns only this. Events that arrive meanwhile share the next run."""
+    began = monotonic()
+    with turn_if_large(session, address.page), long_work(progress):
+        screen = session.respond(address, sent_events())
+    ended = monotonic()
+    advice = _load.add(Run(ended, ended - began, session.visit if "preview" in screen.header else ""))
+    screen.header |= {"preview_ms": round(1000 * advice.preview_period), "busy": advice.is_busy}
     mount(screen)
-    with st.container():
-        if screen.explorer:
-            explore(screen.explorer)
-    with st.container(key="explanation"):
-        st.markdown(screen.explanation)
+    if screen.explorer:
+        explore(screen.explorer)
     if upload := session.requests.upload:
         show_dialog(session, upload)
     else:

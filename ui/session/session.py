@@ -30,6 +30,7 @@ class Address(NamedTuple):
     present: str = ""
     play: str = ""
     topic: str = ""
+    example: str = ""
 
     @property
     def is_locked(self) -> bool:
@@ -37,7 +38,8 @@ class Address(NamedTuple):
 
     def link_key(self) -> str:
         """Names the record of the work that is done in this link."""
-        return f"{self.page}?{hashlib.sha256(repr(self[:6]).encode()).hexdigest()[:16]}"
+        parameters = self[:6] + (self.example,) * bool(self.example)
+        return f"{self.page}?{hashlib.sha256(repr(parameters).encode()).hexdigest()[:16]}"
 
 
 class Record(Protocol):
@@ -54,7 +56,6 @@ class Record(Protocol):
 class Screen:
     header: dict[str, Any]
     scene: bytes = b""
-    explanation: str = ""
     explorer: Explorer | None = None
 
 
@@ -80,6 +81,13 @@ class Page:
 
     def apply(self, event: Event) -> None: ...
 
+    def send_all_working(self) -> None:
+        """The next drawing is to have the working of every frame."""
+
+    def preview(self, event: Event) -> Screen:
+        """What the event would lead to. It changes nothing."""
+        return Screen({})
+
     def draw(self) -> Screen:
         return Screen({"module": "home"})
 
@@ -101,6 +109,8 @@ class Session:
     stored: int = 0
     """The browser has stored the state after this event."""
     stored_parts: set[str] = field(default_factory=set)
+    explained: str = ""
+    """The browser has the explanation of this view."""
     requests: Requests = field(default_factory=Requests)
     notice: str = ""
     """What to tell the visitor about their latest event."""
@@ -108,10 +118,14 @@ class Session:
     def respond(self, address: Address, events: Iterable[Event]) -> Screen:
         """The browser sends every event until it is acknowledged, so some of these were applied before."""
         with self.lock:
-            for event in events:
-                if event["visit"] == self.visit and event["number"] > self.applied:
-                    self._apply_once(event)
+            new = [each for each in events if each["visit"] == self.visit and each["number"] > self.applied]
+            for event in new:
+                self._apply_once(event)
             page = self._page(address)
+            if len(new) == 1 and new[0]["action"] == "preview" and address == self.address:
+                screen = page.preview(new[0]["of"])
+                screen.header["preview"] = self.applied
+                return screen
             if address != self.address:
                 self.address, self.requests.upload, self.notice = address, None, ""
                 page.arrive("moved")
@@ -128,11 +142,13 @@ class Session:
 
     def _apply_once(self, event: Event) -> None:
         """A host stops a run with a BaseException. The next run then applies the event."""
-        self.stored = event["stored"]
+        self.stored, self.explained = event["stored"], event.get("explained", "")
         self.stored_parts.update(event["parts"])
         self.requests.files = [file for file in self.requests.files if file.number > self.stored]
         try:
-            if event["action"] != "wake":
+            if event["action"] == "working":
+                self._page(Address(*event["address"])).send_all_working()
+            elif event["action"] not in ("wake", "preview"):
                 self._apply(event)
         except Exception:
             self.applied = event["number"]  # or it would fail again in every later run

@@ -36,6 +36,8 @@ class Work:
         """The item that the user clicked in the picture, and the step."""
         self.tools: tuple[str, Sequence[Sequence[Tool]]] = ("", ())
         """The view that was drawn last, and the tools of each of its panels."""
+        self.near: int | None = None
+        """The step that was shown at the latest edit, until the player asks for the working of all steps."""
         self.link_error = ""
         self._slider = ""
         self._shown: tuple[Any, Held[Entered]] | None = None
@@ -81,12 +83,7 @@ class Work:
     def apply(self, view: str, edit: Edit) -> None:
         kind, current = self.topic.views[view].kind, self.state.current
         before = self.shown(kind)
-        changes: Changes = {}
-        if edit.reversal:
-            problem, removals = self._reversibly(before.problem, edit.reversal)
-        else:
-            changes = edit.changes(before.problem)
-            problem, removals = before.problem.replace(**changes), current.removals
+        problem, changes, removals = self.edited(before.problem, edit)
         if problem.digest == before.problem.digest:
             return
         changed = differing(before.problem, {name: getattr(problem, name) for name in fields_of(kind)}).keys()
@@ -115,6 +112,14 @@ class Work:
         self._slider, self.ended = edit.slider, [name for name in ended if name not in refused]
         if edit.anew:
             self.state.focus.pop(kind, None)
+
+    def edited(self, problem: Problem, edit: Edit) -> tuple[Problem, Changes, tuple[StoredRemoval, ...]]:
+        """What the edit would give. The work does not change."""
+        if edit.reversal:
+            problem, removals = self._reversibly(problem, edit.reversal)
+            return problem, {}, removals
+        changes = edit.changes(problem)
+        return problem.replace(**changes), changes, self.state.current.removals
 
     def _reversibly(self, problem: Problem, move: Reversal) -> tuple[Problem, tuple[StoredRemoval, ...]]:
         control, stored, store = f"{problem.kind}/{move.control}", self.state.current.removals, self.store
@@ -169,7 +174,7 @@ class Work:
         state, left = self.state, self._leave()
         self.set_aside(left)
         state.earlier = [each for each in state.earlier if each.entries != version.entries]
-        state.view, state.focus = version.view, {}
+        state.view, state.focus, self.near = version.view, {}, None
         if version != left:
             state.current = left
             self._move_to(self._enter(version))

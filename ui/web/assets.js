@@ -14,7 +14,9 @@ async function loadFont() {
 
 export function useAssets(loader) {
   Object.assign(assets, loader);
-  document.head.append(html("style", {}, assets.sources["style.css"], assets.sources["controls.css"]));
+  const sheets = new Set(["style.css", "controls.css", ...Object.keys(assets.sources)]); // later ones override
+  const texts = [...sheets].filter((name) => name.endsWith(".css")).map((name) => assets.sources[name]);
+  document.head.append(html("style", {}, ...texts));
   loadFont().catch(() => {}); // the system's maths font is used instead
 }
 

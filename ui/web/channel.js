@@ -2,9 +2,14 @@
 // has stored the result. `docs/architecture.md` has the protocol.
 import { saveFile } from "./dom.js";
 import { load, loadVersion1, removeUnused, save, tabStore } from "./storage.js";
+import { onReconnect, rerunPage, showsProgress } from "./streamlit.js";
 import { commitTyping } from "./typing.js";
 
 const MAX_RELOADS = 3;
+const WATCH_MS = 200;
+const BUSY_AFTER_MS = 2000;
+const PREVIEW_PATIENCE_MS = 5000;
+const isEdit = ({ action }) => action !== "wake" && action !== "working"; // those two only ask for an answer
 const outbox = tabStore("outbox");
 
 const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -24,7 +29,14 @@ export class Channel {
   #receipt = { stored: 0, parts: [] };
   #lastNumber = 0;
   #idle = []; // what `idle()` has promised
+  #sent = { number: 0, time: 0, isAlone: true }; // the unanswered request, and whether no other was under way
+  #nextPreviewAt = 0;
+  #busyUntil = 0;
+  #givePreview = null;
+  #explanations = new Map(); // by view; Python sends each once
   onSend = null;
+  onBusy = null;
+  place = null; // gives the step that the player shows
 
   constructor() {
     // What was typed or clicked just before the last reload. An event that breaks the page must not do so for ever.
@@ -33,16 +45,18 @@ export class Channel {
     this.#saveOutbox();
     addEventListener("pagehide", commitTyping);
     // Streamlit reconnects without a rerun, so nothing would resend an edit, or restore work on a new server.
-    const name = "data-test-connection-state";
-    const watcher = new MutationObserver(() => document.querySelector(`[${name}="CONNECTED"]`) && this.#wake());
-    watcher.observe(document.body, { subtree: true, attributeFilter: [name] });
+    onReconnect(() => {
+      this.wake();
+      rerunPage();
+    });
+    setInterval(() => this.#watch(), WATCH_MS);
     // The browser may bring back a page that was left, whose work has changed since.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
     setTimeout(removeUnused, 10_000);
   }
 
   get waiting() {
-    return this.#pending.some((event) => event.action !== "wake");
+    return this.#pending.some(isEdit);
   }
 
   isPending(event) {
@@ -56,8 +70,9 @@ export class Channel {
   }
 
   // Events now belong to this header's address.
-  /** @param {Payload.Header} header */
-  enter({ address, keys }) {
+  /** @param {Payload.TopicHeader} header */
+  enter({ address, keys, view }) {
+    this.view = view;
     this.page = { address, keys };
   }
 
@@ -67,7 +82,7 @@ export class Channel {
 
   send(event) {
     commitTyping();
-    const numbered = this.#number({ ...event, ...this.page });
+    const numbered = this.#number({ ...event, ...this.page, at: this.place?.() });
     this.#pending.push(numbered);
     this.#saveOutbox();
     this.#transmit();
@@ -75,23 +90,73 @@ export class Channel {
     return numbered;
   }
 
-  #wake() {
-    if (!this.visit) return;
-    this.#pending.push(this.#number({ action: "wake", once: true }));
+  // Asks for a preview of `take()`, when the edits are drawn and the server has time. Gives the answer, or null.
+  async preview(take) {
+    await this.idle();
+    while (performance.now() < this.#nextPreviewAt) {
+      // The answer to an edit may shorten the pause.
+      const pause = Math.min(WATCH_MS, this.#nextPreviewAt - performance.now());
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+    const of = take();
+    if (!of) return null;
+    this.#transmit(this.#number({ action: "preview", of }));
+    return new Promise((resolve) => {
+      this.#givePreview = resolve;
+      setTimeout(resolve, PREVIEW_PATIENCE_MS, null);
+    });
+  }
+
+  // Takes each answer as it arrives, before any drawing. True if it is a preview.
+  /** @param {Payload.TopicHeader & Payload.PreviewHeader} header */
+  arrive(header, body) {
+    const { number, time } = this.#sent;
+    if (number && (header.preview ?? header.applied) >= number) {
+      this.#nextPreviewAt = time + header.preview_ms;
+      this.#busyUntil = header.busy ? performance.now() + 2 * BUSY_AFTER_MS : 0;
+      this.#sent.number = 0;
+      this.#givePreview?.(header.preview ? { header, body } : null);
+    }
+    if (header.explanation) this.#explanations.set(header.view, header.explanation);
+    else if (header.module === "topic") header.explanation = this.#explanations.get(header.view);
+    return Boolean(header.preview);
+  }
+
+  #watch() {
+    const { number, time, isAlone } = this.#sent;
+    const isWorking = Boolean(number) && showsProgress();
+    if (isWorking && !isAlone) {
+      this.#sent.isAlone = true;
+      rerunPage(); // the long work is for a problem that has changed since
+    }
+    const isLate = this.waiting && Boolean(number) && !isWorking && performance.now() - time > BUSY_AFTER_MS;
+    this.onBusy?.(isLate || performance.now() < this.#busyUntil);
+  }
+
+  // Asks for the page again. Text that is being typed stays in its box.
+  wake(action = "wake") {
+    if (!this.visit) return null;
+    const event = this.#number({ action, once: true, ...this.page });
+    this.#pending.push(event);
     this.#transmit();
+    return event;
   }
 
   #number(event) {
     this.#lastNumber = Math.max(this.#lastNumber + 1, Date.now());
-    return Object.assign(event, { visit: this.visit, number: this.#lastNumber }, this.#receipt);
+    const explained = this.#explanations.has(this.view) ? this.view : "";
+    return Object.assign(event, { visit: this.visit, number: this.#lastNumber, explained }, this.#receipt);
   }
 
   #saveOutbox() {
     outbox.write(this.#pending.filter((event) => !event.once));
   }
 
-  #transmit() {
-    this.setStateValue("events", structuredClone(this.#pending));
+  #transmit(...previews) {
+    const events = [...this.#pending, ...previews];
+    const { number, time } = this.#sent;
+    this.#sent = { number: events.at(-1)?.number, time: number ? time : performance.now(), isAlone: !number };
+    this.setStateValue("events", structuredClone(events));
   }
 
   // Takes an answer from Python. False if it is not to be drawn, because stored work is still on its way there.
@@ -126,7 +191,7 @@ export class Channel {
     });
     this.#receipt = { stored: applied, parts: Object.keys(contents) };
     // Streamlit sends the last events again with each run, and Python sends a file until it has a receipt.
-    if (!this.#pending.length && (requested.length || answered.some((event) => event.isLarge))) this.#wake();
+    if (!this.#pending.length && (requested.length || answered.some((event) => event.isLarge))) this.wake();
   }
 
   // A new visit knows nothing. It gets the stored work, and then the events that no server has answered.
@@ -134,9 +199,10 @@ export class Channel {
   async #begin(header) {
     this.arrival = this.visit ? "returned" : howOpened();
     this.#synced.clear();
+    this.#sent.number = 0;
     const restores = [];
     for (const event of this.#pending) if (!event.once) restores.push(await this.#restoreEvent(event, "returned"));
-    const unanswered = () => this.#pending.filter(({ action }) => action !== "restore" && action !== "wake");
+    const unanswered = () => this.#pending.filter((event) => event.action !== "restore" && isEdit(event));
     const mustReopen = unanswered().length && this.arrival === "opened";
     const own = await this.#restoreEvent(header, this.arrival, mustReopen);
     const events = mustReopen ? [...restores, ...unanswered(), own] : [...restores, own, ...unanswered()];

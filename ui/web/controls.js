@@ -2,6 +2,7 @@
 import { Checking } from "./checking.js";
 import { div, html, placeAt } from "./dom.js";
 import { Grid } from "./grid.js";
+import { Pictures } from "./pictures.js";
 import { Share, StorageNote } from "./share.js";
 import { isMultiline, WIDGETS, Widget } from "./widgets.js";
 
@@ -80,6 +81,7 @@ class Fold extends Widget {
 const TYPES = {
   ...WIDGETS,
   grid: Grid,
+  pictures: Pictures,
   row: Group,
   column: Group,
   fold: Fold,

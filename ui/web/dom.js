@@ -9,7 +9,11 @@ export function set(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value === undefined || value === null || value === false) element.removeAttribute(name);
-    else element.setAttribute(name, value === true ? "" : value);
+    else {
+      // Setting the same value again would make the browser lay the element out again.
+      const text = value === true ? "" : String(value);
+      if (element.getAttribute(name) !== text) element.setAttribute(name, text);
+    }
   }
   return element;
 }
@@ -51,6 +55,17 @@ export function placeAt(parent, index, child) {
   if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
 }
 
+// Like replaceChildren, but those that stay in the same order are not touched.
+export function setChildren(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = child.nextSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 const lastValues = new WeakMap();
 
 // True if the values differ from those of the last call for this element, which then needs drawing again.
@@ -79,7 +94,7 @@ function withScripts(richText, isSvg) {
     const script = /^[_^]\{/.test(piece) ? piece[0] : "";
     const text = script ? piece.slice(2, -1) : piece;
     if (!isSvg) return script ? html(script === "_" ? "sub" : "sup", {}, text) : text;
-    const scale = script ? 0.75 : 1;
+    const scale = script ? 0.8 : 1;
     const before = shift;
     shift = { _: 0.26, "^": -0.36, "": 0 }[script];
     return svg("tspan", { dy: `${(shift - before) / scale}em`, "font-size": `${scale}em` }, text);

@@ -28,9 +28,15 @@ export class Gestures {
       onpointercancel: () => this.#cancel(),
       onkeydown: (event) => this.#key(event),
     });
-    // A finger scrolls the page unless it has something to drag or draw.
-    const preventScrolling = (event) => this.press?.mode && event.cancelable && event.preventDefault();
-    this.body.surface.addEventListener("touchmove", preventScrolling, { passive: false });
+    this.body.surface.addEventListener("touchmove", this.#preventScrolling, { passive: false });
+  }
+
+  // A finger scrolls the page unless it has something to drag or draw.
+  #preventScrolling = (event) => this.press?.mode && event.cancelable && event.preventDefault();
+
+  // A preview shows where the dragged mark was a moment ago, so this moves it to the pointer.
+  followPointer() {
+    if (this.press?.mode === "drag" && this.press.moved) this.#dragTo(this.press.view, this.press.last);
   }
 
   // Removes the previews of edits that Python has now drawn.
@@ -70,6 +76,8 @@ export class Gestures {
     this.press = { view, mode, start, last: start, points: [], moved: false, preview: null };
     if (!mode) return;
     this.body.surface.setPointerCapture(event.pointerId);
+    // Touch events stay with the touched mark, even after a preview has replaced it.
+    event.target.addEventListener("touchmove", this.#preventScrolling, { passive: false });
     if (mode !== "drag") this.press.preview = this.#addPreview({ class: mode === "paint" ? "ns-solid" : null });
     if (mode === "paint" || mode === "stroke") this.#extend(start);
   }
@@ -85,7 +93,8 @@ export class Gestures {
     if (press.mode === "stroke" && isScrolling) this.#cancel();
     else if (press.mode === "paint" || press.mode === "stroke") this.#extend(here);
     else if (press.moved && press.mode === "connect") set(press.preview, { d: `M${press.view.shape.label}L${here}` });
-    else if (press.moved && press.mode === "drag") this.#dragTo(press.view, here);
+    else if (press.moved && press.mode === "drag") this.panel.preview(this.#dragTo(press.view, here));
+    press.last = here;
   }
 
   /** @param {MarkView} view */
@@ -120,7 +129,6 @@ export class Gestures {
         d += `M${box.x + cell[1] * w} ${box.y + (box.flip ? rows - 1 - cell[0] : cell[0]) * h}h${w}v${h}h${-w}Z`;
       }
     }
-    press.last = here;
     set(press.preview, { d });
   }
 
@@ -155,6 +163,7 @@ export class Gestures {
     this.press?.preview?.remove();
     if (this.press?.view) this.press.view.dragged = null;
     this.press = null;
+    this.panel.player.endPreview(false);
     this.layer.redraw();
   }
 

@@ -15,7 +15,7 @@ export function begin(loader) {
 
 async function mount({ data, parentElement, setStateValue }) {
   const split = data.indexOf("\n".charCodeAt(0));
-  /** @type {Payload.TopicHeader} */
+  /** @type {Payload.TopicHeader & Payload.PreviewHeader} */
   const header = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
   const body = data.subarray(split + 1);
   if (header.offline) {
@@ -23,6 +23,8 @@ async function mount({ data, parentElement, setStateValue }) {
     parentElement.append(player.root);
     return player.update(header, body);
   }
+  channel ??= new Channel();
+  if (channel.arrive(header, body)) return;
   // Updates take turns, because each is asynchronous; one that is already out of date is skipped.
   newest = header;
   const update = turn
@@ -32,9 +34,8 @@ async function mount({ data, parentElement, setStateValue }) {
   await update;
 }
 
-/** @param {Payload.Header} header */
+/** @param {Payload.TopicHeader} header */
 async function draw(header, body, parent, setStateValue) {
-  channel ??= new Channel();
   const isCurrent = await channel.receive(header, setStateValue);
   if (page?.address !== String(header.address)) {
     page?.root.remove();

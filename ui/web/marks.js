@@ -1,6 +1,6 @@
 // A layer of SVG marks. At a step only the marks whose bound attributes changed are redrawn.
 import { at, boundNames, mix } from "./binding.js";
-import { html, labelWidth, plainText, set, setLabel, svg } from "./dom.js";
+import { html, labelWidth, plainText, set, setChildren, setLabel, svg } from "./dom.js";
 import { clamp } from "./numbers.js";
 import { SHAPES } from "./shapes.js";
 
@@ -22,6 +22,14 @@ function moveInside({ size = 15, bold, dx = 0, dy = 0 }, { width, height, font }
   return [clamp(x, before, width - length + before), clamp(y, 0.4 * size, height - 0.4 * size)];
 }
 
+// Marks with the same key are drawn with the same elements.
+/** @param {Payload.Mark} mark */
+function structureOf(mark) {
+  const { type, id, handle, pick, tip, highlights, groups, label, text, caption, fill, flow, head } = mark;
+  const parts = [handle, pick, tip, highlights, groups?.length, label, text, label ?? text, caption, flow, head];
+  return [type, id, handle?.drag, fill && fill !== "none", mark.label_when_highlighted, parts.map(Boolean)].join();
+}
+
 export class MarkView {
   /** Attributes that replace the mark's own until Python has answered a drag. @type {Payload.MovingAttributes} */
   dragged = null;
@@ -32,10 +40,9 @@ export class MarkView {
 
   /** @param {Payload.Mark} mark @param {MarkLayer} layer */
   constructor(mark, layer) {
-    this.mark = mark;
     this.layer = layer;
-    this.bound = boundNames(mark);
-    this.ids = idsOf(mark);
+    this.structure = structureOf(mark);
+    this.load(mark);
     const isActive = Boolean(mark.handle || mark.pick);
     const isHoverable = mark.id || mark.tip || mark.highlights;
     const classes = `ns-mark${isActive ? " ns-active" : ""}${isHoverable ? " ns-hoverable" : ""}`;
@@ -58,6 +65,15 @@ export class MarkView {
     if (mark.label ?? mark.text) this.label = this.texts.appendChild(svg("text", { class: hasRim && rim }));
     if (mark.caption) this.caption = this.texts.appendChild(svg("text", { class: "ns-rimmed" }));
     this.focusable = isActive && (this.body ? this.group : this.texts);
+  }
+
+  /** @param {Payload.Mark} mark One with the same structure. */
+  load(mark) {
+    this.mark = mark;
+    this.bound = boundNames(mark);
+    this.ids = idsOf(mark);
+    this.dragged = null;
+    return this;
   }
 
   // Works out the mark's attributes at `progress` of the way between two frames, and notes whether they changed.
@@ -120,15 +136,16 @@ export class MarkView {
   drawImage({ x, y, w, h, flip }) {
     const { values, rows, columns, colours, smooth } = this.now;
     const ramp = this.layer.theme.ramp(colours);
-    if (this.painted?.values !== values || this.painted.ramp !== ramp) {
-      this.painted = { values, ramp };
-      this.canvas ??= html("canvas", { width: columns, height: rows });
+    if (this.painted?.values !== values || this.painted.ramp !== ramp || this.painted.rows !== rows) {
+      this.painted = { values, ramp, rows };
+      this.canvas = set(this.canvas ?? html("canvas"), { width: columns, height: rows });
       const levels = atob(values);
       const pixels = Uint32Array.from({ length: levels.length }, (_, index) => ramp[levels.charCodeAt(index)]);
       const image = new ImageData(new Uint8ClampedArray(pixels.buffer), columns, rows);
       this.canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
-      set(this.image, { href: this.canvas.toDataURL(), style: smooth ? null : "image-rendering: pixelated" });
+      set(this.image, { href: this.canvas.toDataURL() });
     }
+    set(this.image, { style: smooth ? null : "image-rendering: pixelated" });
     set(this.image, { x, y, width: w, height: h, transform: flip ? `matrix(1 0 0 -1 0 ${2 * y + h})` : null });
   }
 
@@ -160,7 +177,11 @@ export class MarkLayer {
   load(marks) {
     this.moment = null; // the last scene's frame may be past this one's end
     const focused = this.views.findIndex((view) => view.focusable === document.activeElement);
-    this.views = marks.map((mark) => new MarkView(mark, this));
+    // Most edits keep most marks, and new elements would be most of the cost of drawing them.
+    const old = new Map();
+    for (const view of this.views)
+      (old.get(view.structure) ?? old.set(view.structure, []).get(view.structure)).push(view);
+    this.views = marks.map((mark) => old.get(structureOf(mark))?.shift()?.load(mark) ?? new MarkView(mark, this));
     this.byId = new Map(this.views.map((view) => [view.mark.id, view]));
     this.moving = this.views.filter((view) => view.bound.length || view.mark.type === "Edge");
     this.tweens = marks.some((mark) => mark.tween);
@@ -172,8 +193,14 @@ export class MarkLayer {
       const tabindex = index && active.length > MAX_TAB_STOPS ? -1 : 0;
       set(focusable, { tabindex, role: "button", "aria-label": name });
     }
-    this.shapes.replaceChildren(...this.views.filter((view) => view.body).map((view) => view.group));
-    this.texts.replaceChildren(...this.views.filter((view) => view.texts.firstChild).map((view) => view.texts));
+    setChildren(
+      this.shapes,
+      this.views.filter((view) => view.body).map((view) => view.group),
+    );
+    setChildren(
+      this.texts,
+      this.views.filter((view) => view.texts.firstChild).map((view) => view.texts),
+    );
     this.refocus = this.views[focused]?.focusable;
   }
 

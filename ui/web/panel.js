@@ -117,7 +117,7 @@ export class Panel {
 
   // Python has answered everything that was sent.
   settle() {
-    this.isDrawing = false;
+    this.isDrawing = Boolean(this.gestures?.press?.moved);
     this.gestures?.settle();
     const dragged = this.gestures?.press ? [] : (this.body.layer?.views.filter((view) => view.dragged) ?? []);
     for (const view of dragged) view.dragged = null;
@@ -159,10 +159,20 @@ export class Panel {
   }
 
   report(action, gesture) {
+    this.player.send(this.#drawing(action, gesture));
+    this.player.endPreview(true);
+  }
+
+  preview(gesture) {
+    this.player.preview(this.#drawing("drag", gesture));
+  }
+
+  // The event for a gesture. From now on, the axes and the layout keep still.
+  #drawing(action, gesture) {
     this.isDrawing = true;
     this.body.freezeRanges?.();
     this.player.freezeLayout();
-    this.player.send({ action, gesture, panel: this.index, tool: this.tool.name });
+    return { action, gesture, panel: this.index, tool: this.tool.name };
   }
 
   dispose() {

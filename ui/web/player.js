@@ -1,9 +1,10 @@
 // The player: panels, transport and working for one scene. It knows no algorithm and no particular page.
 import { ControlList } from "./controls.js";
-import { div, html, iconButton, isNew, placeAt, reducedMotion, set, textButton } from "./dom.js";
+import { div, html, iconButton, isNew, placeAt, reducedMotion, set, setLabel, textButton } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { Panel } from "./panel.js";
 import { Presenter } from "./presenter.js";
+import { Previews } from "./previews.js";
 import { placeOf, savePlace, storage } from "./storage.js";
 import { Theme } from "./theme.js";
 import { Transport } from "./transport.js";
@@ -14,13 +15,15 @@ const TWEEN_SECONDS = 0.25;
 const UNFREEZE_MS = 400;
 const THE_END = Number.MAX_SAFE_INTEGER;
 const NO_STORAGE = "This browser does not let the page keep your work. Save the problem before you leave.";
+const BUSY = "The server is busy. Your changes are kept, and the picture will follow.";
+const LOADING = { title: "Loading the working of this step", sentence: "", highlight: [], lines: [] };
 let newest = null;
 
 listenForKeys(() => (newest?.root.isConnected ? newest : null));
 
 /** @returns {Promise<Payload.Run>} */
 function unpack(bytes) {
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
 export class Player {
@@ -36,7 +39,10 @@ export class Player {
   working = new WorkingBox((ids) => this.hover(ids));
   presenter = new Presenter(this);
   transport = new Transport({
-    show: (frame, seconds) => this.#step(frame, seconds),
+    show: (seconds) => {
+      this.#step(seconds);
+      this.loadAllWorking();
+    },
     fetch: (step, stride) => this.#fetch(step, stride),
     onPlay: (playing) => this.working.description.setAttribute("aria-live", playing ? "off" : "polite"),
     press: (direction) => this.presenter.press(direction),
@@ -45,6 +51,14 @@ export class Player {
   conventions = html("span", { class: "ns-conventions" });
   warning = html("span", { class: "ns-warning", role: "status" });
   noStorage = html("span", { class: "ns-warning" }, NO_STORAGE);
+  busy = html("p", { class: "ns-alert ns-passing ns-invitation", role: "status" });
+  previews = new Previews({
+    ask: (take) => this.page.channel.preview(take),
+    show: (body, isWanted) => this.#showPreview(body, isWanted),
+    setPending: (isPending) => this.root.classList.toggle("ns-pending", isPending),
+  });
+  /** Shown in place of `run` during a drag, and until Python has answered its end. @type {Payload.Run} */
+  previewed = null;
   outcome = html("p", { class: "ns-outcome" }, this.warning, this.summary, " ", this.conventions, this.noStorage);
 
   // `page` takes the events and has the controls. An offline file has none.
@@ -56,9 +70,14 @@ export class Player {
     this.working.root.append(this.unsolved);
     const top = html("header", {}, this.question, this.shortcuts, ...this.presenter.buttons, this.undo, this.redo);
     this.main = new ControlList(page, "ns-main");
-    const parts = [this.stage, this.notice, this.transport.root, this.working.root, this.outcome];
+    const parts = [this.stage, this.busy, this.notice, this.transport.root, this.working.root, this.outcome];
     this.root = div("ns ns-player", top, this.main.root, ...parts);
     set(this.root, { onpointerleave: (event) => event.pointerType !== "touch" && this.#unfreezeSoon() });
+    set(this.transport.root, { onpointerenter: () => this.loadAllWorking(), onfocusin: () => this.loadAllWorking() });
+    if (page) {
+      page.channel.place = () => this.run && this.place;
+      page.channel.onBusy = (isBusy) => setLabel(this.busy, isBusy ? BUSY : "");
+    }
     this.theme = new Theme(this.root);
     addEventListener("neurostep-font", this.refit);
     addEventListener("resize", this.refit);
@@ -69,8 +88,9 @@ export class Player {
   async update(header, body, alongside = () => {}) {
     const before = this.header;
     const isNewProblem = header.view !== before?.view || header.opened !== before.opened;
-    const changed = this.theme.refresh() || isNewProblem || header.scene !== before.scene;
-    const run = changed ? await unpack(body) : this.run;
+    const endsPreview = this.previewed && !this.previews.isDragging && !this.page.channel.waiting;
+    const changed = this.theme.refresh() || isNewProblem || header.scene !== before.scene || endsPreview;
+    const run = changed || header.partial !== before.partial ? await unpack(body) : this.run;
     const panels = changed ? await this.#panelsFor(run.scene, header.view !== before?.view) : this.panels;
     await pressEnded();
     const waiting = Boolean(this.page?.channel.waiting);
@@ -81,18 +101,82 @@ export class Player {
     alongside();
     this.main.show(header.main);
     this.#describe(header, run);
+    this.run = run;
     if (changed) this.#load(run, isNewProblem, !before);
-    if (!waiting) for (const panel of this.panels) panel.settle();
+    if (!waiting) this.#settle();
     this.picked = header.picked?.step === this.transport.step && this.wantsPick ? header.picked : null;
     this.#showWorking();
     this.#highlight(true);
     this.root.setAttribute("aria-busy", String(waiting));
     this.root.dataset.scene = header.scene;
     this.root.dataset.view = header.view;
+    this.onUpdate?.(null);
     if (before) return;
     this.presenter.guessing = header.present === "guess";
     if (header.present) this.presenter.present(true);
     if (header.play && !this.transport.playing) this.transport.toggle();
+  }
+
+  #settle() {
+    for (const panel of this.panels) panel.settle();
+    if (this.previews.isDragging) return;
+    this.previews.settle();
+    if (this.resumes && !this.transport.playing) this.transport.toggle();
+    this.resumes = false;
+    // These can reach a frame without its working at any moment.
+    const { playing, stride, frame, root } = this.transport;
+    if (playing || stride.value || root.matches(":hover") || !this.run.working?.[frame]) this.loadAllWorking();
+  }
+
+  // After an edit, Python sends the working of nearby steps only. The rest is fetched at the first sign of stepping.
+  loadAllWorking() {
+    if (!this.header?.partial || this.previewed || this.page.channel.isPending(this.workingRequest)) return;
+    this.workingRequest = this.page.channel.wake("working");
+  }
+
+  // The run with the working of every frame, as an offline file needs it.
+  async wholeBody() {
+    while (this.header.partial) {
+      this.loadAllWorking();
+      await new Promise((resolve) => (this.onUpdate = resolve));
+    }
+    return this.body;
+  }
+
+  // The step to show after an edit. Someone watching the end of a run wants the end of the edited run too.
+  get place() {
+    const { frame, last, step } = this.transport;
+    return frame === last && frame > 0 ? THE_END : step;
+  }
+
+  // Shows what this event would lead to, while its slider or mark is still held.
+  preview(event) {
+    this.resumes ||= this.transport.playing;
+    this.transport.pause();
+    this.previews.offer({ ...event, view: this.page.view, at: this.place });
+  }
+
+  // `isSent` is false if the drag has ended with no edit.
+  endPreview(isSent) {
+    if (!this.previews.isDragging) return;
+    this.previews.end();
+    if (!isSent) this.page.channel.wake();
+  }
+
+  async #showPreview(body, isWanted) {
+    const run = await unpack(body);
+    const { panels } = run.scene;
+    const types = (list) => list.map((panel) => panel.type).join();
+    if (!isWanted() || types(panels) !== types(this.panels)) return false;
+    this.freezeLayout();
+    this.previewed = run;
+    this.picked = this.wantsPick = null;
+    this.summary.textContent = run.summary;
+    for (const panel of this.panels) panel.load(panels[panel.index], false);
+    this.redraw();
+    for (const panel of this.panels) panel.gestures?.followPointer();
+    this.root.dataset.previews = String(Number(this.root.dataset.previews ?? 0) + 1);
+    return true;
   }
 
   // Shows texts, each of which is a button if it leads to a control.
@@ -159,33 +243,37 @@ export class Player {
     const isKnown = place && place.opened === opened;
     if (isNewProblem) this.transport.pause();
     const step = this.wantedStep ?? (isKnown ? place.step : (start ?? run.opening ?? 0));
-    this.wantedStep = null;
-    this.run = run;
+    this.wantedStep = this.previewed = null;
     const { arrange, share, panels } = run.scene;
     this.stage.className = `ns-stage ns-${panels.length > 1 ? arrange : "alone"}`;
     const layout = { share, first: `${share * 100}fr`, rest: `${(1 - share) * 100}fr`, others: panels.length - 1 };
     for (const [name, value] of Object.entries(layout)) this.stage.style.setProperty(`--ns-${name}`, value);
     this.transport.load(run, step);
     for (const panel of this.panels) panel.load(panels[panel.index], isNewProblem || !panel.spec);
-    if (run.working) this.working.fit(run.working, run.templates, this.root.clientHeight);
+    // The few workings that come with an edit would give a box that is too low for the others.
+    if (isNewProblem || !this.header.partial) this.#fitWorking();
     this.hovered = null;
     this.shownFrame = this.transport.frame;
     this.presenter.hidesNext = this.presenter.guessing;
-    this.#step(this.transport.frame, 0);
+    this.#step(0);
   }
 
   refit = () => {
     this.#unfreezeLayout();
-    if (!this.run?.working || !this.root.isConnected) return;
-    this.working.fit(this.run.working, this.run.templates, this.root.clientHeight);
+    if (!this.run || !this.root.isConnected) return;
+    this.#fitWorking();
     this.#showWorking();
   };
 
-  #step(frame, seconds) {
-    const { step, last } = this.transport;
+  #fitWorking() {
+    const { working, templates } = this.run;
+    if (working) this.working.fit(working.filter(Boolean), templates, this.root.clientHeight);
+  }
+
+  #step(seconds) {
+    const { step } = this.transport;
     if (String(step) !== this.root.dataset.step) this.picked = this.wantsPick = null;
-    // Someone watching the end of a run wants the end of the edited run too.
-    const place = { step: frame === last && frame > 0 ? THE_END : step, opened: this.header.opened };
+    const place = { step: this.place, opened: this.header.opened };
     if (this.run.working && this.page) savePlace(this.#placeKey, place);
     this.presenter.stepped();
     this.redraw(seconds);
@@ -197,9 +285,10 @@ export class Player {
   redraw(seconds = 0) {
     this.#showWorking();
     // While the audience guesses, the picture must not give the result away.
-    const frame = this.presenter.isHiding ? this.transport.next(-1) : this.transport.frame;
-    this.stage.classList.toggle("ns-veiled", this.presenter.isHiding && frame === this.transport.frame);
-    const from = this.shownFrame;
+    const { isHiding } = this.presenter;
+    const frame = this.previewed?.frame ?? (isHiding ? this.transport.next(-1) : this.transport.frame);
+    this.stage.classList.toggle("ns-veiled", isHiding && (Boolean(this.previewed) || frame === this.transport.frame));
+    const from = this.previewed ? frame : this.shownFrame;
     this.shownFrame = frame;
     cancelAnimationFrame(this.tweening);
     const canTween = !reducedMotion.matches && this.panels.some((panel) => panel.body.layer?.tweens);
@@ -215,8 +304,9 @@ export class Player {
   }
 
   #showWorking() {
-    const source = this.picked ?? this.run;
-    this.current = source.working?.[this.picked ? 0 : this.transport.frame];
+    const source = this.picked ?? this.previewed ?? this.run;
+    const frame = this.picked ? 0 : (source.frame ?? this.transport.frame);
+    this.current = source.working && (source.working[frame] ?? LOADING);
     if (this.current) this.working.show(this.current, source.templates, this.presenter.revealed);
   }
 

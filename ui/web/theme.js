@@ -8,7 +8,7 @@ const host = document.querySelector(".stApp") ?? document.documentElement;
 function followHost() {
   const { colorScheme } = getComputedStyle(host);
   const isDark = colorScheme === "dark" || (colorScheme === "light dark" && prefersDark.matches);
-  return document.documentElement.classList.toggle("ns-dark", isDark);
+  document.documentElement.classList.toggle("ns-dark", isDark);
 }
 
 followHost();
@@ -24,7 +24,7 @@ export class Theme {
 
   // True if the theme has changed since the last call.
   refresh() {
-    const isDark = followHost();
+    const isDark = document.documentElement.classList.contains("ns-dark");
     if (isDark === this.isDark) return false;
     this.isDark = isDark;
     this.#known.clear();

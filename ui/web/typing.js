@@ -11,7 +11,7 @@ function onPointerDown({ target }) {
   if (target !== unsent?.input) commitTyping();
   const entry = document.activeElement;
   if (entry !== target && entry instanceof HTMLElement && entry.matches(".ns-entry")) entry.blur();
-  if (!target.closest?.(".ns :is(button, summary, a, label, input)")) return;
+  if (!target.closest?.(".ns :is(button, summary, a, label, input:not([type=range]))")) return;
   const ended = new AbortController();
   press = new Promise((resolve) => {
     const end = () => {

@@ -124,18 +124,29 @@ class Slider extends Widget {
     type: "range",
     id: this.id,
     min: 0,
-    oninput: () => {
-      this.isDragged = true;
-      this.box.input.value = this.stops[this.range.value];
-    },
-    onchange: () => {
-      this.isDragged = false;
-      this.send({ value: this.stops[this.range.value] });
-    },
-    // A drag that ends where it began makes no change event.
-    onpointerup: () => (this.isDragged = false),
+    onpointerdown: () => (this.isDragged = true),
+    oninput: () => this.#move(),
+    onchange: () => this.#finish(true),
+    // A drag that ends where it began makes no change event. Otherwise that event comes just after these.
+    onpointerup: () => setTimeout(() => this.isDragged && this.#finish(false)),
+    onpointercancel: () => setTimeout(() => this.isDragged && this.#finish(false)),
   });
   root = this.build(div("ns-label", this.label, this.box.input), this.range);
+
+  get #value() {
+    return this.stops[this.range.value];
+  }
+
+  #move() {
+    this.box.input.value = this.#value;
+    if (this.isDragged) this.page.player?.preview({ action: "control", name: this.name, value: this.#value });
+  }
+
+  #finish(hasChanged) {
+    if (hasChanged) this.send({ value: this.#value, dragged: this.isDragged });
+    this.isDragged = false;
+    this.page.player?.endPreview(hasChanged);
+  }
 
   /** @param {Payload.Slider} spec */
   show({ text, value, stops, label, refused, disabled }) {

@@ -1,0 +1,16 @@
+// What the player needs from Streamlit's own page.
+const CONNECTION = "data-test-connection-state";
+
+export const showsProgress = () => Boolean(document.querySelector(".st-key-progress .stProgress"));
+
+// An event reruns only a fragment of the page, which waits for long work, and which a new server does not know.
+export function rerunPage() {
+  /** @type {HTMLElement} */
+  const button = document.querySelector(".st-key-rerun button");
+  button?.click();
+}
+
+export function onReconnect(action) {
+  const watcher = new MutationObserver(() => document.querySelector(`[${CONNECTION}="CONNECTED"]`) && action());
+  watcher.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
+}
