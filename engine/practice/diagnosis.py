@@ -45,7 +45,7 @@ def diagnose(
     for name, rival in solution.rivals.items():
         end = next((index for index, line in enumerate(rival) if line.name == target.name), None)
         if end is not None and reproduces(unanswered_lines(rival[: end + 1], given[0]), {}):
-            causes.append(f"It follows another convention: {name}.")
+            causes.append(f"Your value uses another convention: {name}.")
     is_explained = bool(causes)
     for cause, expression in general_mistakes(target):
         is_new = cause not in causes and not (is_explained and cause == DROPPED_TERM)

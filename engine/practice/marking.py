@@ -48,13 +48,10 @@ def mark(solution: Solution, answers: Mapping[str, str]) -> dict[str, Marked]:
             after_error.add(line.name)
         if not answers.get(line.name, "").strip():
             continue
-        try:
-            answer = _read(answers[line.name], line)
-        except InputError as error:
-            marks[line.name] = Marked(
-                "unclear", [f"This {error.cause}." if error.cause[0] != "“" else f"{error.cause}."]
-            )
+        if refusal := unreadable(answers[line.name], line):
+            marks[line.name] = refusal
             continue
+        answer = _read(answers[line.name], line)
         earned = Marked("carried" if follows_error else "right")
         if answer.matches(line.value):
             marked = Marked("right")
@@ -85,6 +82,15 @@ def mark(solution: Solution, answers: Mapping[str, str]) -> dict[str, Marked]:
         if marked.verdict == "wrong":
             unrounded[line.name] = written[line.name]
     return marks
+
+
+def unreadable(text: str, line: Line) -> Marked | None:
+    """Why the text cannot be marked as this line's value, if it is not a number or has too many or too few."""
+    try:
+        _read(text, line)
+    except InputError as error:
+        return Marked("unclear", [f"{error.cause}." if error.cause[0] == "“" else f"This {error.cause}."])
+    return None
 
 
 def _read(text: str, line: Line) -> TypedAnswer:

@@ -59,7 +59,7 @@ class Solution:
                 except InputError:
                     continue
                 rival = Solution(trace, [step for step in self.steps if step < trace.steps])
-                found[f"“{name}” in place of “{convention.options[getattr(problem, field)]}”"] = lines_of(
+                found[f"“{name}” instead of “{convention.options[getattr(problem, field)]}”"] = lines_of(
                     rival.every_line
                 )
         return found

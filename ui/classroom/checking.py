@@ -7,7 +7,7 @@ from engine import Trace
 from engine.numbers import counted
 from engine.practice.marking import Marked, mark
 from engine.practice.questions import Solution
-from ui.classroom.rows import answer_row
+from ui.classroom.rows import MAX_TYPED, answer_row
 from ui.controls import Control, Event
 from ui.form import Form
 from ui.session.state import Check
@@ -23,11 +23,11 @@ def check_my_working(form: Form[Any], check: Check, digits: int) -> None:
         elif event.get("more"):
             check.rounds += 1
         elif len(check.answers) < _MAX_ANSWERS:
-            check.answers[event["line"]] = event["answer"][:2000]
+            check.answers[event["line"]] = event["answer"][:MAX_TYPED]
 
     solution = form.trace and _solution(form.trace, check.rounds)
     if solution is None:
-        form.note("Enter a problem that is small enough to work by hand, and its lines appear here.")
+        form.note("Enter a problem that is small enough to calculate by hand. Its lines then appear here.")
     else:
         form.add(
             Control(
@@ -69,7 +69,7 @@ def _outcome(solution: Solution, marks: Mapping[str, Marked]) -> dict[str, Any]:
     typed = [(part, marks[part.line.name].verdict) for part in solution.parts if part.line.name in marks]
     if not typed:
         return {
-            "text": "Set up your problem above, then type in whichever of your values you have. Leave the rest empty."
+            "text": "Enter your problem above. Then type the values that you have, and leave the others empty."
         }
     wrong = [part for part, verdict in typed if verdict == "wrong"]
     unclear = [part for part, verdict in typed if verdict == "unclear"]

@@ -4,12 +4,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from engine.numbers import show
 from engine.practice.marking import Marked
 from engine.practice.questions import Part
 from engine.typeset import typeset
 from ui.mathml import line_html
 
 Shown = Literal["symbol", "formula", "working"]
+MAX_TYPED = 2_000
 _PARTS_SHOWN = {"symbol": 1, "formula": 2, "working": 4}
 
 
@@ -29,3 +31,7 @@ def answer_row(part: Part, shown: Shown, text: str, marked: Marked | None, digit
         "verdict": marked and marked.verdict,
         "notes": list(marked.notes) if marked else [],
     }
+
+
+def cell_text(cell: Any) -> str:
+    return cell if isinstance(cell, str) else show(cell, 8)

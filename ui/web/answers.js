@@ -1,21 +1,36 @@
 // The rows of an answer sheet. Each has a line of working, a box for the student's value, and its mark.
-import { div, html } from "./dom.js";
+import { div, html, isNew } from "./dom.js";
 import { TextBox } from "./typing.js";
 import { fillLine } from "./working.js";
 
 const VERDICTS = {
   right: "✓ Right",
-  carried: "✓ Follows from your earlier value",
+  carried: "✓ Follows correctly from your earlier value",
   wrong: "✗ Wrong",
-  unclear: "? Not marked yet",
+  unclear: "? Cannot be marked",
 };
-const NO_CAUSE = "No common slip gives this number. Compare your arithmetic with the working.";
+const NO_CAUSE = "No common mistake gives this number.";
+
+/** @param {Practice.Line} answer */
+function verdictOf({ verdict, state, first_try: firstTry }) {
+  if (!verdict) return state === "done" ? "Not answered" : "";
+  if (verdict === "wrong" && state === "asked") return "✗ Wrong. Try once more.";
+  return firstTry && ["right", "carried"].includes(verdict) ? "✓ Second try, no mark" : VERDICTS[verdict];
+}
+
+/** @param {Practice.Line} answer */
+function notesOf({ verdict, notes, shown }) {
+  if (verdict !== "wrong") return notes.join(" ");
+  if (notes.length)
+    return notes.map((note, place) => `${place ? "Another possible" : "Likely"} cause: ${note}`).join("\n");
+  return `${NO_CAUSE} ${shown === "working" ? "Compare your arithmetic with the working." : "Check your arithmetic."}`;
+}
 
 export class AnswerRow {
   line = div("ns-line");
-  verdict = html("span", { class: "ns-verdict" });
+  verdict = html("span", { class: "ns-verdict", "aria-live": "polite" });
   actions = html("span", { class: "ns-tools" });
-  notes = html("p", { class: "ns-notes" });
+  notes = html("p", { class: "ns-notes", "aria-live": "polite" });
 
   // `send(text)` returns its event. Practice marks an answer once, so there it waits for Enter or the button.
   constructor(channel, send, onlyOnRequest = false) {
@@ -28,19 +43,21 @@ export class AnswerRow {
     this.root = div("ns-answer", this.line, entry, this.notes);
   }
 
-  /** @param {Payload.Answer} answer */
-  show({ name, title, template, slots, shown, expects, text, verdict, notes }) {
+  /** @param {Practice.Line} answer */
+  show(answer) {
+    const { name, title, template, slots, shown, expects, text, verdict, state = "free" } = answer;
     fillLine(this.line, template, slots);
-    Object.assign(this.root.dataset, { name, shown, verdict: verdict ?? "" });
+    Object.assign(this.root.dataset, { name, shown, state, verdict: verdict ?? "" });
     this.root.classList.toggle("ns-many", expects.includes("numbers"));
     this.input.setAttribute("aria-label", `${title} ${name.split("@")[0]}`);
     this.input.placeholder = expects;
     if (text !== this.text || !this.onlyOnRequest) this.box.show(text);
     this.text = text;
     this.title = title;
-    this.verdict.textContent = VERDICTS[verdict] ?? "";
-    const causes = notes.length ? `Likely cause: ${notes.join(" Or: ")}` : NO_CAUSE;
-    this.notes.textContent = verdict === "wrong" ? causes : notes.join(" ");
+    const [verdictText, notes] = [verdictOf(answer), notesOf(answer)];
+    if (!isNew(this.root, verdictText, notes)) return; // a screen reader would read them again
+    this.verdict.textContent = verdictText;
+    this.notes.textContent = notes;
   }
 }
 

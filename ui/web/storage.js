@@ -34,6 +34,16 @@ export class Store {
       // The storage is denied or full, and the page works without it.
     }
   }
+
+  // Unlike `write`, this keeps the older value if the new one is refused, and then gives false.
+  replace(value) {
+    try {
+      if (!isCleared) window[this.area].setItem(this.key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
+  }
 }
 
 export const tabStore = (name) => new Store("sessionStorage", `${PREFIX}-2${scope}/${name}`);
