@@ -20,7 +20,7 @@ export async function offlineFile(player, instruction) {
   const { view, question, scene, settings } = player.header;
   const header = { offline: true, locked: true, view, scene, settings, start: player.transport.step };
   const firstLine = JSON.stringify({ ...header, question: instruction || question });
-  const data = await dataUrl(new Blob([firstLine, "\n", player.body]), "application/octet-stream");
+  const data = await dataUrl(new Blob([firstLine, "\n", await player.wholeBody()]), "application/octet-stream");
   const page = `<!doctype html>
 <html lang="en" style="color-scheme: light dark">
 <meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

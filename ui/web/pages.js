@@ -32,12 +32,14 @@ class Page {
 const EXTRA = "Extra: not in the course notes";
 
 class ViewTabs extends Segments {
+  extras = [];
+
   // On a phone the tabs scroll sideways.
-  /** @param {Payload.Choice & { extras: string[] }} spec */
+  /** @param {Payload.Choice} spec */
   show(spec) {
     super.show(spec);
     for (const input of this.inputs) {
-      const isExtra = spec.extras.includes(input.value);
+      const isExtra = this.extras.includes(input.value);
       set(input, { "aria-description": isExtra && EXTRA });
       set(input.parentNode, { "data-extra": isExtra, title: isExtra && EXTRA });
     }
@@ -95,7 +97,8 @@ class TopicPage extends Page {
     await this.player.update(header, body, () => {
       this.view = view;
       this.title.textContent = header.title;
-      this.tabs.update({ ...TABS, options, value: view, extras });
+      this.tabs.extras = extras;
+      this.tabs.update({ ...TABS, options, value: view });
       this.tabs.root.hidden = header.views.length < 2;
       set(this.extraNote, { hidden: !extras.length, "data-applies": extras.includes(view) });
       set(this.toPractice, { href: `practice?topic=${topic}`, hidden: header.locked });
