@@ -1,7 +1,7 @@
 """A lecturer's paper: chosen numbers of random questions, and saved problems, in any number of variants."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from engine.practice.questions import Question, random_question, set_question
@@ -20,10 +20,14 @@ class Paper:
     difficulty: int
     seed: int
     saved: Sequence[Problem] = ()
+    ideas: Mapping[str, int] = field(default_factory=dict)
+    """How many questions on ideas each topic gets. They count towards the limits, and `ui.printing` draws them."""
+    extras: bool = False
+    """Whether those may go beyond the course notes."""
 
     @property
     def size(self) -> int:
-        return sum(self.counts.values()) + len(self.saved)
+        return sum(self.counts.values()) + sum(self.ideas.values()) + len(self.saved)
 
     def variants(self, count: int = 1) -> Iterator[list[Question]]:
         """All different, and each the same whatever `count` is. Saved problems end every one of them."""
@@ -37,7 +41,8 @@ class Paper:
                     break
             else:
                 raise InputError("variants", f"only {variant} different ones were found; add a question")
-            seen.add(signature)
+            if questions:
+                seen.add(signature)
             yield questions + fixed
 
     def _draw(self, seed: list[int]) -> list[Question]:
@@ -63,7 +68,7 @@ class Paper:
         limit = min(MAX_VARIANTS, MAX_IN_ALL // self.size)
         if not 1 <= count <= limit:
             raise InputError("variants", f"a sheet of {self.size} questions can have 1 to {limit}")
-        if count > 1 and not any(self.counts.values()):
+        if count > 1 and self.size == len(self.saved):
             raise InputError("variants", "saved problems are the same in each, so add a topic")
 
 

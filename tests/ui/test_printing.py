@@ -57,13 +57,12 @@ def files_of(paper, title="Sheet"):
     return sheet_files(title, paper, 1, next(paper.variants()))
 
 
-def test_the_key_has_the_working_and_a_diagram_and_the_questions_have_neither():
+def test_the_key_has_the_working_and_a_diagram_and_the_questions_have_no_result():
     files = files_of(Paper({}, 1, 0, [SAVED]))
     key, questions = Page(files["key.html"]), Page(files["questions.html"])
     assert "−0.5" in key.texts and "svg" in key.tags and r"\begin{tikzpicture}" in files["key.tex"]
-    assert (
-        "−0.5" not in questions.texts and "svg" not in questions.tags and "-0.5" not in files["questions.tex"]
-    )
+    assert "−0.5" not in questions.texts and "-0.5" not in files["questions.tex"]
+    assert {"#1", "#2"} <= set(questions.texts) and r"\begin{tikzpicture}" in files["questions.tex"]
 
 
 def test_users_text_stays_text():

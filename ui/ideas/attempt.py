@@ -83,7 +83,7 @@ class IdeaAttempt:
             case "check" if feedback:
                 self._check()
             case "reveal" if feedback:
-                self.is_finished = True
+                self.finish()
             case "edit" if self.bench:
                 try:
                     self.bench.handle(event["edit"])
@@ -132,7 +132,7 @@ class IdeaAttempt:
         if self.is_finished:
             return
         self.is_finished, self.is_known, self._notice = True, self.is_right and not self.wrong, ""
-        if self.is_answered and not self.is_right and not self.bench:
+        if self.is_answered and not self.is_right and not self.bench and self.answer not in self.wrong:
             self.wrong.append(self.answer)
 
     def saved(self) -> dict[str, Any]:
@@ -154,6 +154,7 @@ class IdeaAttempt:
         attempt = cls(record.name, record.seed)
         attempt.id, attempt.is_finished, attempt.is_known = record.id, record.is_finished, record.is_known
         if record.wording != _checksum(attempt.question):
+            attempt.answer = attempt.question.key if record.is_known else attempt.answer
             return attempt
         for answer in record.wrong:
             attempt._enter(answer)
@@ -203,7 +204,7 @@ class IdeaAttempt:
 
     def _marks(self) -> dict[str, Any]:
         """`faults` are by place in the options or prompts; `remarks` concern the whole answer."""
-        question, is_right = self.question, self.is_finished and self.is_right
+        question, is_right = self.question, self.is_known or (self.is_finished and self.is_right)
         checked: Sequence[Any] = self.wrong
         if self.bench:
             is_checked = self._checked is self.bench.problem or (self.is_finished and self.is_answered)

@@ -10,11 +10,13 @@ from engine.practice.papers import Paper, answer_rows
 from engine.practice.questions import DIFFICULTIES, Question
 from ui.printing.content import Printed
 from ui.printing.html import html_sheet
+from ui.printing.ideas import PrintedIdea, ideas_of
 from ui.printing.latex import latex_sheet
 
 
 def sheet_files(title: str, paper: Paper, variant: int, questions: Sequence[Question]) -> dict[str, str]:
-    printed = [Printed(question) for question in questions]
+    """Questions on ideas come after the calculations, which so keep their numbers."""
+    printed: list[Printed | PrintedIdea] = [*map(Printed, questions), *ideas_of(paper, variant)]
     subtitle = f"{DIFFICULTIES[paper.difficulty]}, seed {paper.seed}, variant {variant}."
     return {
         f"{name}.{suffix}": write(title, subtitle, printed, name == "key")
@@ -34,6 +36,8 @@ def variants_zip(title: str, paper: Paper, count: int, progress: Callable[[int],
                 # ZipInfo has a fixed date, so the same paper gives the same bytes.
                 archive.writestr(ZipInfo(f"{folder}/{folder}-{variant:03}.{suffix}"), text, ZIP_DEFLATED)
             answers += answer_rows(variant, questions)
+            for number, idea in enumerate(ideas_of(paper, variant), len(questions) + 1):
+                answers.append({"variant": variant, "question": number, **idea.answer_row()})
             progress(variant)
         archive.writestr(ZipInfo("answers.csv"), results_csv(answers), ZIP_DEFLATED)
     return buffer.getvalue()

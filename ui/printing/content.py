@@ -10,7 +10,8 @@ from engine.practice.questions import Question
 from engine.typeset import Typeset, typeset
 from ui.classroom.topics import all_topics
 from ui.frames import Focus, choose_frames
-from ui.printing.figure import Figure, still
+from ui.ideas.diagrams import calculation_diagram
+from ui.printing.figure import Figure, printed_panel, still
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Printed:
     def stages(self) -> list[tuple[str, list[Typeset]]]:
         grouped = groupby(self.question.solution.parts, lambda part: part.title)
         return [(title, [typeset(part.line) for part in parts]) for title, parts in grouped]
+
+    @cached_property
+    def diagram(self) -> Figure | None:
+        """What the question gives, with no results."""
+        return printed_panel(calculation_diagram(self.question.problem))
 
     @cached_property
     def figure(self) -> Figure | None:

@@ -1,22 +1,26 @@
-"""A still of a scene, for a worksheet's key."""
+"""Stills for a worksheet: a question's picture, and the simulator's picture in the key."""
 
+import html
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from engine.numbers import Floats, show
 from engine.working import Working
+from ui.figures.axes import span
 from ui.printing.marks import Place, drawn
 from ui.printing.pen import Outline, Words, path_through, printed_colour, scripts
-from ui.scene import Chart, Curve, Diagram, Dot, Each, Mark, Scene, colours
+from ui.scene import Axis, Box, Chart, Curve, Diagram, Dot, Each, Key, Mark, Panel, Scene, Segment, colours
 
 _CHART_SIZE = (430, 290)
 _MARGINS = (52, 8, 12, 46)  # left, top, right, bottom
 _GAP = 20
 _TITLE_HEIGHT = 26
+_KEY_HEIGHT, _KEY_ROOM, _LETTER_WIDTH = 20, 42, 6.8
 
 
 @dataclass
@@ -33,8 +37,13 @@ class Figure:
 def still(scene: Scene, frame: int, working: Working) -> Figure | None:
     """The first panel that can be printed. A row of diagrams is one picture, from input to result, and stays whole."""
     highlight = {*working.highlight, *(name for line in working.lines for name in line.highlight)}
-    drawable = (panel for panel in scene.panels if isinstance(panel, Chart | Diagram))
-    figures = filter(None, (_panel(panel, frame, highlight) for panel in drawable))
+    drawable = (
+        panel
+        for panel in scene.panels
+        if isinstance(panel, Diagram)
+        or (isinstance(panel, Chart) and all(map(_is_plain, (panel.x, panel.y))))
+    )
+    figures = (_panel(panel, frame, highlight) for panel in drawable)
     whole = next(figures, None)
     if whole is None:
         return None
@@ -48,29 +57,70 @@ def still(scene: Scene, frame: int, working: Working) -> Figure | None:
     return replace(whole, title=f"The picture at the step “{working.title.rstrip('.')}”.")
 
 
-def _panel(panel: Chart | Diagram, frame: int, highlight: set[str]) -> Figure | None:
-    """None for a chart that has no fixed, linear axes."""
+def _is_plain(axis: Axis) -> bool:
+    return bool(axis.range) and not axis.log
+
+
+def can_print(panel: Panel | None) -> bool:
+    """Whether all of a still panel would be on the paper."""
+    if not isinstance(panel, Chart):
+        return True
+    has_ranges = bool(panel.traces or (panel.x.range and panel.y.range))
+    return (
+        has_ranges
+        and "scene" not in panel.layout
+        and all(any(_trace_marks(each, 0)) for each in panel.traces)
+    )
+
+
+def printed_panel(panel: Panel | None, title: str = "") -> Figure | None:
+    """A question's still picture, with its legend."""
+    if not isinstance(panel, Chart | Diagram) or not can_print(panel):
+        return None
+    figure = _panel(panel, 0, set())
+    _add_legend(figure, panel.legend)
+    return replace(figure, title=title)
+
+
+def _add_legend(figure: Figure, keys: Sequence[Key]) -> None:
+    x = figure.width
+    for key in keys:
+        width = _KEY_ROOM + _LETTER_WIDTH * sum(len(text) for _, text in scripts(key.label))
+        if x + width > figure.width:
+            x, figure.height = 10, figure.height + _KEY_HEIGHT
+        y = figure.height - _KEY_HEIGHT / 2
+        sample: Mark
+        if key.shape == "line" or key.shape == "dashed":
+            sample = Segment(x, y, x + 20, y, colour=key.colour, dashed=key.shape == "dashed")
+        else:
+            sample = Dot(x + 10, y, 6, fill=key.colour, shape="square" if key.shape == "area" else key.shape)
+        figure.axes += drawn(_now(sample, 0, set()), complex, {})
+        figure.axes.append(Words(complex(x + 26, y), key.label, printed_colour(colours.INK), 13, "start"))
+        x += width
+
+
+def _now(mark: Mark, frame: int, highlight: set[str]) -> SimpleNamespace:
+    return SimpleNamespace(
+        type=type(mark).__name__,
+        is_highlighted=not highlight.isdisjoint([mark.id, *(mark.groups or ())]),
+        **{name: _at(value, frame) for name, value in vars(mark).items()},
+    )
+
+
+def _panel(panel: Chart | Diagram, frame: int, highlight: set[str]) -> Figure:
     if isinstance(panel, Diagram):
         figure = Figure("", panel.width, panel.height, (0, 0, panel.width, panel.height))
         place: Place = complex
         marks = list(panel.marks)
-    elif panel.x.range and panel.y.range and not (panel.x.log or panel.y.log):
+    else:
         figure, place = _axes(panel, frame)
         marks = [mark for trace in panel.traces for mark in _trace_marks(trace, frame)] + list(panel.marks)
-    else:
-        return None
-    now = [
-        SimpleNamespace(
-            type=type(mark).__name__,
-            is_highlighted=not highlight.isdisjoint([mark.id, *(mark.groups or ())]),
-            **{name: _at(value, frame) for name, value in vars(mark).items()},
-        )
-        for mark in marks
-    ]
+    now = [_now(mark, frame, highlight) for mark in marks]
     dots = {mark.id: mark for mark in now if mark.type == "Dot"}
     parts = [part for mark in now if mark.shown is None or mark.shown for part in drawn(mark, place, dots)]
     figure.marks = sorted(parts, key=lambda part: isinstance(part, Words))
-    title = _at(panel.title, frame)
+    if not (title := _at(panel.title, frame)):
+        return figure
     size = min(15, 1.7 * figure.width / max(1, sum(len(text) for _, text in scripts(title))))
     below = complex(figure.width / 2, figure.height + _TITLE_HEIGHT / 2)
     figure.axes.append(Words(below, title, printed_colour(colours.INK), size))
@@ -85,26 +135,29 @@ def _at(value: Any, frame: int) -> Any:
 def _axes(chart: Chart, frame: int) -> tuple[Figure, Place]:
     left, top, right, bottom = _MARGINS
     width, height = _CHART_SIZE[0] - left - right, _CHART_SIZE[1] - top - bottom
-    ranges = np.array([chart.x.range, chart.y.range], float)
+    ranges = np.array([_range(chart, frame, 0), _range(chart, frame, 1)])
     if chart.equal:
         half = np.array([width, height]) * (np.ptp(ranges, axis=1) / [width, height]).max() / 2
         ranges = ranges.mean(axis=1, keepdims=True) + np.outer(half, [-1, 1])
     (x0, x1), (y0, y1) = ranges.tolist()
 
     def place(x: float, y: float) -> complex:
+        return on_axes(_scaled(chart.x, x), _scaled(chart.y, y))
+
+    def on_axes(x: float, y: float) -> complex:
         return complex(left + width * (x - x0) / (x1 - x0), top + height * (y1 - y) / (y1 - y0))
 
     figure = Figure("", *_CHART_SIZE, (left, top, width, height))
     grid, ink = printed_colour(colours.FAINT), printed_colour(colours.INK)
-    for x in _ticks(x0, x1):
+    for x, text in _ticks(chart.x, x0, x1):
         figure.axes += [
-            Outline(path_through([place(x, y0), place(x, y1)]), grid, width=0.5),
-            Words(place(x, y0) + 12j, f"{x:g}", ink, 13),
+            Outline(path_through([on_axes(x, y0), on_axes(x, y1)]), grid, width=0.5),
+            Words(on_axes(x, y0) + 12j, text, ink, 13),
         ]
-    for y in _ticks(y0, y1):
+    for y, text in _ticks(chart.y, y0, y1):
         figure.axes += [
-            Outline(path_through([place(x0, y), place(x1, y)]), grid, width=0.5),
-            Words(place(x0, y) - 5, f"{y:g}", ink, 13, "end"),
+            Outline(path_through([on_axes(x0, y), on_axes(x1, y)]), grid, width=0.5),
+            Words(on_axes(x0, y) - 5, text, ink, 13, "end"),
         ]
     figure.axes += [
         Words(complex(left + width / 2, top + height + 32), chart.x.title, ink),
@@ -113,27 +166,56 @@ def _axes(chart: Chart, frame: int) -> tuple[Figure, Place]:
     return figure, place
 
 
-def _ticks(start: float, end: float) -> list[float]:
+def _scaled(axis: Axis, value: float) -> float:
+    return value if not axis.log else math.log10(value) if value > 0 else math.nan
+
+
+def _range(chart: Chart, frame: int, which: int) -> tuple[float, ...]:
+    """In powers of ten on a log axis."""
+    axis = (chart.x, chart.y)[which]
+    if axis.range:
+        return tuple(float(_scaled(axis, end)) for end in axis.range)
+    values = np.array([_scaled(axis, value) for trace in chart.traces for value in _xy(trace, frame)[which]])
+    return span(values[np.isfinite(values)], room=0.05)
+
+
+def _ticks(axis: Axis, start: float, end: float) -> list[tuple[float, str]]:
     low, high = sorted((start, end))
+    options = axis.options
+    if options.get("visible") is False or options.get("showticklabels") is False:
+        return []
+    if "ticktext" in options:
+        named = zip(options["tickvals"], options["ticktext"], strict=False)
+        return [(_scaled(axis, value), html.unescape(str(text))) for value, text in named]
     power = 10 ** math.floor(math.log10((high - low) / 8))
     step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= 8)
-    return [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    if axis.log or options.get("dtick") == 1:
+        step = max(step, 1)
+    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return [(value, show(10.0**value if axis.log else value)) for value in values]
+
+
+def _xy(trace: Mapping[str, Any], frame: int) -> tuple[Floats, Floats]:
+    """Empty unless the trace is lines, markers or upright bars at numbers."""
+    try:
+        ys = np.asarray(_at(trace["y"], frame), float)
+        evenly = trace.get("x0", 0) + trace.get("dx", 1) * np.arange(len(ys))
+        if trace.get("type", "scatter") in ("scatter", "bar") and trace.get("orientation") != "h":
+            return np.asarray(_at(trace.get("x", evenly), frame), float), ys
+    except (KeyError, ValueError):
+        pass
+    return np.empty(0), np.empty(0)
 
 
 def _trace_marks(trace: Mapping[str, Any], frame: int) -> Iterator[Mark]:
-    if trace.get("type", "scatter") != "scatter" or "y" not in trace:
+    xs, ys = _xy(trace, frame)
+    line, colour = trace.get("line", {}), trace.get("marker", {}).get("color")
+    fill = colour if isinstance(colour, str) else colours.INK
+    if trace.get("type") == "bar":
+        width = 0.8 * (np.diff(np.unique(xs)).min() if len(xs) > 1 else 1)
+        yield from (Box(x - width / 2, 0, width, y, fill=fill) for x, y in zip(xs, ys, strict=True))
         return
-    ys = np.asarray(_at(trace["y"], frame), float)
-    xs = (
-        np.asarray(_at(trace["x"], frame), float)
-        if "x" in trace
-        else trace.get("x0", 0) + trace.get("dx", 1) * np.arange(len(ys))
-    )
-    if "lines" in trace.get("mode", "lines"):
-        yield Curve(xs, ys, colour=trace.get("line", {}).get("color"), width=1.5)
+    if len(xs) and "lines" in trace.get("mode", "lines"):
+        yield Curve(xs, ys, colour=line.get("color"), width=1.5, dashed=line.get("dash", "solid") != "solid")
     if "markers" in trace.get("mode", ""):
-        colour = trace.get("marker", {}).get("color")
-        yield from (
-            Dot(x, y, 3, fill=colour if isinstance(colour, str) else colours.INK)
-            for x, y in zip(xs, ys, strict=True)
-        )
+        yield from (Dot(x, y, 3, fill=fill) for x, y in zip(xs, ys, strict=True))

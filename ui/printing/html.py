@@ -8,9 +8,10 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup, escape
 
 from engine.typeset import Typeset
-from ui.classroom.attempt import cell_text
+from ui.classroom.rows import cell_text
 from ui.mathml import line_html
 from ui.printing.content import Printed
+from ui.printing.ideas import PrintedIdea
 from ui.printing.pen import Words, scripts
 
 
@@ -27,9 +28,10 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters |= {"mathml": _mathml, "cell": cell_text, "scripts": scripts}
 _TEMPLATES.tests["words"] = lambda part: isinstance(part, Words)
+_TEMPLATES.tests["idea"] = lambda printed: isinstance(printed, PrintedIdea)
 
 
-def html_sheet(title: str, subtitle: str, questions: Sequence[Printed], is_key: bool) -> str:
+def html_sheet(title: str, subtitle: str, questions: Sequence[Printed | PrintedIdea], is_key: bool) -> str:
     return _TEMPLATES.get_template("sheet.html").render(
         title=title, subtitle=subtitle, questions=questions, is_key=is_key
     )

@@ -15,9 +15,10 @@ from pylatexenc.latexencode import (
 
 from engine.trace import Given
 from engine.typeset import Typeset
-from ui.classroom.attempt import cell_text
+from ui.classroom.rows import cell_text
 from ui.printing.content import Printed
 from ui.printing.figure import Figure
+from ui.printing.ideas import PrintedIdea
 from ui.printing.pen import Outline, Words, scripts
 from ui.scene import Rich
 
@@ -34,6 +35,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 \begin{document}
 \raggedright"""
+_KEEP_ON_ONE_PAGE = r"\bigskip\begin{minipage}{\linewidth}\raggedright\setlength{\parskip}{4pt}"
 _POINTS_PER_PIXEL = 0.6
 _LONG_PART = 10  # slots
 _ANCHORS = {"start": "west", "middle": "center", "end": "east"}
@@ -83,23 +85,44 @@ def escaped(text: str) -> str:
     return _ENCODER.unicode_to_latex(" ".join(text.split()))
 
 
-def latex_sheet(title: str, subtitle: str, questions: Sequence[Printed], is_key: bool) -> str:
+def latex_sheet(title: str, subtitle: str, questions: Sequence[Printed | PrintedIdea], is_key: bool) -> str:
     blocks = [
         _PREAMBLE,
         rf"{{\LARGE\bfseries {escaped(title)}{': key' if is_key else ''}\par}}",
         escaped(subtitle),
     ]
     for number, printed in enumerate(questions, 1):
-        blocks += _question(number, printed, is_key)
+        blocks += [_KEEP_ON_ONE_PAGE, rf"\subsection*{{{number}. {escaped(printed.topic)}}}"]
+        blocks += _idea(printed, is_key) if isinstance(printed, PrintedIdea) else _question(printed, is_key)
     return "\n\n".join([*blocks, "\\end{document}\n"])
 
 
-def _question(number: int, printed: Printed, is_key: bool) -> Iterator[str]:
+def _idea(printed: PrintedIdea, is_key: bool) -> Iterator[str]:
+    def item(name: object, text: Rich) -> str:
+        return rf"\hangindent=2em\makebox[2em][l]{{\textbf{{{name}}}}}{_label(text)}"
+
+    yield _label(printed.text)
+    yield "\\qquad\n".join(map(_table, printed.givens))
+    if figure := printed.figure(is_key):
+        yield _picture(figure)
+    yield rf"{{\small {escaped(printed.instruction)}\par}}"
+    blank = "" if is_key else r"\quad\rule{10mm}{0.4pt}"
+    yield from (item(number, prompt) + blank for number, prompt in enumerate(printed.prompts, 1))
+    yield r"\smallskip"
+    yield from (item(name, text) for name, text in printed.options)
+    if is_key:
+        yield rf"\textbf{{Answer: {escaped(printed.answer)}.}} {_label(printed.why)}"
+    elif printed.has_answer_line:
+        yield r"\bigskip Answer: \hrulefill"
+    yield r"\end{minipage}"
+
+
+def _question(printed: Printed, is_key: bool) -> Iterator[str]:
     exercise = printed.question.exercise
-    yield r"\bigskip\begin{minipage}{\linewidth}\raggedright\setlength{\parskip}{4pt}"  # keeps it on one page
-    yield rf"\subsection*{{{number}. {escaped(printed.topic)}}}"
     yield escaped(exercise.text)
     yield "\\qquad\n".join(map(_table, exercise.givens))
+    if not (is_key and printed.figure) and printed.diagram:
+        yield _picture(printed.diagram)
     if conventions := printed.question.problem.conventions_in_force():
         yield rf"{{\small Conventions: {escaped('; '.join(conventions))}.\par}}"
     yield r"\end{minipage}"
@@ -168,7 +191,9 @@ def _picture(figure: Figure) -> str:
             *map(_drawn, figure.axes),
             rf"\clip ({left:.0f},{top:.0f}) rectangle +({width:.0f},{height:.0f});",
             *map(_drawn, figure.marks),
-            rf"\end{{tikzpicture}}}}}}\\*{{\small {escaped(figure.title)}}}\end{{center}}",
+            r"\end{tikzpicture}}}"
+            + rf"\\*{{\small {escaped(figure.title)}}}" * bool(figure.title)
+            + r"\end{center}",
         ]
     )
 

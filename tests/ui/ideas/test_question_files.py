@@ -13,8 +13,9 @@ import pytest
 from engine import solve
 from engine.saving import from_token
 from tests.test_topic_layout import MAIN_PAGES
+from tests.ui.ideas.documented import DOCUMENTED
 from ui.catalogue import TOPICS
-from ui.ideas.bank import find_spec, idea_names, questions_of, read_questions
+from ui.ideas.bank import find_spec, idea_names, questions_of
 from ui.ideas.building import offered_controls
 from ui.ideas.pictures import picture, whole_panel
 from ui.ideas.question import draw, draw_question
@@ -38,9 +39,6 @@ def headings(page):
 
 
 NAMES = [f"{page}/{heading}" for page in PAGES for heading in headings(page)]
-DOCUMENTED = re.findall(
-    r"```toml\n# (\w+)\n(.*?)```", Path("docs/idea-questions.md").read_text("utf-8"), re.S
-)
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -75,9 +73,7 @@ def test_a_question(name):
 
 @pytest.mark.parametrize("example", range(len(DOCUMENTED)))
 def test_a_documented_example(example):
-    page, text = DOCUMENTED[example]
-    ((heading, spec),) = read_questions(text).items()
-    check(f"{page}/{heading}", spec)
+    check(*list(DOCUMENTED.items())[example])
 
 
 def check(name, spec):
