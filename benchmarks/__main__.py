@@ -13,6 +13,7 @@ PARTS = (
     "upload",
     "views",
     "hall",
+    "heavy_use",
     "networks",
     "neurons",
     "graphs",

@@ -1,51 +1,29 @@
-"""Students without browsers: they fetch a page's files and speak Streamlit's websocket protocol."""
+"""Students without browsers: they fetch a page's files, speak Streamlit's protocol, and send the player's events."""
 
 import asyncio
+import json
 import random
 import time
-from collections.abc import Callable, Iterable
-from importlib import import_module
+from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import aiohttp
-import numpy as np
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from engine.saving import to_token
-
-PAUSE = 5
-# How a student changes each core page's opening example.
-EDITS: dict[str, Callable[[Any, np.random.Generator], dict[str, Any]] | None] = {
-    "membrane": lambda _, rng: {"current": round(rng.uniform(5, 30), 3)},
-    "mp_neuron": None,
-    "perceptron": lambda _, rng: {"rate": round(rng.uniform(0.1, 1), 3)},
-    "activations": lambda _, rng: {"z": round(rng.uniform(-3, 3), 3)},
-    "backprop": lambda _, rng: {"rate": round(rng.uniform(0.1, 1), 3)},
-    "hopfield": lambda old, rng: {
-        "start": (old.start * rng.choice([-1, 1], len(old.start), p=[0.05, 0.95])).tolist()
-    },
-    "lstm": lambda old, rng: {
-        "inputs": (old.inputs + rng.normal(0, 0.1, np.shape(old.inputs))).round(2).tolist()
-    },
-    "pagerank": lambda _, rng: {"damping": round(rng.uniform(0.5, 0.9), 3)},
-    "time_series": lambda _, rng: {"series": rng.normal(size=48).cumsum().round(1).tolist()},
-}
+PAUSE, ARRIVAL_SECONDS = 5, 15
+# Of a student's actions, these shares open another problem by its link, and are followed by stepping.
+OPENS, STEPS = 0.1, 0.3
 Request = tuple[str, str]
-
-
-def own_problem(page: str, rng: np.random.Generator) -> Request:
-    """The opening example, edited; a random question where no one number can be varied."""
-    kind, edit = import_module(f"pages.{page}").VIEWS[0].engine, EDITS[page]
-    example = next(iter(kind.examples.values()))
-    problem = example.replace(**edit(example, rng)) if edit else kind.question(rng, 3)
-    return page, f"p={to_token(problem)}"
+"""A page, and the query of a link to it."""
 
 
 class Reply(NamedTuple):
     seconds: float
     failed: bool
+    action: str = "open"
 
 
 def join(address: str) -> connect:
@@ -53,30 +31,104 @@ def join(address: str) -> connect:
     return connect(stream, max_size=None, ping_interval=None, open_timeout=None, proxy=None)
 
 
-async def rerun(socket: ClientConnection, request: Request) -> Reply:
-    """Waits until the run has finished, and notes whether it showed an error."""
-    message, failed, began = BackMsg(), False, time.perf_counter()
-    message.rerun_script.page_name, message.rerun_script.query_string = request
-    await socket.send(message.SerializeToString())
-    while (reply := ForwardMsg.FromString(await socket.recv())).WhichOneof("type") != "script_finished":
-        failed |= reply.delta.new_element.WhichOneof("type") in ("exception", "alert")
-    return Reply(time.perf_counter() - began, failed)
+class Tab:
+    def __init__(self, socket: ClientConnection) -> None:
+        self.socket, self.numbers = socket, count(1)
+        self.request: Request = ("", "")
+        self.header: dict[str, Any] = {}
+        self.latest_preview_ms = 0
+        self.component = self.fragment = ""
+
+    async def open(self, request: Request) -> Reply:
+        self.request = request
+        return await self._run(self._message(), "open")
+
+    async def send(self, event: dict[str, Any]) -> Reply:
+        header, message = self.header, self._message()
+        receipt = {
+            "stored": header["applied"],
+            "parts": list(header["contents"]),
+            "explained": header["view"],
+        }
+        event = event | receipt | {name: header[name] for name in ("visit", "address")}
+        message.rerun_script.fragment_id = self.fragment
+        state = message.rerun_script.widget_states.widgets.add(id=self.component)
+        state.json_value = json.dumps({"events": [event | {"number": next(self.numbers)}]})
+        return await self._run(message, event["action"])
+
+    def operate(self, rng: random.Random) -> dict[str, Any]:
+        """An event that moves one of the view's sliders, or else changes one of its choices."""
+        controls = [
+            each for each in self.header["main"] + self.header["controls"] if each["name"] != "example"
+        ]
+        sliders = [each for each in controls if each["type"] == "slider"]
+        control = rng.choice(sliders or [each for each in controls if "options" in each])
+        values = control.get("stops") or [key for key, _ in control["options"]]
+        value = rng.choice([each for each in values if each != control["value"]])
+        place = {"view": self.header["view"].partition("/")[2], "at": rng.randrange(30)}
+        return {"action": "control", "name": control["name"], "value": value, "dragged": True, **place}
+
+    def _message(self) -> BackMsg:
+        message = BackMsg()
+        message.rerun_script.page_name, message.rerun_script.query_string = self.request
+        return message
+
+    async def _run(self, message: BackMsg, action: str) -> Reply:
+        """Waits until the run has finished, and notes whether it showed an error."""
+        failed, began = False, time.perf_counter()
+        await self.socket.send(message.SerializeToString())
+        while (reply := ForwardMsg.FromString(await self.socket.recv())).WhichOneof(
+            "type"
+        ) != "script_finished":
+            element = reply.delta.new_element
+            failed |= element.WhichOneof("type") in ("exception", "alert")
+            if element.HasField("bidi_component"):
+                self.component, self.fragment = element.bidi_component.id, reply.delta.fragment_id
+                header = json.loads(element.bidi_component.bytes.partition(b"\n")[0])
+                self.latest_preview_ms = header["preview_ms"]
+                self.header = self.header if "preview" in header else header
+        return Reply(time.perf_counter() - began, failed, action)
 
 
-async def in_a_row(address: str, requests: Iterable[Request], until: float = np.inf) -> list[Reply]:
+async def in_a_row(address: str, requests: Iterable[Request], until: float = float("inf")) -> list[Reply]:
     async with join(address) as socket:
-        return [await rerun(socket, request) for request in requests if time.monotonic() < until]
+        tab = Tab(socket)
+        return [await tab.open(request) for request in requests if time.monotonic() < until]
 
 
-async def student(address: str, requests: list[Request], seed: int, until: float) -> list[Reply]:
+async def student(
+    address: str, problems: Sequence[Request], seed: int, start: float, until: float
+) -> list[Reply]:
+    """Arrives before `start`, and then does something about every 5 s."""
     rng, replies = random.Random(seed), []
-    await asyncio.sleep(rng.uniform(0, PAUSE))
+    await asyncio.sleep(rng.uniform(0, ARRIVAL_SECONDS - 2))
     async with join(address) as socket:
-        for request in requests:
-            if time.monotonic() > until:
-                break
-            replies.append(await rerun(socket, request))
-            await asyncio.sleep(max(0, rng.uniform(0.5, 1.5) * PAUSE - replies[-1].seconds))
+        tab = Tab(socket)
+        await tab.open(problems[0])
+        await asyncio.sleep(start + rng.uniform(0, PAUSE) - time.monotonic())
+        while (began := time.monotonic()) < until:
+            if rng.random() < OPENS:
+                replies.append(await tab.open(problems[len(replies) % len(problems)]))
+            else:
+                replies.append(await tab.send(tab.operate(rng)))
+                if tab.header["partial"] and rng.random() < STEPS:
+                    await asyncio.sleep(1)
+                    replies.append(await tab.send({"action": "working"}))
+            await asyncio.sleep(began + rng.uniform(0.5, 1.5) * PAUSE - time.monotonic())
+    return replies
+
+
+async def dragger(address: str, problem: Request, seed: int, start: float, until: float) -> list[Reply]:
+    """Never lets go, and asks for previews as often as the player would."""
+    rng, replies = random.Random(seed), []
+    await asyncio.sleep(rng.uniform(0, ARRIVAL_SECONDS - 2))
+    async with join(address) as socket:
+        tab = Tab(socket)
+        await tab.open(problem)
+        await asyncio.sleep(start - time.monotonic())
+        while (began := time.monotonic()) < until:
+            replies.append(await tab.send({"action": "preview", "of": tab.operate(rng)}))
+            await asyncio.sleep(began + max(tab.latest_preview_ms / 1000, 1 / 60) - time.monotonic())
     return replies
 
 

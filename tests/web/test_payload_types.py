@@ -41,7 +41,7 @@ def type_errors(folder, payloads):
     (folder / "payloads.ts").write_text("\n".join(lines))
     settings = {
         "extends": str(ROOT / "tsconfig.json"),
-        "include": ["payloads.ts", str(ROOT / "ui" / "web" / "payload.d.ts")],
+        "include": ["payloads.ts", str(ROOT / "ui" / "web" / "*.d.ts")],
     }
     (folder / "tsconfig.json").write_text(json.dumps(settings))
     result = subprocess.run([TSC], cwd=folder, capture_output=True, text=True, check=False)
@@ -77,7 +77,6 @@ def test_refusals_files_and_the_other_pages_send_what_is_declared(tmp_path):
     payloads = [
         ("TopicHeader", visit.press("Save the problem").header),
         ("TopicHeader", visit.type("Learning rate", "x").header),
-        ("PracticeHeader", Visit("practice").header),
         ("Header", Visit("worksheets").header),
         ("Header", Visit("").header),
     ]

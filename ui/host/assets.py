@@ -13,6 +13,8 @@ from tempfile import TemporaryDirectory
 import orjson
 from streamlit.components.v1 import declare_component
 
+from ui.host import warm_up
+
 WEB = Path(__file__).parents[1] / "web"
 
 
@@ -39,6 +41,7 @@ def serve_archives() -> Archives:
     for name, content in contents.items():
         Path(folder.name, f"{name}.gz").write_bytes(gzip.compress(content, 6))
         addresses[name] = f"{_serve(Path(folder.name), name, content)}{name}.gz"
+    warm_up.start(Path(folder.name, "font.gz"))
     return Archives(folder, addresses, _serve(WEB, "modules", contents["player"]))
 
 

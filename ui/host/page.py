@@ -5,7 +5,6 @@ from time import monotonic
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from ui.host.component import mount, sent_events
 from ui.host.graph_explorer import explore
@@ -25,18 +24,17 @@ def show_page(stem: str, pages: Mapping[str, Any]) -> None:
     if go_to := session.requests.go_to:
         session.requests.go_to = ""
         st.switch_page(pages[go_to])
-    progress = st.container(key="progress")
     # Only a rerun of the whole page stops long work, so `web/streamlit.js` presses this hidden button.
-    progress.button("Start again", key="rerun")
+    st.button("Start again", key="rerun")
     address = Address(stem, *(st.query_params.get(name, "") for name in Address._fields[1:]))
-    _respond(session, address, progress)
+    _respond(session, address)
 
 
 @st.fragment
-def _respond(session: Session, address: Address, progress: DeltaGenerator) -> None:
+def _respond(session: Session, address: Address) -> None:
     """An event reruns only this. Events that arrive meanwhile share the next run."""
     began = monotonic()
-    with turn_if_large(session, address.page), long_work(progress):
+    with turn_if_large(session, address.page), long_work(st.container(key="progress")):
         screen = session.respond(address, sent_events())
     ended = monotonic()
     advice = _load.add(Run(ended, ended - began, session.visit if "preview" in screen.header else ""))

@@ -2,7 +2,8 @@
 import { html } from "./dom.js";
 
 export const assets = {};
-let plotly;
+const PATIENCE_MS = 200;
+let plotly, plotlyArchive;
 
 async function loadFont() {
   const face = (source) => new FontFace("NeuroStep Math", source).load();
@@ -20,10 +21,20 @@ export function useAssets(loader) {
   loadFont().catch(() => {}); // the system's maths font is used instead
 }
 
+// Nearly every visitor comes to a chart, so the download starts at once. Running it can wait until then.
+export function fetchPlotly() {
+  plotlyArchive ??= assets.unpack("plotly").then((response) => response.blob());
+  plotlyArchive.catch(() => (plotlyArchive = null)); // the next use tries again
+  return plotlyArchive;
+}
+
+export function hasPlotlySoon() {
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, false));
+  return Promise.race([fetchPlotly().then(() => true), late]);
+}
+
 async function runPlotly() {
-  const src = URL.createObjectURL(
-    new Blob([await (await assets.unpack("plotly")).blob()], { type: "text/javascript" }),
-  );
+  const src = URL.createObjectURL(new Blob([await fetchPlotly()], { type: "text/javascript" }));
   await new Promise((onload, onerror) => document.head.append(html("script", { src, onload, onerror })));
   URL.revokeObjectURL(src);
   return Reflect.get(window, "Plotly");

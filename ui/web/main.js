@@ -1,5 +1,5 @@
 // The component's entry point: unpacks what Python sent and hands it to the page that it names.
-import { useAssets } from "./assets.js";
+import { fetchPlotly, useAssets } from "./assets.js";
 import { Channel } from "./channel.js";
 import { PAGES } from "./pages.js";
 import { Player } from "./player.js";
@@ -23,6 +23,7 @@ async function mount({ data, parentElement, setStateValue }) {
     parentElement.append(player.root);
     return player.update(header, body);
   }
+  if (!channel) fetchPlotly();
   channel ??= new Channel();
   if (channel.arrive(header, body)) return;
   // Updates take turns, because each is asynchronous; one that is already out of date is skipped.

@@ -3,13 +3,14 @@ import { at, resolved } from "./binding.js";
 import { ChartBody } from "./chart.js";
 import { DiagramBody } from "./diagram.js";
 import { div, html, iconButton, isNew, plainText, set, setLabel, svg, textButton } from "./dom.js";
+import { EarlyChartBody } from "./early_chart.js";
 import { Gestures, viewAt } from "./gestures.js";
 import { magnified } from "./magnifier.js";
 import { readings } from "./readings.js";
 import { dotPath } from "./shapes.js";
 import { TableBody } from "./table.js";
 
-const BODIES = { Chart: ChartBody, Diagram: DiagramBody, Table: TableBody };
+const BODIES = { Chart: ChartBody, EarlyChart: EarlyChartBody, Diagram: DiagramBody, Table: TableBody };
 
 const RESET_ICON = "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5";
 const TABLE_ICON = "M4 5h16v14H4ZM4 10h16M4 15h16M10 5v14";

@@ -1,4 +1,5 @@
 // The player: panels, transport and working for one scene. It knows no algorithm and no particular page.
+import { hasPlotlySoon, loadPlotly } from "./assets.js";
 import { ControlList } from "./controls.js";
 import { div, html, iconButton, isNew, placeAt, reducedMotion, set, setLabel, textButton } from "./dom.js";
 import { listenForKeys } from "./keys.js";
@@ -89,7 +90,8 @@ export class Player {
     const before = this.header;
     const isNewProblem = header.view !== before?.view || header.opened !== before.opened;
     const endsPreview = this.previewed && !this.previews.isDragging && !this.page.channel.waiting;
-    const changed = this.theme.refresh() || isNewProblem || header.scene !== before.scene || endsPreview;
+    const isRedrawn = this.theme.refresh() || endsPreview || this.#lacksPlotly;
+    const changed = isRedrawn || isNewProblem || header.scene !== before.scene;
     const run = changed || header.partial !== before.partial ? await unpack(body) : this.run;
     const panels = changed ? await this.#panelsFor(run.scene, header.view !== before?.view) : this.panels;
     await pressEnded();
@@ -107,14 +109,23 @@ export class Player {
     this.picked = header.picked?.step === this.transport.step && this.wantsPick ? header.picked : null;
     this.#showWorking();
     this.#highlight(true);
-    this.root.setAttribute("aria-busy", String(waiting));
+    this.root.setAttribute("aria-busy", String(waiting || this.#lacksPlotly));
     this.root.dataset.scene = header.scene;
     this.root.dataset.view = header.view;
     this.onUpdate?.(null);
-    if (before) return;
-    this.presenter.guessing = header.present === "guess";
-    if (header.present) this.presenter.present(true);
-    if (header.play && !this.transport.playing) this.transport.toggle();
+    if (!before) this.#start(header);
+    if (this.#lacksPlotly) await loadPlotly().then(() => this.update(header, body));
+  }
+
+  get #lacksPlotly() {
+    return this.panels.some((panel) => panel.type === "EarlyChart");
+  }
+
+  /** @param {Payload.TopicHeader} header */
+  #start({ present, play }) {
+    this.presenter.guessing = present === "guess";
+    if (present) this.presenter.present(true);
+    if (play && !this.transport.playing) this.transport.toggle();
   }
 
   #settle() {
@@ -218,7 +229,9 @@ export class Player {
   /** @param {Payload.Scene} scene */
   async #panelsFor({ panels }, isOtherView) {
     const old = isOtherView ? [] : this.panels;
-    const chosen = panels.map(({ type }, i) => (old[i]?.type === type ? old[i] : new Panel(type, i, this)));
+    const isEarly = this.page && panels.some(({ type }) => type === "Chart") && !(await hasPlotlySoon());
+    const types = panels.map(({ type }) => (isEarly && type === "Chart" ? "EarlyChart" : type));
+    const chosen = types.map((type, i) => (old[i]?.type === type ? old[i] : new Panel(type, i, this)));
     for (const panel of chosen) panel.tool ??= old[panel.index]?.tool;
     await Promise.all(chosen.map((panel) => panel.body.prepare?.()));
     return chosen;
