@@ -1,6 +1,7 @@
 // A layer of SVG marks. At a step only the marks whose bound attributes changed are redrawn.
 import { at, boundNames, mix } from "./binding.js";
 import { html, labelWidth, plainText, set, setChildren, setLabel, svg } from "./dom.js";
+import { MIN_TYPE, SHARE_BEFORE_ANCHOR } from "./legibility.js";
 import { clamp } from "./numbers.js";
 import { SHAPES } from "./shapes.js";
 
@@ -8,7 +9,6 @@ const INK = "var(--ns-ink)";
 const PAPER = "var(--ns-paper)";
 const TWEENED = new Set("x y z r w h x1 y1 x2 y2 xs ys width opacity angle scale".split(" "));
 const MAX_TAB_STOPS = 40;
-const SHARE_BEFORE_ANCHOR = { start: 0, middle: 0.5, end: 1 };
 
 // The ids by which a mark, a row or a cell can be highlighted.
 export const idsOf = (/** @type {Payload.Selectable} */ { id, groups }) => [id, ...(groups ?? [])].filter(Boolean);
@@ -118,10 +118,11 @@ export class MarkView {
   }
 
   drawText(element, label, position, fill) {
-    const { size = 15, bold, angle } = this.now;
+    const { bold, angle } = this.now;
+    const size = Math.max(this.now.size ?? 15, this.layer.minSize);
     const [atX, atY, anchor = this.now.anchor ?? "middle"] = position ?? [0, 0];
     const mayMove = this.layer.area && label && !angle && element.matches(".ns-rimmed");
-    const [x, y] = mayMove ? moveInside(this.now, this.layer.area, label, [atX, atY, anchor]) : [atX, atY];
+    const [x, y] = mayMove ? moveInside({ ...this.now, size }, this.layer.area, label, [atX, atY, anchor]) : [atX, atY];
     set(setLabel(element, label), {
       x,
       y: y + 0.34 * size,
@@ -162,7 +163,8 @@ export class MarkView {
 export class MarkLayer {
   /** @type {MarkView[]} */
   views = [];
-  area = null; // a chart's plot area, which cuts off what is outside it
+  area = null; // a chart's plot area or a diagram's sheet, which cuts off what is outside it
+  minSize = MIN_TYPE;
 
   // `place` maps the panel's coordinates to pixels.
   constructor(place, theme) {

@@ -3,6 +3,9 @@ import { at, boundNames } from "./binding.js";
 import { html, set, setLabel } from "./dom.js";
 import { idsOf } from "./marks.js";
 
+const MAX_TIGHTNESS = 4;
+const MAX_EXCESS = 1.8;
+
 /** @param {{ element: HTMLElement, cell: Payload.Cell }} view */
 function fill({ element, cell }, frame) {
   setLabel(element, at(cell.text, frame));
@@ -29,7 +32,9 @@ export class TableBody {
       return { since: row.since ?? 0, element: this.#register(html("tr", {}, ...cells), row) };
     });
     this.head = html("thead", {}, head);
-    this.root.replaceChildren(html("table", {}, this.head, html("tbody", {}, ...this.rows.map((row) => row.element))));
+    this.table = html("table", {}, this.head, html("tbody", {}, ...this.rows.map((row) => row.element)));
+    this.root.replaceChildren(this.table);
+    this.tightness = 0;
   }
 
   #cell(tag, content, scope) {
@@ -54,6 +59,16 @@ export class TableBody {
   show({ frame }) {
     for (const view of this.moving) fill(view, frame);
     for (const { element, since } of this.rows) if (element.hidden !== since > frame) element.hidden = since > frame;
+    this.#tighten();
+  }
+
+  // A table that is a little too wide gets less padding, and then smaller type. A far wider one scrolls.
+  #tighten() {
+    const excess = () => this.root.scrollWidth / this.root.clientWidth;
+    while (this.tightness < MAX_TIGHTNESS && excess() > 1 && excess() < MAX_EXCESS) {
+      this.tightness += 1;
+      set(this.table, { "data-tightness": true, style: `--ns-tightness: ${this.tightness}` });
+    }
   }
 
   highlight(ids, shouldScroll) {

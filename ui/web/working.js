@@ -24,12 +24,8 @@ export function fillLine(element, template, texts) {
 export function tallest(workings, templates) {
   const heights = templates.map((template) => {
     const matrixRows = template.match(/<mtr/g)?.length ?? 0;
-    return (
-      1 +
-      template.replaceAll(/ data-symbol="[^"]*"/g, "").length / 2500 +
-      (/<mfrac/.test(template) ? 0.5 : 0) +
-      matrixRows / 4
-    );
+    const { length } = template.replaceAll(/ data-symbol="[^"]*"/g, "");
+    return 1 + length / 2500 + (/<mfrac/.test(template) ? 0.5 : 0) + matrixRows / 4;
   });
   const estimates = workings.map((working) => {
     let height = (working.title.length + working.sentence.length) / 130;
@@ -126,7 +122,7 @@ export class WorkingBox {
   /** @param {Payload.Working} working */
   #fill({ title, sentence, lines }, templates, revealed) {
     this.title.textContent = /[.?!:]$/.test(title) ? title : `${title}.`;
-    this.sentence.textContent = revealed < lines.length ? "What comes out?" : sentence;
+    this.sentence.textContent = revealed < lines.length ? "What is the result?" : sentence;
     this.lines.style.setProperty("--ns-rows", Math.ceil(lines.length / 2));
     for (const row of this.#rows.splice(lines.length)) row.element.remove();
     for (const [index, [template, texts, highlight]] of lines.entries()) {
