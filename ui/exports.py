@@ -79,6 +79,7 @@ def share_and_save(form: Form[Any], work: Work, view: View) -> None:
         return lambda: open_in_its_view(work, saved)
 
     form.add(Control("share", "link", details=link, edits=False))
+    form.add(Control("note", "subheading", "Save the problem and its results", edits=False))
     with form.row():
         form.download("Save the problem", f"{problem.kind}.json", lambda: problem.as_json)
         form.dialog(Upload("Open a saved problem", preview))

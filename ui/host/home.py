@@ -26,8 +26,8 @@ def _picture(stem: str) -> str:
 def show_home(pages: Mapping[str, Any]) -> None:
     st.title("Neural computing, one step at a time", anchor=False)
     st.markdown(
-        "Play each algorithm on your own input, step it backwards and forwards, "
-        "and see every formula with its numbers filled in."
+        "Choose a topic. Run its algorithm on your own input, one step at a time, "
+        "and see each formula with its numbers filled in."
     )
     with st.container(key="cards"):
         for entry in CATALOGUE:

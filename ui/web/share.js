@@ -11,6 +11,8 @@ const FRAME = { title: "NeuroStep", width: "100%", height: 760, allow: "clipboar
 const STORAGE_NOTE = "This browser keeps your work on every page. On a shared computer, clear it when you finish.";
 const CLEAR_WARNING = "This deletes your problems, checked values and practice record from this browser.";
 
+const heading = (text) => html("p", { class: "ns-subheading" }, text);
+const row = (text, ...buttons) => html("div", {}, html("span", {}, text), ...buttons);
 const select = (options) => html("select", {}, ...optionsOf(Object.entries(options)));
 
 export class Share extends Widget {
@@ -19,23 +21,27 @@ export class Share extends Widget {
   noLink = html("p");
   options = {
     note: html("input", { maxlength: 200, placeholder: "One line, shown above the picture" }),
-    controls: select({ "": "free", locked: "locked", hidden: "hidden" }),
+    controls: select({ "": "can be changed", locked: "locked", hidden: "hidden" }),
     present: select({ "": "as usual", on: "presenting", guess: "presenting, guess first" }),
   };
   forClass = html(
     "details",
-    { oninput: () => this.refresh() },
+    { class: "ns-fold", oninput: () => this.refresh() },
     html("summary", {}, "Options for a class"),
     div(
-      "ns-tools ns-copy",
-      html("label", {}, "Instruction", this.options.note),
-      html("label", {}, "Controls", this.options.controls),
-      html("label", {}, "Opens", this.options.present),
+      "ns-column",
+      div(
+        "ns-tools ns-copy",
+        html("label", {}, "Instruction", this.options.note),
+        html("label", {}, "Controls", this.options.controls),
+        html("label", {}, "Opens", this.options.present),
+      ),
+      this.embed.root,
     ),
-    this.embed.root,
   );
-  files = div("ns-tools ns-figures");
-  root = set(this.build(this.link.root, this.noLink, this.forClass, this.files), { class: "ns-control ns-share" });
+  files = div("ns-figures");
+  parts = [heading("Share"), this.link.root, this.noLink, this.forClass, heading("Save a picture"), this.files];
+  root = set(this.build(...this.parts), { class: "ns-control ns-share" });
 
   // The link holds the player's step, so the player calls this at each step.
   refresh() {
@@ -78,9 +84,10 @@ export class Share extends Widget {
         const name = `Save ${title.textContent} as ${format}`;
         return textButton(format, () => saveFigure(index, format.toLowerCase()), { "aria-label": name });
       });
-      return html("span", { class: "ns-tools" }, title.textContent, ...buttons);
+      return row(title.textContent, ...buttons);
     });
-    this.files.replaceChildren(...rows, textButton("Download for offline", saveOffline));
+    const offline = row("The whole simulation, as one HTML file", textButton("Download for offline", saveOffline));
+    this.files.replaceChildren(...rows, offline);
   }
 }
 
