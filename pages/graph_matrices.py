@@ -1,5 +1,6 @@
 """Graph matrices: five ways to store a graph, what each costs, and what its matrices count."""
 
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -36,13 +37,13 @@ def _node_choice(form: Form[Any], field: str, label: str, default: str) -> None:
 def _walk_controls(form: Form[Any]) -> None:
     form.slider("length", "Length k", 1, MAX_LENGTH)
     with form.row():
-        _node_choice(form, "source", "From", "Busiest")
-        _node_choice(form, "target", "To", "Busiest")
+        _node_choice(form, "source", "From", "Automatic")
+        _node_choice(form, "target", "To", "Automatic")
     graph_controls(form)
 
 
 def _tree_controls(form: Form[Any]) -> None:
-    _node_choice(form, "removed", "Strike out", "The last node")
+    _node_choice(form, "removed", "Node to remove", "The last node")
     graph_controls(form)
 
 
@@ -68,20 +69,24 @@ def _below(form: Form[Any], trace: RepresentationsTrace) -> None:
 VIEWS = [
     graph_view(
         name="forms",
-        title="Five forms",
-        question="Where does each edge go in each representation?",
+        title="Representations",
+        question="How does each of five representations store an edge?",
         kind="graph_representations",
         scene=representations.five_forms,
         code=[sparse_forms.coordinate_list, sparse_forms.csr_offsets, kirchhoff.laplacian],
+        controls=partial(graph_controls, direction_is_main=True),
+        main=["graph.directed"],
         below=_below,
     ),
     graph_view(
         name="storage",
-        title="Storage",
-        question="Which form is smallest as the graph fills up?",
+        title="Space",
+        question="Which representation is smallest for a sparse or a dense graph?",
         kind="graph_storage",
         scene=representations.storage,
         code=[sparse_forms.sizes],
+        controls=partial(graph_controls, direction_is_main=True),
+        main=["graph.directed"],
     ),
     graph_view(
         name="walks",
@@ -91,15 +96,17 @@ VIEWS = [
         scene=counting.walks,
         code=[powers.power_rows, powers.walks_between],
         controls=_walk_controls,
+        main=["length"],
     ),
     graph_view(
         name="trees",
         title="Spanning trees",
-        question="How does a determinant count spanning trees?",
+        question="How does a cofactor of the Laplacian count spanning trees?",
         kind="spanning_trees",
         scene=counting.trees,
         code=[kirchhoff.laplacian, kirchhoff.row_operations, kirchhoff.leading_minors],
         controls=_tree_controls,
+        main=["removed"],
     ),
 ]
 

@@ -26,7 +26,8 @@ def _controls(form: Form[Any]) -> None:
         node_search(form, "Find a node’s scores", _describe)
         form.choice("method", "Method", METHODS)
     if "damping" in fields:
-        form.slider("damping", "PageRank's damping c", 0, 0.99, 0.01)
+        form.slider("damping", "Damping factor c (PageRank)", 0, 0.99, 0.01)
+        form.number("iterations", "Iterations of HITS", 1, empty="until converged")
     elif getattr(form.problem, "method", "iteration") == "iteration":
         stopping_controls(form, _TOLERANCES)
     graph_controls(form)
@@ -34,7 +35,7 @@ def _controls(form: Form[Any]) -> None:
 
 def _describe(trace: Trace[Any], node: int) -> str:
     authority, hub = (show(trace.answer[name][node], 5) for name in ("authorities", "hubs"))
-    return f"has authority {authority} and hub score {hub}."
+    return f"has authority score {authority} and hub score {hub}."
 
 
 def _below(form: Form[Any], trace: Trace[Any]) -> None:
@@ -50,10 +51,11 @@ VIEWS = [
     _view(
         name="scores",
         title="Step by step",
-        question="Which nodes are good hubs, and which good authorities?",
+        question="Which nodes are good hubs, and which are good authorities?",
         kind="hits",
         scene=scores_scene,
         code=_ALL_METHODS,
+        main=["method"],
         below=_below,
     ),
     _view(
@@ -62,15 +64,18 @@ VIEWS = [
         question="Do the iteration, the eigenvector and the SVD agree?",
         kind="hits_methods",
         scene=methods,
+        main=["iterations"],
         code=_ALL_METHODS,
     ),
     _view(
         name="rankings",
-        title="Against PageRank",
+        title="HITS and PageRank",
         question="Where do HITS and PageRank disagree?",
         kind="hits_rankings",
         scene=rankings,
-        code=[*_BY_EIGENVECTOR, iterate_pagerank],
+        main=["damping", "iterations"],
+        extra=True,
+        code=[*_BY_EIGENVECTOR, algorithm.iterate, iterate_pagerank],
     ),
 ]
 

@@ -9,7 +9,7 @@ from engine.numbers import counted, show
 from engine.topics.pagerank import algorithm
 from engine.topics.pagerank.iteration import IterationTrace
 from engine.topics.pagerank.model import PageRankProblem
-from engine.topics.pagerank.ranks import METHODS
+from engine.topics.pagerank.ranks import METHOD_NAMES
 from engine.topics.pagerank.trace import RankTrace
 from ui.editors.graph_files import graph_controls, graph_view, offer_explorer, save_scores
 from ui.editors.graph_ranking import node_search, stopping_controls
@@ -29,12 +29,12 @@ def _teleport(form: Form[PageRankProblem]) -> None:
     control = matrix(
         form,
         "teleport",
-        "Teleport vector: where jumps land, in proportion",
+        "Teleport vector: the relative probability of a jump to each node",
         read,
         lambda _, rows: {"teleport": [row[0] for row in rows]},
         rows=[*map(form.problem.graph.label, range(min(form.problem.graph.n, 600)))],
     )
-    control.setting = "own teleport vector" if form.problem.teleport else ""
+    control.setting = "personalised teleport vector" if form.problem.teleport else ""
     form.button("Make it uniform", lambda _: {"teleport": {}})
 
 
@@ -43,9 +43,9 @@ def _controls(form: Form[Any]) -> None:
     fields = type(form.problem).model_fields
     if "method" in fields:
         node_search(form, "Find a node’s rank", _describe)
-        form.choice("method", "Method", {method: method.capitalize() for method in METHODS})
+        form.choice("method", "Method", METHOD_NAMES)
     strict = form.problem.kind == "pagerank_damping"
-    form.slider("damping", "Damping c", 0.01 if strict else 0, 0.99 if strict else 1, 0.01)
+    form.slider("damping", "Damping factor c", 0.01 if strict else 0, 0.99 if strict else 1, 0.01)
     if "tolerance" in fields and getattr(form.problem, "method", "iteration") == "iteration":
         stopping_controls(form, _TOLERANCES)
     if "moves" in fields:
@@ -64,9 +64,9 @@ def _describe(trace: RankTrace, node: int) -> str:
     if isinstance(trace, IterationTrace) and not trace.history.converged:
         rank = f"rank {show(trace.ranks[node], 5)} after {counted(trace.history.iterations, 'iteration')}"
     return (
-        f"has {rank}, place {place:,} of {graph.n:,}{tied}, "
-        f"with {counted(len(graph.links_into(node)[0]), 'link')} in and "
-        f"{len(graph.links_from(node)[0]):,} out."
+        f"has {rank}, position {place:,} of {graph.n:,}{tied}, "
+        f"with {counted(len(graph.links_into(node)[0]), 'incoming link')} and "
+        f"{len(graph.links_from(node)[0]):,} outgoing."
     )
 
 
@@ -75,29 +75,33 @@ def _below(form: Form[Any], trace: RankTrace) -> None:
     offer_explorer(form, trace.ranks, partial(_describe, trace))
 
 
-_view = partial(graph_view, controls=_controls)
+_view = partial(graph_view, controls=_controls, main=["damping"])
 
 VIEWS = [
     _view(
         name="ranks",
         title="Step by step",
-        question="Where does each node's rank come from?",
+        question="How is each node's PageRank calculated?",
         kind="pagerank",
         scene=figures.ranking,
         code=[
             algorithm.transition_matrix,
             algorithm.iterate,
             algorithm.by_inversion,
+            algorithm.by_cofactors,
+            algorithm.cofactor,
+            algorithm.determinant,
             algorithm.gauss_jordan,
             algorithm.google_matrix,
             algorithm.by_eigenvector,
         ],
+        main=["damping", "method"],
         below=_below,
     ),
     _view(
         name="matrices",
-        title="Matrices",
-        question="How does a graph become the Google matrix?",
+        title="Transition matrix",
+        question="How are the transition matrix and the Google matrix made?",
         kind="google_matrix",
         scene=figures.matrices,
         code=[algorithm.transition_matrix, algorithm.google_matrix],
@@ -105,15 +109,15 @@ VIEWS = [
     _view(
         name="methods",
         title="Three methods",
-        question="Do the three methods agree, and what does each cost?",
+        question="Do the three methods agree, and what is their complexity?",
         kind="pagerank_methods",
         scene=figures.methods,
         code=_ALL_METHODS,
     ),
     _view(
         name="damping",
-        title="Why damping",
-        question="What goes wrong without jumps, and how fast is it with them?",
+        title="Damping factor",
+        question="Why is damping needed, and how many iterations are enough?",
         kind="pagerank_damping",
         scene=walks.damping,
         code=[algorithm.iterate, algorithm.iteration_bound],
@@ -121,7 +125,7 @@ VIEWS = [
     _view(
         name="surfer",
         title="Random surfer",
-        question="Where does a random surfer spend their time?",
+        question="How often does this Markov chain visit each node?",
         kind="random_surfer",
         scene=walks.surfer,
         code=[algorithm.surf],

@@ -21,7 +21,7 @@ def _controls(form: Form[Any]) -> None:
     if "pair" in fields:
         pair_controls(form)
     if "decay" in fields:
-        form.slider("decay", "Decay C", 0.05, 0.95, 0.05)
+        form.slider("decay", "Damping factor C", 0.05, 0.95, 0.05)
         form.scale("tolerance", "Tolerance ε", _TOLERANCES)
     graph_controls(form)
 
@@ -46,21 +46,22 @@ def _below(form: Form[Any], trace: SimRankTrace) -> None:
     offer_explorer(form, scores, describe)
 
 
-_view = partial(graph_view, controls=_controls)
+_view = partial(graph_view, controls=_controls, main=["decay"])
 
 VIEWS = [
     _view(
         name="jaccard",
         title="Jaccard",
-        question="How much do two nodes' in-neighbours overlap?",
+        question="What fraction of their in-neighbours do two nodes have in common?",
         kind="jaccard",
         scene=jaccard,
+        main=["pair.0", "pair.1"],
         code=[algorithm.jaccard],
     ),
     _view(
         name="simrank",
         title="SimRank",
-        question="Where does a pair's SimRank come from?",
+        question="How is the SimRank of two nodes calculated?",
         kind="simrank",
         scene=figures.double_sum,
         code=[algorithm.column_normalised, algorithm.simrank],
@@ -68,26 +69,28 @@ VIEWS = [
     _view(
         name="closest",
         title="Most similar",
-        question="Which nodes are most like node a?",
+        question="Which nodes are most similar to node a?",
         kind="simrank",
         scene=figures.most_similar,
+        main=["pair.0", "decay"],
         code=[algorithm.jaccard, algorithm.column_normalised, algorithm.simrank],
         below=_below,
     ),
     _view(
         name="matrix",
         title="Matrix form",
-        question="How do two products update every pair at once?",
+        question="How do two matrix products update all pairs?",
         kind="simrank_matrix",
         scene=figures.matrix_form,
         code=[algorithm.column_normalised, algorithm.simrank],
     ),
     _view(
         name="error",
-        title="Error and bound",
+        title="Iteration bound",
         question="How many iterations are enough?",
         kind="simrank_error",
         scene=figures.error,
+        main=["decay", "tolerance"],
         code=[algorithm.simrank, algorithm.iteration_bound],
     ),
 ]

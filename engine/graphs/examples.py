@@ -41,14 +41,23 @@ def question_names(n: int) -> str:
     return "UVXYZ"[-n:]
 
 
+def two_nodes(rng: np.random.Generator) -> Graph:
+    """A loop makes the two columns of the transition matrix differ."""
+    a, b = map(str, rng.permutation(["X", "Y"]))
+    return Graph(nodes=("X", "Y"), edges=((a, a), (a, b), (b, str(rng.choice([a, b])))))
+
+
 def random_web(rng: np.random.Generator, difficulty: int) -> Graph:
     """Three to five connected nodes whose PageRanks are not all equal. Only the hardest has a dangling node."""
-    n = 2 + difficulty
+    return random_graph(rng, 2 + difficulty, dangling=difficulty == 3)
+
+
+def random_graph(rng: np.random.Generator, n: int, *, dangling: bool) -> Graph:
     while True:
         links = (rng.random((n, n)) < 1.7 / n) & ~np.eye(n, dtype=bool)
         out = links.sum(axis=1)
         connected = np.linalg.matrix_power(np.eye(n) + links + links.T, n).all()
         uneven = np.ptp((links / np.maximum(out, 1)[:, np.newaxis]).sum(axis=0)) > 0.1
-        if connected and uneven and (out == 0).sum() == (difficulty == 3) and 2 <= out.max() <= 3:
+        if connected and uneven and (out == 0).sum() == dangling and 2 <= out.max() <= 3:
             names = question_names(n)
             return Graph(nodes=tuple(names), edges=tuple((names[a], names[b]) for a, b in np.argwhere(links)))

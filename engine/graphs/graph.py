@@ -1,5 +1,6 @@
 """The graph that every graph problem holds."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -106,6 +107,19 @@ class Graph(Model):
             np.array([self.index[edge[end]] for edge in self.edges], np.int64) for end in (0, 1)
         )
         weight = np.array([edge[2] if len(edge) == 3 else 1.0 for edge in self.edges], np.float64)
+        return self._arcs(source, target, weight)
+
+    def with_checked_edges(self, ends: Ints, weights: Floats) -> Self:
+        """A row of `ends` has the places of an edge's nodes, and NaN stands for no weight. Nothing is checked again."""
+        triples = zip(*np.array(self.nodes, object)[ends.T], map(float, weights), strict=True)
+        edges = tuple(edge[:2] if math.isnan(edge[2]) else edge for edge in triples)
+        graph = self.model_copy(update={"edges": edges})
+        # Looking up the names again would take longer than PageRank itself.
+        source, target = ends.T.copy()
+        graph.__dict__["arcs"] = self._arcs(source, target, np.nan_to_num(weights, nan=1))
+        return graph
+
+    def _arcs(self, source: Ints, target: Ints, weight: Floats) -> tuple[Ints, Ints, Floats]:
         if self.directed:
             return source, target, weight
         back = source != target

@@ -50,7 +50,7 @@ def test_ranks_follow_a_drawing_and_names_stay_text(visitor):
         expect(visitor.summary).to_contain_text(name)
     assert visitor.player.locator("b").count() == 0
 
-    visitor.unfold("Add, tidy or save")
+    visitor.unfold("Add, arrange or save")
     saved = nx.read_graphml(io.BytesIO(visitor.download("Save as GraphML")))
     assert list(saved) == names and saved[a][b]["weight"] == 3
     assert list(engine.read_graph(visitor.download("Save as edge list"), "graph.csv")[0].nodes) == names
@@ -63,7 +63,7 @@ def test_ranks_follow_a_drawing_and_names_stay_text(visitor):
     assert shown_ranks(visitor) == pytest.approx({b: 0.5, c: 0.5})
     with visitor.new_scene():
         visitor.button("Undo").click()
-    visitor.view("Matrices")
+    visitor.view("Transition matrix")
     expect(visitor.mark("cell1-0")).to_have_text("3/4")
 
 
@@ -99,7 +99,7 @@ def test_a_large_upload_is_corrected_ranked_and_explored(visitor):
     )
     visitor.type("Neighbourhood of", hub)
     expect(visitor.page.get_by_text(f"Node {hub}", exact=True)).to_be_visible()
-    expect(visitor.page.get_by_text("60 links in and 0 out")).to_be_visible()
+    expect(visitor.page.get_by_text("60 incoming links and 0 outgoing")).to_be_visible()
     expect(visitor.page.frame_locator("iframe[title*=agraph]").locator("canvas")).to_be_visible()
 
 
@@ -108,4 +108,4 @@ def test_a_rank_is_found_without_scrolling(visitor):
     visitor.open("pagerank", {"kind": "pagerank", "graph": star})
     expect(visitor.field("Find a node’s rank")).to_be_in_viewport()
     visitor.type("Find a node’s rank", "Page 77")
-    expect(visitor.page.get_by_text("place 2 of 100 (tied with 98 other nodes)")).to_be_in_viewport()
+    expect(visitor.page.get_by_text("position 2 of 100 (tied with 98 other nodes)")).to_be_in_viewport()

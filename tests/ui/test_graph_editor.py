@@ -131,7 +131,7 @@ def test_any_graph_shows_in_every_view_with_true_working(data, n, directed, damp
 def test_the_explorer_gives_tied_nodes_one_place():
     visit = Visit("pagerank", {"kind": "pagerank", "graph": {"edges": [[tip, 0] for tip in range(1, 50)]}})
     describe = visit.session.respond(visit.address, []).explorer.describe
-    assert all("place 2 of 50 (tied with 48 other nodes)" in describe(node) for node in (0, 49))
+    assert all("position 2 of 50 (tied with 48 other nodes)" in describe(node) for node in (0, 49))
 
 
 def test_a_random_graph_does_not_keep_the_teleport_vector():

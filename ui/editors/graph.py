@@ -159,10 +159,10 @@ def set_direction(problem: GraphProblem, directed: bool) -> Changes:
 
 GRAPH_TOOLS = (
     Tool("Node", "Click to add a node; drag to move one.", "●", on_space=_add_node, on_drag=_move),
-    Tool("Edge", "Drag between nodes. Click one twice for a loop.", "→", on_connect=_connect),
+    Tool("Edge", "Drag between nodes. Click one twice for a self-loop.", "→", on_connect=_connect),
     Tool(
         "Edit",
-        "Click a node to name it, an edge to weight it.",
+        "Click a node to rename it, or an edge to set its weight.",
         "✎",
         on_type=_rename_or_weight,
         on_drag=_move,

@@ -1,6 +1,7 @@
-"""The controls of a graph page: load, direction, clear, add a node, tidy, save and explore."""
+"""The controls of a graph page: load, direction, clear, add a node, arrange, save and explore."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -27,11 +28,11 @@ _LAYOUTS = {
 }
 
 
-def graph_controls(form: Form[Any]) -> None:
+def graph_controls(form: Form[Any], *, direction_is_main: bool = False) -> None:
     form.upload(
         "Paste or upload a graph", _EXAMPLE, lambda source: with_graph(form.problem, _preview(source))
     )
-    with form.row():
+    with nullcontext() if direction_is_main else form.row():
         form.toggle(
             "graph.directed",
             "Directed",
@@ -45,7 +46,7 @@ def graph_controls(form: Form[Any]) -> None:
             anew=True,
             replaces=True,
         )
-    form.fold("Add, tidy or save", _add_tidy_or_save)
+    form.fold("Add, arrange or save", _add_arrange_or_save)
 
 
 graph_view = partial(View, sketch=graph_sketch, controls=graph_controls, empty={"graph": {}})
@@ -67,12 +68,13 @@ def offer_explorer(form: Form[Any], scores: Floats, describe: Callable[[int], st
         form.explorer = Explorer(form.problem.graph, scores, describe)
 
 
-def _add_tidy_or_save(form: Form[Any]) -> None:
+def _add_arrange_or_save(form: Form[Any]) -> None:
     graph: Graph = form.problem.graph
     if is_drawable(graph):
         form.button("Add a node", add_node_in_a_gap)
         form.button(
-            "Lay the nodes out afresh", lambda problem: {"graph": problem.graph.replace(positions=None)}
+            "Arrange the nodes automatically",
+            lambda problem: {"graph": problem.graph.replace(positions=None)},
         )
     if graph.nodes:
         form.download("Save as edge list", "graph.csv", lambda: edge_list_bytes(graph))
@@ -80,7 +82,7 @@ def _add_tidy_or_save(form: Form[Any]) -> None:
 
 
 def _preview(source: Source) -> Graph:
-    options, directed = file_choices(source), source.choose("Edges are", _DIRECTIONS, None)
+    options, directed = file_choices(source), source.choose("The edges are", _DIRECTIONS, None)
     layout = source.choose(CHOICE_LABELS["layout"], _LAYOUTS, None)
     columns = _columns(source, options) if source.toggle("Choose the columns") else None
     graph, notes = source.read(
@@ -89,12 +91,12 @@ def _preview(source: Source) -> Graph:
     weighted = any(edge[2:] not in ((), (1,)) for edge in graph.edges)
     if weighted and source.toggle("Ignore the weights"):
         graph = graph.replace(edges=[edge[:2] for edge in graph.edges])
-        notes = [*notes, "Then gave every edge the weight 1."]
+        notes = [*notes, "Every edge was then given the weight 1."]
     rows = [{"From": a, "To": b, "Weight": w[0] if w else 1.0} for a, b, *w in graph.edges[:PREVIEW_ROWS]]
     if rows:
         source.show(rows)
     edges = counted(len(graph.edges), "directed edge" if graph.directed else "undirected edge")
-    source.note(f"{counted(len(graph.nodes), 'node')} and {edges}.", *notes)
+    source.note(f"The graph has {counted(len(graph.nodes), 'node')} and {edges}.", *notes)
     return graph
 
 
@@ -103,7 +105,7 @@ def _columns(source: Source, options: dict[str, Any]) -> tuple[str, str, str | N
 
     names = source.read(edge_columns, **options)
     if not names:
-        source.note("Only an edge list in columns has any to choose.")
+        source.note("Columns can be chosen only when the file is an edge list in columns.")
         return None
     weights: dict[str | None, str] = {None: "None", **{name: name for name in names}}
     return (

@@ -38,7 +38,7 @@ _TOOLS = (
     Tool("Look", "Choose Draw to change the series."),
     Tool(
         "Draw",
-        "Drag to redraw a stretch; click to set one value.",
+        "Drag to redraw a part of the series; click to set one value.",
         "✎",
         on_stroke=lambda problem, gesture: _drawn(problem, gesture.points),
         on_space=lambda problem, gesture: _drawn(problem, [(gesture.x, gesture.y)]),
@@ -85,7 +85,7 @@ def series_chart(
     """The editable series under a page's own marks. `span` is the range of values to show."""
     x = problem.x
     if len(x) > 2 * _BUCKETS:
-        legend = [*legend, Key(f"highs and lows of {len(x):,} points", colours.MUTED)]
+        legend = [*legend, Key(f"maxima and minima of {len(x):,} points", colours.MUTED)]
     up = Axis(problem.quantity or "value x", span or value_range(x))
     return Chart(title, time_axis(len(x)), up, [_series_trace(x)], marks, legend=legend, tools=_TOOLS)
 
@@ -133,10 +133,10 @@ def _preview(problem: SeriesProblem, source: Source) -> Changes:
     has_series_in_rows = table.shape[1] >= _WIDE or "starts_with_class" in table.attrs
     is_row = source.choose("The series is", {False: "A column", True: "A row"}, has_series_in_rows)
     values, notes, name = (_row if is_row else _column)(source, table)
-    span = f"from {show(values[0], 8)} to {show(values[-1], 8)}"
-    spread = f"least {show(values.min(), 8)}, greatest {show(values.max(), 8)}, mean {show(values.mean(), 7)}"
-    found = f"The series has {counted(len(values), 'value')}, {span}: {spread}."
-    source.note(*notes, found, "The time axis counts them from t = 1, and does not show dates.")
+    span = f"starting at {show(values[0], 8)} and ending at {show(values[-1], 8)}"
+    spread = f"The minimum is {show(values.min(), 8)}, and the maximum is {show(values.max(), 8)}."
+    found = f"The series has {counted(len(values), 'value')}, {span}, with mean {show(values.mean(), 7)}."
+    source.note(*notes, found, spread, "The time axis shows t = 1, 2, 3, …, not dates.")
     return problem.changes_for(values, name)
 
 
@@ -145,13 +145,13 @@ def _column(source: Source, table: "pd.DataFrame") -> tuple[Floats, list[str], s
 
     names = numeric_columns(table)
     if not names:
-        raise InputError("file", "has no column of numbers")
+        raise InputError("file", "it has no column of numbers")
     name = choose_name(source, "Column", names, names[_default_column(table, names)])
     day_first = source.choose(CHOICE_LABELS["day_first"], _DATE_ORDERS, None)
     newest_first = source.choose(CHOICE_LABELS["newest_first"], _ROW_ORDERS, None)
     values, notes = column_series(table, name, day_first=day_first, newest_first=newest_first)
     quantity = "" if name.removeprefix("column ").isdigit() else name
-    return values, [f"Uses the column “{name}”.", *notes], quantity
+    return values, [f"The series is the column “{name}”.", *notes], quantity
 
 
 def _default_column(table: "pd.DataFrame", names: list[str]) -> int:
@@ -171,5 +171,5 @@ def _row(source: Source, table: "pd.DataFrame") -> tuple[Floats, list[str], str]
 
     rows = len(table) if table.shape[1] > 1 else 1
     row = source.whole_number("Row", max(rows, 1))
-    labelled = source.choose("First cell is a class", YES_OR_NO, None)
+    labelled = source.choose("The first cell is a class label", YES_OR_NO, None)
     return (*row_series(table, row - 1, labelled=labelled), "")

@@ -23,12 +23,12 @@ def explore(explorer: Explorer) -> None:
     st.subheader("Explore the graph", anchor=False)
     left, right = st.columns(2)
     name = left.text_input(
-        "Neighbourhood of", key=_CENTRE, placeholder="A node's name; empty for the top-ranked"
+        "Neighbourhood of", key=_CENTRE, placeholder="A node's name; leave empty for the best nodes"
     )
-    limit = right.slider("Most nodes shown", 10, MAX_EXPLORED, 50, 10, key="explorer-most")
+    limit = right.slider("Maximum number of nodes", 10, MAX_EXPLORED, 50, 10, key="explorer-most")
     centre = graph.index.get(name, graph.index.get(name.strip()))
     if name and centre is None:
-        show_error(f"No node is called “{short(name, 40)}”, so these are the top-ranked.")
+        show_error(f"No node is called “{short(name, 40)}”, so the best nodes are shown.")
     candidates = best_first(scores) if centre is None else neighbourhood(graph, centre, scores)
     nodes = candidates[:limit]
     edges = list(edges_among(graph, nodes))

@@ -94,11 +94,14 @@ class RepresentationsTrace(GraphTrace[GraphRepresentations]):
             np.array([[self.rows[k] + base, self.columns[k] + base, self.values[k]]]),
             [k + base],
             mistakes={
-                "You swapped them. An edge goes from its row to its column.": _triple(column, row, value)
+                "Wrong: the row and the column are exchanged. Right: the row is the source of the edge.": _triple(
+                    column, row, value
+                )
             },
         )
         sentence = (
-            f"{target} is added to {source}'s list. The coordinate list keeps these three, CSR the last two."
+            f"{target} joins the adjacency list of {source}. "
+            "The coordinate list stores these three numbers, and CSR stores the last two."
         )
         return Working(f"Edge {source} → {target}.", sentence, [line], highlight=[entry_id(k)])
 
@@ -108,15 +111,17 @@ class RepresentationsTrace(GraphTrace[GraphRepresentations]):
         start, end = (int(offset) + base for offset in self.offsets[i : i + 2])
         before = Symbol(f"offset {i}", r"\text{offset}_{#}", start, [i + base])
         count, after = links_out_symbol(graph, i), Symbol(f"offset {i + 1}", before.tex, end, [i + 1 + base])
-        mistakes = {"That is this row's count alone. An offset is a running total.": count}
+        mistakes = {
+            "Wrong: the offset counts only this row's entries. Right: it is added to the previous offset.": count
+        }
         offset = line_for(after, before + count, [offset_id(i + 1)], mistakes)
         edges = (
-            f"It has {counted(count.value, 'edge')} out"
+            f"{name} has {counted(count.value, 'outgoing edge')}"
             if count.value
-            else "It is empty, so the offset repeats"
+            else "The row is empty, so the row offset repeats"
         )
-        minus = f"−1 for {listed(graph, joined)}, joined to {name} either way" if joined else "only zeros"
-        sentence = f"{edges}. Its row of L has {minus}."
+        minus = f"−1 for each neighbour ({listed(graph, joined)})" if joined else "only zeros"
+        sentence = f"{edges}. Its row of the Laplacian matrix L has {minus}."
         return Working(
             f"End of row {name}.", sentence, [offset, degree_line(graph, i)], highlight=[node_id(i)]
         )
@@ -127,7 +132,8 @@ class RepresentationsTrace(GraphTrace[GraphRepresentations]):
             return None
         text = (
             f"The nodes {', '.join(graph.nodes)} are indexed from {base}. Read the adjacency matrix A row by row, and "
-            "give the row index, column index and value of each non-zero entry. After each row give the next CSR "
+            "give the row index, column index and value of each non-zero entry. "
+            "After each row give the next compressed sparse row (CSR) "
             f"offset (the first is {base}, and e counts a row's entries). Where it is asked for, also give the "
             f"diagonal entry of {LAPLACIAN}."
         )
@@ -154,7 +160,7 @@ class RepresentationsTrace(GraphTrace[GraphRepresentations]):
     def summary(self) -> str:
         n, e = self.graph.n, len(self.values)
         twice = "" if self.graph.directed else " An undirected edge is stored in both directions."
-        return f"{counted(n, 'node')}; non-zero entries in A: {e:,} of {n * n:,}.{twice}"
+        return f"The graph has {counted(n, 'node')}. Non-zero entries in A: {e:,} of {n * n:,}.{twice}"
 
 
 def solve(problem: GraphRepresentations) -> RepresentationsTrace:
@@ -177,13 +183,21 @@ KIND = Kind(
     GraphRepresentations,
     solve,
     [
-        example("Five nodes", "Point at an edge, or at an entry, to find it in all five.", graphs.HOUSE),
+        example(
+            "Five nodes",
+            "Point at an edge, or at an entry, to find it in all five representations.",
+            graphs.HOUSE,
+        ),
         example("Undirected", "Each edge is stored twice, so A is symmetric.", graphs.KITE),
-        example("Weights and loops", "A keeps the weights and the loops. L drops both.", graphs.WEIGHTED),
-        example("Empty rows", "A node with no edge out repeats the CSR offset.", graphs.SCATTERED),
+        example(
+            "Weights and loops",
+            "The adjacency matrix stores weights and self-loops. The Laplacian matrix ignores both.",
+            graphs.WEIGHTED,
+        ),
+        example("Empty rows", "For a node with no outgoing edge, the row offset repeats.", graphs.SCATTERED),
         example(
             "Complete graph",
-            "With so few zeros to leave out, CSR holds 46 numbers where A holds 25.",
+            "This graph is dense, so CSR stores 46 numbers, but the adjacency matrix stores only 25.",
             graphs.complete("ABCDE"),
         ),
     ],

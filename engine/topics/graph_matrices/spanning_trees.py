@@ -104,21 +104,27 @@ class TreesTrace(GraphTrace[SpanningTrees]):
 
     def _degree(self, i: int) -> Working:
         graph, joined = self.graph, self.graph.joined_to(i).tolist()
-        sentence = f"It has −1 for {listed(graph, joined)}, and their number on the diagonal."
+        sentence = (
+            f"The row has −1 for each neighbour ({listed(graph, joined)}), and the degree on the diagonal."
+        )
         highlight = [
             node_id(i),
             *(edge_id(*ends) for j in joined[:MAX_HIGHLIGHTED] for ends in ((i, j), (j, i))),
         ]
         lines = [degree_line(graph, i)]
-        title = f"Row {graph.label(i)} of L."
+        title = f"Row {graph.label(i)} of the Laplacian L."
         return Working(
-            title, sentence if joined else "No other node is joined to it.", lines, highlight=highlight
+            title,
+            sentence if joined else "This node has no neighbours, so its row is all zeros.",
+            lines,
+            highlight=highlight,
         )
 
     def _strike(self) -> Working:
-        title = f"Strike out {self.graph.label(self.removed)}'s row and column."
+        title = f"Remove the row and column of {self.graph.label(self.removed)}."
         sentence = (
-            "Every row of L adds up to 0, so det L = 0. What is left is M, and any node gives the same det M."
+            "The remaining matrix is M, and det M is a cofactor of L. "
+            "Removing any other node gives the same cofactor."
         )
         return Working(title, sentence, highlight=[node_id(self.removed)])
 
@@ -137,7 +143,10 @@ class TreesTrace(GraphTrace[SpanningTrees]):
         operation = self.operations[done]
         i, k = operation.row, operation.pivot
         below, pivot = self._entry(i, k, done), self._entry(k, k, done)
-        mistakes = {"Divide the entry by the pivot, not the pivot by the entry.": pivot / below}
+        mistakes = {
+            "Wrong: the pivot is divided by the entry. Right: the entry is divided by the pivot.": pivot
+            / below
+        }
         f = line_for(
             Symbol(f"f@{done + 1}", "f", operation.factor), below / pivot, [laplacian_id(k, k)], mistakes
         )
@@ -145,11 +154,11 @@ class TreesTrace(GraphTrace[SpanningTrees]):
         for j in (j for j in self.remaining if j > k and operation.after[k, j]):
             old, above, new = self._entry(i, j, done), self._entry(k, j, done), self._entry(i, j, done + 1)
             new.tex = "M'(#, #)"
-            mistakes = {"Subtract f times the pivot's row; you added it.": old + f * above}
+            mistakes = {"Wrong: f times the pivot's row is added. Right: it is subtracted.": old + f * above}
             lines.append(line_for(new, old - f * above, [laplacian_id(i, j)], mistakes))
         row, column = end_names(self.graph, i, k)
         sentence = f"Subtract f times row {column} from row {row}. This does not change the determinant."
-        return Working(f"Clear M({row}, {column}).", sentence, lines, highlight=[laplacian_id(i, k)])
+        return Working(f"Make M({row}, {column}) zero.", sentence, lines, highlight=[laplacian_id(i, k)])
 
     def _minor(self, size: int) -> Symbol:
         return Symbol(f"product@{size}", "P_{#}", _short_enough(self.minors[size]), [size])
@@ -161,7 +170,8 @@ class TreesTrace(GraphTrace[SpanningTrees]):
         line = line_for(product, times(self._minor(place), pivot))
         title = f"Pivot {place + 1} of {len(self.remaining)}, at {self.graph.label(node)}."
         sentence = (
-            "Elimination, too long to show, leaves p on the diagonal. P is the product of the pivots so far."
+            "Gaussian elimination is too long to show. It leaves the pivot p on the diagonal. "
+            "P is the product of the pivots so far."
         )
         return Working(title, sentence, [line], highlight=[node_id(node)])
 
@@ -169,20 +179,25 @@ class TreesTrace(GraphTrace[SpanningTrees]):
         product: Expression | int
         mistakes: dict[str, Expression] = {}
         if not self.remaining:
-            product, sentence = 1, "M is empty, and its determinant is 1: a lone node is a tree."
+            product, sentence = 1, "M is empty, and its determinant is 1: a single node is a tree."
         elif self.graph.n <= MAX_BY_HAND:
             diagonal: list[Expression] = [self._entry(i, i, len(self.operations)) for i in self.remaining]
-            product, sentence = reduce(times, diagonal), "M is triangular, so multiply its diagonal."
-            mistakes = {"You added the diagonal. A determinant multiplies it.": total(diagonal)}
+            product, sentence = (
+                reduce(times, diagonal),
+                "M is triangular, so its determinant is the product of its diagonal entries.",
+            )
+            mistakes = {"Wrong: the diagonal entries are added. Right: they are multiplied.": total(diagonal)}
         else:
             product = self._minor(len(self.minors) - 1) if self.minors else 0
             sentence = "The determinant is the product of the pivots."
         if not self.count:
-            sentence = "The graph is in separate parts, so a pivot is 0 and no tree reaches every node."
+            sentence = "The graph is not connected, so a pivot is 0 and no tree reaches every node."
         line = Line("spanning trees", r"\tau = \det M", product, _short_enough(self.count), mistakes=mistakes)
         # A larger M is shown as it was before elimination, so its diagonal does not hold the pivots.
         pivots = self.remaining if self.graph.n <= MAX_BY_HAND else []
-        return Working("The count.", sentence, [line], highlight=[laplacian_id(i, i) for i in pivots])
+        return Working(
+            "The number of spanning trees.", sentence, [line], highlight=[laplacian_id(i, i) for i in pivots]
+        )
 
     def _tree(self, number: int) -> Working:
         graph, tree = self.graph, self.trees[number]
@@ -191,7 +206,7 @@ class TreesTrace(GraphTrace[SpanningTrees]):
         )
         n = Symbol("n", "n", self.graph.n)
         line = Line(f"edges@{number + 1}", r"\text{edges}", n - 1, len(tree))
-        sentence = f"It joins every node and has no cycle: {edges or 'no edge is needed'}."
+        sentence = f"It connects all the nodes and has no cycle: {edges or 'no edge is needed'}."
         return Working(f"Tree {number + 1} of {self.count}.", sentence, [line], highlight=[f"tree{number}"])
 
     def exercise(self) -> Exercise | None:
@@ -259,12 +274,18 @@ KIND = Kind(
     SpanningTrees,
     solve,
     [
-        example("Five nodes", "The determinant is 11, whichever node you strike out.", graphs.HOUSE),
-        example("Square", "Leave out any one of the four edges, and a tree remains.", graphs.SQUARE),
-        example("A bridge", "C–D is the only way to D, so all three trees use it.", graphs.KITE),
+        example("Five nodes", "The determinant is 11, whichever node you remove.", graphs.HOUSE),
+        example("Square", "Removing any one of the four edges leaves a spanning tree.", graphs.SQUARE),
+        example(
+            "A bridge", "C–D is the only edge at D, so all three spanning trees contain it.", graphs.KITE
+        ),
         example("Complete, 4 nodes", "Cayley's formula nⁿ⁻² gives 16.", graphs.complete("ABCD")),
         example("Complete, 5 nodes", "Cayley's formula nⁿ⁻² gives 125.", graphs.complete("ABCDE")),
-        example("Two parts", "No tree can join the two parts, and a pivot comes out as 0.", graphs.SPLIT),
+        example(
+            "Two parts",
+            "The graph is not connected, so it has no spanning tree, and a pivot is 0.",
+            graphs.SPLIT,
+        ),
     ],
     question,
 )

@@ -17,7 +17,12 @@ from engine.working import Expression, Line, Symbol, Working
 from . import examples as graphs
 from .algorithms.sparse_forms import coordinate_list, sizes
 
-FORMS = {"matrix": "matrix", "list": "adjacency list", "csr": "CSR", "coordinates": "coordinate list"}
+FORMS = {
+    "matrix": "adjacency matrix",
+    "list": "adjacency list",
+    "csr": "CSR",
+    "coordinates": "coordinate list",
+}
 MAX_LINEAR_NODES = 40
 _DENSITIES = 41
 
@@ -26,7 +31,9 @@ class GraphStorage(GraphProblem):
     kind: Literal["graph_storage"] = "graph_storage"
     values: Annotated[
         Literal["stored", "omitted"],
-        Convention("Sparse forms", {"stored": "Values are stored", "omitted": "Values are left out"}),
+        Convention(
+            "Sparse representations", {"stored": "Values are stored", "omitted": "Values are left out"}
+        ),
     ] = "stored"
 
 
@@ -59,15 +66,42 @@ class StorageTrace(GraphTrace[GraphStorage]):
         csr = 2 * e if self.problem.values == "stored" else e
         lines = [
             line("matrix", "matrix", n**2, {}),
-            line("list", "list", n + per_entry * e, {"Each entry also points to the next.": n + csr}),
             line(
-                "csr", "CSR", n + 1 + csr, {"There are n + 1 offsets: the last ends the last row.": n + csr}
+                "list",
+                "list",
+                n + per_entry * e,
+                {
+                    (
+                        "Wrong: the pointers between entries are left out. "
+                        "Right: each entry of a linked list points to the next."
+                    ): n + csr
+                },
             ),
-            line("coordinates", "coordinates", per_entry * e, {"Each entry keeps its row as well.": csr}),
+            line(
+                "csr",
+                "CSR",
+                n + 1 + csr,
+                {
+                    "Wrong: there are n row offsets. Right: there are n + 1, because the last row needs an end.": n
+                    + csr
+                },
+            ),
+            line(
+                "coordinates",
+                "coordinates",
+                per_entry * e,
+                {
+                    "Wrong: the row indices are left out. Right: each entry stores its row and its column.": csr
+                },
+            ),
         ]
         title = f"{'This graph, density' if step == self.own else 'Density'} {self._percent(step)}."
-        filled = f"With {e.value:,} of the {self.n**2:,} entries filled"
-        return Working(title, f"{filled}, {self._conclusion(step)}.", lines)
+        filled = f"With {e.value:,} non-zero entries out of {self.n**2:,}"
+        return Working(
+            title,
+            f"{filled}, {self._conclusion(step)}. The matrix takes O(|V|²) space, and the adjacency list O(|E| + |V|).",
+            lines,
+        )
 
     def _percent(self, step: int) -> str:
         return f"{show(100 * float(self.entries[step]) / self.n**2, 3)}%"
@@ -79,7 +113,10 @@ class StorageTrace(GraphTrace[GraphStorage]):
     def _conclusion(self, step: int) -> str:
         names = {"matrix": "the matrix", "csr": "CSR", "coordinates": "the coordinate list"}
         best = [names[form] for form in self.smallest(step)]
-        return f"{' and '.join(best)} {'is' if len(best) == 1 else 'tie for'} smallest"
+        return (
+            f"{' and '.join(best)} {'is' if len(best) == 1 else 'are equally'} "
+            f"{'smallest' if len(best) == 1 else 'small'}"
+        )
 
     def exercise(self) -> Exercise | None:
         graph = self.graph
@@ -87,7 +124,8 @@ class StorageTrace(GraphTrace[GraphStorage]):
         text = (
             f"A graph has n = {counted(graph.n, 'node')}, and its adjacency matrix has e = "
             f"{self.entries[self.own]} non-zero entries. How many numbers do the full matrix, a linked adjacency "
-            f"list, CSR and a coordinate list hold? The last three store {values}. The linked list has a pointer for "
+            f"list, compressed sparse row (CSR) and a coordinate list hold? The last three store {values}. "
+            "The linked list has a pointer for "
             "each node and for each entry, and a pointer counts as a number."
         )
         return Exercise(text, [], [self.own])
@@ -103,10 +141,14 @@ class StorageTrace(GraphTrace[GraphStorage]):
 
     def summary(self) -> str:
         max_entries = (self.n**2 - self.n - 2) // (2 if self.problem.values == "stored" else 1)
-        beats = (
-            f"beats the matrix up to e = {max_entries:,}" if max_entries >= 0 else "never beats the matrix"
+        comparison = (
+            f"is smaller than the matrix up to e = {max_entries:,}"
+            if max_entries >= 0
+            else "is never smaller than the matrix"
         )
-        return f"For this graph {self._conclusion(self.own)}. With {counted(self.n, 'node')}, CSR {beats}."
+        return (
+            f"For this graph {self._conclusion(self.own)}. With {counted(self.n, 'node')}, CSR {comparison}."
+        )
 
 
 def solve(problem: GraphStorage) -> StorageTrace:
@@ -132,12 +174,24 @@ KIND = Kind(
     [
         example(
             "Five nodes",
-            "CSR wins narrowly. Step on: with two more entries the matrix is smaller.",
+            "Compressed sparse row (CSR) is smallest here. With two more entries, the adjacency matrix is smaller.",
             graphs.HOUSE,
         ),
-        example("Almost empty", "With fewer entries than nodes, the coordinate list wins.", graphs.SCATTERED),
-        example("Complete graph", "Every sparse form is larger than the matrix.", graphs.complete("ABCDE")),
-        example("Ring of 300", "CSR needs 1,501 numbers where the matrix needs 90,000.", graphs.ring(300)),
+        example(
+            "Almost empty",
+            "With fewer entries than nodes, the coordinate list is smallest.",
+            graphs.SCATTERED,
+        ),
+        example(
+            "Complete graph",
+            "This graph is dense, so every sparse representation is larger than the adjacency matrix.",
+            graphs.complete("ABCDE"),
+        ),
+        example(
+            "Ring of 300",
+            "This graph is sparse: CSR needs 1,501 numbers, but the adjacency matrix needs 90,000.",
+            graphs.ring(300),
+        ),
     ],
     question,
 )

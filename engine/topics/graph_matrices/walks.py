@@ -30,7 +30,7 @@ _MAX_HIGHLIGHTED_EDGES = 400
 
 
 class GraphWalks(GraphProblem):
-    """If `source` or `target` names no node, the node with most links out, or with most walks to it, is chosen."""
+    """If `source` or `target` names no node, the one with the highest out-degree, or the most walks, is chosen."""
 
     kind: Literal["graph_walks"] = "graph_walks"
     length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] = 3
@@ -130,16 +130,21 @@ class WalksTrace(GraphTrace[GraphWalks]):
         line = line_for(entry, entry.value)
         if p > 1:
             mistakes = {
-                "You raised the entry itself to the power. Multiply a row by a column.": self._entry(1, j)
-                ** p
+                (
+                    "Wrong: the entry itself is raised to the power. "
+                    "Right: a matrix product multiplies a row by a column."
+                ): self._entry(1, j) ** p
             }
             line = line_for(entry, written_sum(entry.name, parts, term, 4), mistakes=mistakes)
         if p == 1:
             sentence = "A walk of one edge is an edge, so this is an entry of A."
         elif self.counts[p, j]:
-            sentence = f"Take {counted(p - 1, 'edge')} to a node that links to {end}, and then that link."
+            sentence = (
+                f"Each walk follows {counted(p - 1, 'edge')} to an in-neighbour of {end}, "
+                f"and then the edge to {end}."
+            )
         else:
-            sentence = f"No walk of {counted(p - 1, 'edge')} reaches a node that links to {end}."
+            sentence = f"No walk of {counted(p - 1, 'edge')} reaches an in-neighbour of {end}."
         title = f"Walks of {counted(p, 'edge')} from {start} to {end}."
         highlight = [cell_id(i, j), f"row{i}", f"column{j}", node_id(i), node_id(j), *self._edges_used(p, j)]
         return Working(title, sentence, [line], highlight=highlight)
@@ -170,7 +175,11 @@ class WalksTrace(GraphTrace[GraphWalks]):
             [number + 1],
         )
         repeats = len(set(walk)) < len(walk)
-        sentence = "It repeats a node, so it is a walk but not a path." if repeats else "It is also a path."
+        sentence = (
+            "It repeats a node, so it is a walk but not a path."
+            if repeats
+            else "It repeats no node, so it is also a path."
+        )
         if number + 1 == len(self.walks) < self.counts[-1, self.target]:
             sentence += (
                 f" Only the first {len(self.walks)} walks are listed, so this total is not the whole entry."
@@ -219,8 +228,8 @@ class WalksTrace(GraphTrace[GraphWalks]):
             name for name in (problem.source, problem.target) if name and name not in graph.index
         )
         names = " or ".join(f"“{short(name)}”" for name in missing)
-        others = "another stands" if len(missing) == 1 else "others stand"
-        return f"{text} No node is called {names}, so {others} in." if missing else text
+        others = "another node is" if len(missing) == 1 else "other nodes are"
+        return f"{text} No node is called {names}, so {others} used." if missing else text
 
 
 def solve(problem: GraphWalks) -> WalksTrace:
@@ -253,17 +262,17 @@ KIND = Kind(
     GraphWalks,
     solve,
     [
-        example("Five nodes", "Three walks lead from A to D. Step on to follow each.", graphs.HOUSE),
+        example("Five nodes", "Three walks lead from A to D. Step forward to follow each one.", graphs.HOUSE),
         example(
             "Walks, not paths",
-            "Three walks of three edges lead from C to D, and not one is a path.",
+            "Three walks of three edges lead from C to D, and none of them is a path.",
             graphs.KITE,
             source="C",
             target="D",
         ),
         example(
             "Triangles",
-            "The diagonal of A³ counts each triangle at a node twice, once each way round.",
+            "The diagonal of A³ counts each triangle at a node twice, once in each direction.",
             graphs.KITE,
             source="C",
             target="C",

@@ -49,7 +49,9 @@ def degree_line(graph: Graph, i: int) -> Line:
     count = written_sum(
         head.name, np.ones(len(joined)), lambda k: entry_symbol(graph, "S", i, joined[k], 1), 5
     )
-    mistake = "You counted the edges out. The Laplacian counts neighbours in either direction."
+    mistake = (
+        "Wrong: only outgoing edges are counted. Right: the degree counts neighbours in both directions."
+    )
     return line_for(
         head, count, [laplacian_id(i, i)], {mistake: links_out_symbol(graph, i)} if graph.directed else {}
     )

@@ -10,12 +10,12 @@ import numpy as np
 from engine.graphs.graph import GraphTrace, cell_id, node_id
 from engine.graphs.graph_working import MAX_HIGHLIGHTED, line_for, node_ids, picked_nodes, written_sum
 from engine.numbers import Floats
-from engine.working import Line, Symbol, Working
+from engine.working import Constant, Line, Symbol, Working
 
 from .algorithm import scores_from_hubs
 from .eigenspace import Eigenspace, eigenspace
 from .model import AUTHORITY, HUB, NORM_POWERS, NOUNS, SIDES, HitsProblem
-from .working import EFFECT_OF_NORM, HitsLines, best_of_each, link_sums, not_unique
+from .working import EFFECT_OF_NORM, WRONG_WAY, HitsLines, best_of_each, link_sums, not_unique
 
 PROJECTION_STEP, HUB_STEP, AUTHORITY_STEP = 2, 3, 4
 
@@ -67,7 +67,13 @@ class DecompositionTrace(GraphTrace[HitsProblem]):
             head.name, left * right, lambda t: A(i, shared[t], left[t]) * A(j, shared[t], right[t]), 4
         )
         highlight = [cell_id(i, j), *self.lines.highlight(HUB, i), *self.lines.highlight(HUB, j)]
-        return line_for(head, terms, highlight)
+        sources = np.intersect1d(self.lines.links(AUTHORITY, i)[0], self.lines.links(AUTHORITY, j)[0])
+        cause = (
+            "Wrong: AᵀA is used, which counts shared in-neighbours. Right: AAᵀ counts shared out-neighbours."
+        )
+        return line_for(
+            head, terms, highlight, {} if self.graph.weighted else {cause: Constant(len(sources))}
+        )
 
     def _eigenvector_step(self, step: int, i: int) -> Working:
         row = self.row_of_m(i)
@@ -75,7 +81,8 @@ class DecompositionTrace(GraphTrace[HitsProblem]):
             partner = int(np.where(np.arange(len(row)) == i, 0, row).argmax())
             return Working(
                 "M = AAᵀ.",
-                "One iteration multiplies the hubs by M. Without weights, M(i, j) counts the nodes that both link to.",
+                "One iteration multiplies the hub scores by M. "
+                "Without weights, M(i, j) counts the nodes that both i and j link to.",
                 [self._m_line(i, j) for j in dict.fromkeys([i, partner])],
             )
         ends = np.flatnonzero(row)
@@ -85,7 +92,8 @@ class DecompositionTrace(GraphTrace[HitsProblem]):
         highlight = [cell_id(i, j) for j in ends[:MAX_HIGHLIGHTED]]
         return Working(
             "The dominant eigenvector.",
-            "A solver finds the u of length 1 with Mu = λu and the largest λ. One row of that equation checks it.",
+            "A solver finds the largest eigenvalue λ₁, and its eigenvector u of length 1. "
+            "One row of Mu = λ₁u checks the result.",
             [Line("λ@", r"\lambda_1", product / self._u(i), self.eigenvalue, highlight=[*highlight, "top"])],
         )
 
@@ -94,10 +102,13 @@ class DecompositionTrace(GraphTrace[HitsProblem]):
         highlight = [*self.lines.highlight(HUB, i), "top"]
         sigma = Line("σ@", r"\sigma_1", product / self._u(i), self.eigenvalue**0.5, highlight=highlight)
         if step == 0:
-            sentence = "A solver finds u and v of length 1 with Av = σu and the largest σ. One row checks it."
+            sentence = (
+                "The singular value decomposition (SVD) gives the largest singular value σ₁, "
+                "and vectors u and v of length 1. One row of Av = σ₁u checks the result."
+            )
             return Working("A = UΣVᵀ.", sentence, [sigma])
         return Working(
-            "The link to eigenvectors.",
+            "The SVD and the eigenvectors.",
             "AAᵀ = UΣ²Uᵀ and AᵀA = VΣ²Vᵀ, so u and v are their dominant eigenvectors, with the same eigenvalue.",
             [Line("λ@", r"\lambda_1", sigma**2, self.eigenvalue, highlight=["top"])],
         )
@@ -114,6 +125,11 @@ class DecompositionTrace(GraphTrace[HitsProblem]):
         head = self.lines.unscaled(HUB, node, self.unscaled[HUB, node])
         return [c, line_for(head, c * self._u(node), [node_id(node)])]
 
+    def _authority_sum(self, node: int) -> Line:
+        head = self.lines.unscaled(AUTHORITY, node, self.unscaled[AUTHORITY, node])
+        terms, wrong_way = (self.lines.link_sum(side, node, self.scores[HUB], "h") for side in SIDES)
+        return line_for(head, terms, self.lines.highlight(AUTHORITY, node), {WRONG_WAY[AUTHORITY]: wrong_way})
+
     def _scaling(self, side: int, node: int) -> Working:
         unscaled = self.unscaled[side]
         norm = self.problem.norm_of(unscaled)
@@ -121,13 +137,11 @@ class DecompositionTrace(GraphTrace[HitsProblem]):
             self.lines.norm_line(side, unscaled, norm),
             self.lines.scaled_line(side, node, self.scores[side, node], norm),
         ]
-        sentence = f"The projection is scaled so that {EFFECT_OF_NORM[self.problem.norm]}."
+        sentence = f"The projection is normalised, so that {EFFECT_OF_NORM[self.problem.norm]}."
         if side == AUTHORITY:
-            head = self.lines.unscaled(side, node, unscaled[node])
-            terms = self.lines.link_sum(side, node, self.scores[HUB], "h")
-            lines.insert(0, line_for(head, terms, self.lines.highlight(side, node)))
-            same = " That is v, rescaled." if self.method == "svd" and self.space.repeats == 1 else ""
-            sentence = f"The authorities are Aᵀh, scaled in the same way.{same}"
+            lines.insert(0, self._authority_sum(node))
+            same = " They are a multiple of v." if self.method == "svd" and self.space.repeats == 1 else ""
+            sentence = f"The authority scores are Aᵀh, normalised in the same way.{same}"
         return Working(f"The {NOUNS[side]} score of {self.graph.label(node)}.", sentence, lines)
 
     def working(self, step: int) -> Working:
@@ -137,19 +151,22 @@ class DecompositionTrace(GraphTrace[HitsProblem]):
         if step > PROJECTION_STEP:
             side = HUB if step == HUB_STEP else AUTHORITY
             return self._scaling(side, best[side])
-        sentence = "The iteration keeps the part of its all-ones start that lies along u: that is cu, with c = u · 1."
+        sentence = (
+            "The iteration starts from a vector of ones, and tends to the direction of its projection onto u. "
+            "That projection is cu, with c = u · 1."
+        )
         if self.space.repeats > 1:
             sentence = (
-                f"{self.space.repeats:,} separate groups of hubs tie for λ₁, each with a u of its own, so the answer "
-                "is not unique. From all ones, each gets cu with its own c = u · 1."
+                f"{self.space.repeats:,} separate groups of hubs have the same λ₁, each with its own u, so the answer "
+                "is not unique. Starting from a vector of ones, each group gets cu, with its own c = u · 1."
             )
-        return Working("Project the start.", sentence, self._projection(best[HUB]))
+        return Working("Project the starting vector.", sentence, self._projection(best[HUB]))
 
     def pick(self, item: str, step: int) -> Working:
         places = picked_nodes(item, self.graph.n)
         if len(places) == 1:
             return self._scaling(AUTHORITY if step >= AUTHORITY_STEP else HUB, places[0])
-        sentence = "Each node that both link to adds the product of the two weights."
+        sentence = "Each shared out-neighbour adds the product of the two weights."
         return Working("An entry of M = AAᵀ.", sentence, [self._m_line(*places[:2])])
 
     def results(self) -> Mapping[str, Any]:

@@ -86,5 +86,6 @@ def _sparse_eigenvector(graph: Graph) -> Floats:
         return eigsh(M, 1, which="LA", v0=np.ones(graph.n), maxiter=restarts, rng=0)[1][:, 0].real
     except ArpackError:
         raise InputError(
-            "graph", "its largest eigenvalues lie too close together to be told apart in the time allowed"
+            "graph",
+            "its largest eigenvalues are so close together that the solver cannot separate them in the time allowed",
         ) from None

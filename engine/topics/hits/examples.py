@@ -3,6 +3,7 @@
 from engine.graphs.examples import drawn
 
 GUIDES = drawn("AC AD AE BD BE CD", A=(12, 14), B=(12, 90), C=(62, 2), D=(92, 50), E=(62, 98))
+TWO_HUBS = drawn("AC AD AE BD BE", A=(12, 14), B=(12, 90), C=(62, 2), D=(92, 50), E=(62, 98))
 SIX_PAGES = drawn(
     "13 15 21 35 54 53 65",
     directed=True,

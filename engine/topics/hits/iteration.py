@@ -24,14 +24,14 @@ from engine.working import Expression, Line, Working
 
 from .eigenspace import eigenspace, split_into_groups
 from .model import AUTHORITY, HUB, LETTERS, NORMS, NOUNS, SIDES, STARTING_SIDES, Hits
-from .working import EFFECT_OF_NORM, HitsLines, best_of_each, link_sums, not_unique
+from .working import EFFECT_OF_NORM, WRONG_WAY, HitsLines, best_of_each, link_sums, not_unique
 
 _MAX_EXERCISE_NODES, _MAX_EXERCISE_ITERATIONS = 6, 3
 _DIVISIONS_PER_STEP = 3
 _INSTRUCTIONS = {
     "authorities_first": "Find the authority sums ã first, and then the hub sums h̃ from the new authority scores a.",
     "hubs_first": "Find the hub sums h̃ first, and then the authority sums ã from the new hub scores h.",
-    "simultaneous": "Find both the authority sums ã and the hub sums h̃ from the scores of the iteration before.",
+    "simultaneous": "Find both the authority sums ã and the hub sums h̃ from the scores of the previous iteration.",
 }
 
 
@@ -116,16 +116,10 @@ class HitsIterationTrace(GraphTrace[Hits]):
         head = lines.unscaled(side, node, history[k][side, node] * self.norm(k, side), k)
         mistakes: dict[str, Expression] = {}
         if len(given) <= _MAX_EXERCISE_NODES:
-            wrong_way = (
-                "An authority sums over the links in, not out.",
-                "A hub sums over the links out, not in.",
-            )
-            mistakes[wrong_way[side]] = lines.link_sum(1 - side, node, given, letter, when)
+            mistakes[WRONG_WAY[side]] = lines.link_sum(1 - side, node, given, letter, when)
             if when == k > 1:
-                others = ("hubs", "authorities")[side]
-                mistakes[f"Use the {others} just worked out, not those of the iteration before."] = (
-                    lines.link_sum(side, node, history[k - 1][1 - side], letter, k - 1)
-                )
+                cause = f"Wrong: the previous {NOUNS[1 - side]} scores are used. Right: use those of this iteration."
+                mistakes[cause] = lines.link_sum(side, node, history[k - 1][1 - side], letter, k - 1)
         return line_for(
             head, lines.link_sum(side, node, given, letter, when), lines.highlight(side, node), mistakes
         )
@@ -141,10 +135,10 @@ class HitsIterationTrace(GraphTrace[Hits]):
         name, ends = graph.label(node), listed(graph, self.lines.links(side, node)[0].tolist())
         weighted = ", each times its link's weight" if graph.weighted else ""
         if not ends:
-            return f"{name} has no links {('in', 'out')[side]}, so its {NOUNS[side]} score is 0."
+            return f"{name} has no {('in', 'out')[side]}-neighbours, so its {NOUNS[side]} score is 0."
         age = "old " if self.problem.order == "simultaneous" else "new " * (side == self.sides[1])
-        links = ("is linked to by", "links to")[side]
-        return f"{name} {links} {ends}, so it adds up the {age}{NOUNS[1 - side]} scores there{weighted}."
+        neighbours = f"{('in', 'out')[side]}-neighbours"
+        return f"Add up the {age}{NOUNS[1 - side]} scores of the {neighbours} of {name} ({ends}){weighted}."
 
     def _change(self, k: int) -> Working:
         sides, change = self.starting_sides, float(self.history.changes[k - 1])
@@ -164,17 +158,17 @@ class HitsIterationTrace(GraphTrace[Hits]):
         elif k < self.history.iterations:
             outcome = f"is not yet below the tolerance of {tolerance}, so another iteration follows"
         elif self.history.converged:
-            outcome = "is down to rounding error, so the iteration stops"
+            outcome = "is only rounding error, so the iteration stops"
         else:
-            outcome = "is still above the tolerance, but the limit of work is reached"
-        sentence = f"The {self.problem.starting_scores}' total change Δ {outcome}."
+            outcome = "is still above the tolerance, but the largest allowed number of iterations is reached"
+        sentence = f"The total change Δ in the {self.problem.starting_scores} {outcome}."
         return Working(f"Iteration {k:,} is done.", sentence, [line])
 
     def working(self, step: int) -> Working:
         k, place = self.position(step)
         if k == 0:
             ones = [Line(f"{LETTERS[side]}@0", f"{LETTERS[side]}_0", 1, 1.0) for side in self.starting_sides]
-            return Working("Start.", f"All {self.problem.starting_scores} start with a score of 1.", ones)
+            return Working("Start.", f"All {self.problem.starting_scores} start at 1.", ones)
         (side, action, nodes), graph = self.plan[place], self.graph
         title = f"Iteration {k:,}, {NOUNS[side]} scores."
         match action:
@@ -182,15 +176,18 @@ class HitsIterationTrace(GraphTrace[Hits]):
                 return Working(title, self._about_sum(side, nodes[0]), [self._sum(k, side, nodes[0])])
             case "norm":
                 unlinked = listed(graph, sorted({*range(graph.n)} - {*self.lines.linked[side].tolist()}))
-                zeros = unlinked and f" With no links {('in', 'out')[side]}, the sum is 0 for {unlinked}."
+                zeros = (
+                    unlinked
+                    and f" The sum is 0 for nodes with no {('in', 'out')[side]}-neighbours: {unlinked}."
+                )
                 sentence = f"The {NORMS[self.problem.norm]} is the length of the vector of sums.{zeros}"
                 return Working(title, sentence, [self._norm(k, side)])
             case "divide":
-                sentence = f"Each sum is divided by the norm, so that {EFFECT_OF_NORM[self.problem.norm]}."
+                sentence = f"Normalise the sums: divide each by the norm, so that {EFFECT_OF_NORM[self.problem.norm]}."
                 return Working(title, sentence, [self._scaled(k, side, node) for node in nodes])
             case "whole":
                 lines = [self._sum(k, side, nodes[0]), self._norm(k, side), self._scaled(k, side, nodes[0])]
-                sentence = f"This is the best {NOUNS[side]}'s sum; click a row for another."
+                sentence = f"This sum is for the best {NOUNS[side]}. Click a row to see another."
                 return Working(title, sentence, lines)
         return self._change(k)
 
@@ -210,7 +207,7 @@ class HitsIterationTrace(GraphTrace[Hits]):
         text = (
             f"Work out {counted(iterations, 'iteration')} of HITS on these {graph.n} nodes. Every "
             f"{scores} starts at 1. {_INSTRUCTIONS[self.problem.order]} "
-            f"To get the scores, divide each set of sums by its {NORMS[norm]} ‖·‖, so that "
+            f"To get the scores, normalise: divide each set of sums by its {NORMS[norm]} ‖·‖, so that "
             f"{EFFECT_OF_NORM[norm]}. A subscript gives the iteration. Only some of the sums are asked for."
         )
         steps = [step for step in range(iterations * len(self.plan)) if step == 0 or step % len(self.plan)]

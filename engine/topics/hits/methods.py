@@ -48,6 +48,11 @@ class HitsMethodsTrace(GraphTrace[HitsMethods]):
     def opening_step(self) -> int:
         return 1
 
+    @property
+    def has_other_start(self) -> bool:
+        """Whether the iteration may tend to another dominant eigenvector than the direct methods choose."""
+        return self.problem.order != "authorities_first" and self.eigenvector.space.repeats > 1
+
     def gap(self, scores: Floats) -> float:
         """From the eigenvector's scores, added up over both sides."""
         return distance(scores, self.eigenvector.scores)
@@ -65,22 +70,33 @@ class HitsMethodsTrace(GraphTrace[HitsMethods]):
 
         name = f"gap@{k or 'svd'}"
         terms = written_sum(name, abs(scores - target).ravel(), term, 3)
-        return Line(name, r"\text{gap}_{#}", terms, self.gap(scores), [k or "svd"])
+        return Line(name, r"\text{distance}_{#}", terms, self.gap(scores), [k or "svd"])
 
     def working(self, step: int) -> Working:
         k, space = int(self.iterations[step]), self.eigenvector.space
         if k == 0:
-            sentence = "The gap adds up how far the SVD's scores are from the eigenvector's, a and h."
+            sentence = (
+                "The distance adds up the absolute differences between the scores from the singular "
+                "value decomposition (SVD) and from the eigenvector."
+            )
             if self.svd.space is space:
-                sentence = "On a graph this large one sparse solver gives both, so they cannot differ."
+                sentence = "On a graph this large one sparse solver gives both, so they are equal."
             return Working("The two direct methods.", sentence, [self._gap_line(self.svd.scores, None)])
         lines = [self._gap_line(self.history[k], k)]
-        sentence = "The gap is the distance from the eigenvector's a and h."
-        if space.ratio:
+        sentence = "The distance is measured from the scores a and h that the eigenvector gives."
+        if self.has_other_start:
+            sentence += " It need not tend to 0, because this order of updates starts from other scores."
+        elif space.ratio:
             top = Symbol("λ@", r"\lambda_1", self.eigenvector.eigenvalue)
             second = Symbol("next λ@", r"\lambda_{\text{next}}", space.ratio * top.value)
             lines.append(Line("r@", "r", second / top, space.ratio))
-            sentence += " In the long run each iteration multiplies it by r or less."
+            # Simultaneous updates apply A or Aᵀ once in an iteration, and the other orders apply both.
+            period = (
+                "every two iterations multiply"
+                if self.problem.order == "simultaneous"
+                else "each iteration multiplies"
+            )
+            sentence += f" Eventually, {period} it by r or less."
         return Working(f"Iteration {k:,}.", sentence, lines)
 
     def results(self) -> Mapping[str, Any]:
@@ -96,11 +112,15 @@ class HitsMethodsTrace(GraphTrace[HitsMethods]):
 
     def summary(self) -> str:
         gap = show(max(self.gap(self.history.last), self.gap(self.svd.scores), ROUNDING), 2)
-        stop = "After" if self.history.converged else "Not converged: after"
-        return (
-            f"{stop} {counted(self.history.iterations, 'iteration')} the three methods are within about {gap} in total."
-            + not_unique(self.eigenvector.space.repeats)
+        stop = "After" if self.history.converged or self.problem.iterations else "Not converged: after"
+        text = (
+            f"{stop} {counted(self.history.iterations, 'iteration')} the three "
+            f"methods differ by about {gap} in total."
         )
+        start = (
+            " The eigenvector and the SVD assume that authorities are updated first." * self.has_other_start
+        )
+        return text + not_unique(self.eigenvector.space.repeats) + start
 
 
 def solve(problem: HitsMethods) -> HitsMethodsTrace:
@@ -118,27 +138,32 @@ KIND = Kind(
     HitsMethods,
     solve,
     [
-        _example("Two guides", "The top eigenvalue is far ahead, so the gap closes quickly.", graphs.GUIDES),
         _example(
-            "Close rivals",
-            "The eigenvalues are 4 and 3, so each iteration removes only about a quarter of the gap.",
+            "Two guides",
+            "The dominant eigenvalue is much larger than the next, so the iteration converges quickly.",
+            graphs.GUIDES,
+        ),
+        _example(
+            "Close eigenvalues",
+            "The eigenvalues are 4 and 3, so each iteration removes only about a quarter of the distance.",
             graphs.TWO_GROUPS,
         ),
         _example(
             "Cycle",
-            "All three eigenvalues are 1. Projecting the same start makes the methods agree.",
+            "All three eigenvalues are 1. The methods agree because they use the same starting vector.",
             graphs.CYCLE,
             norm="l1",
         ),
         _example(
             "Two groups tie",
-            "The top eigenvalue repeats, yet every method gives ¼, ¼ and ½.",
+            "The dominant eigenvalue is repeated, but every method gives ¼, ¼ and ½.",
             graphs.TIED,
             norm="l1",
         ),
         _example(
             "Undirected star",
-            "The centre and the tips tie as groups, so hubs and authorities differ.",
+            "The centre and the outer nodes form two groups with the same eigenvalue, "
+            "so hub and authority scores differ.",
             graphs.STAR,
         ),
     ],

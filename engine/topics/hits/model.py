@@ -21,7 +21,7 @@ NORMS = {"l2": "L2 norm", "l1": "L1 norm", "max": "max norm"}
 ORDERS = {
     "authorities_first": "authorities first",
     "hubs_first": "hubs first",
-    "simultaneous": "both at once",
+    "simultaneous": "simultaneous updates",
 }
 STARTING_SIDES = {"authorities_first": [HUB], "hubs_first": [AUTHORITY], "simultaneous": [AUTHORITY, HUB]}
 """The scores that start at 1. They decide all later ones, so their change tells when to stop."""
@@ -33,7 +33,16 @@ _ROUNDING = 4e-15
 
 
 class HitsProblem(GraphProblem):
-    norm: Annotated[Literal["l2", "l1", "max"], Convention("Scale the scores by", NORMS)] = "l2"
+    norm: Annotated[Literal["l2", "l1", "max"], Convention("Normalise the scores by", NORMS)] = "l2"
+    order: Annotated[
+        Literal["authorities_first", "hubs_first", "simultaneous"], Convention("Order of updates", ORDERS)
+    ] = "authorities_first"
+    iterations: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    """Make exactly this many, whatever the tolerance."""
+
+    @property
+    def starting_scores(self) -> str:
+        return " and ".join(NOUNS[side] for side in STARTING_SIDES[self.order]) + " scores"
 
     def require_links(self) -> None:
         self.graph.require_nodes()
@@ -41,21 +50,24 @@ class HitsProblem(GraphProblem):
         if heaviest == 0:
             raise InputError("graph", "has no links, so no node is a hub or an authority; add an edge")
         if heaviest < _MIN_WEIGHT:
-            raise InputError("graph", "every weight is below 10⁻¹⁰⁰, too small to square; scale them up")
+            raise InputError(
+                "graph", "every weight is below 10⁻¹⁰⁰, which is too small to square; use larger weights"
+            )
 
     def norm_of(self, scores: Floats) -> float:
         return float(np.linalg.norm(scores, NORM_POWERS[self.norm]))
 
     def conventions_in_force(self) -> list[str]:
-        return [NORMS[self.norm], "hubs start at 1", "authorities first"]
+        return [NORMS[self.norm], f"{self.starting_scores} start at 1", ORDERS[self.order]]
 
 
 class IteratedHitsProblem(HitsProblem):
     tolerance: Annotated[float, Field(gt=0, le=1)] = 1e-12
 
-    def converge(self, order: str = "authorities_first", iterations: int | None = None) -> History:
+    def converge(self) -> History:
         """No bound on the iterations is known beforehand, so the iteration ends at the limit of work."""
         self.require_links()
+        order, iterations = self.order, self.iterations
         limit = min(_MAX_ITERATIONS, _MAX_VISITS // (self.graph.link_count + self.graph.n))
         if iterations and iterations > limit:
             raise InputError("iterations", f"the limit for this graph is {limit:,}")
@@ -77,17 +89,8 @@ class IteratedHitsProblem(HitsProblem):
 class Hits(IteratedHitsProblem):
     kind: Literal["hits"] = "hits"
     method: Literal["iteration", "eigenvector", "svd"] = "iteration"
-    order: Annotated[
-        Literal["authorities_first", "hubs_first", "simultaneous"], Convention("Order of updates", ORDERS)
-    ] = "authorities_first"
-    iterations: Annotated[int, Field(ge=1, le=10_000)] | None = None
-    """Make exactly this many, whatever the tolerance."""
-
-    @property
-    def starting_scores(self) -> str:
-        return " and ".join(("authorities", "hubs")[side] for side in STARTING_SIDES[self.order])
 
     def conventions_in_force(self) -> list[str]:
-        if self.method != "iteration":
+        if self.method == "iteration":
             return super().conventions_in_force()
-        return [NORMS[self.norm], f"{self.starting_scores} start at 1", ORDERS[self.order]]
+        return [NORMS[self.norm], "hub scores start at 1", "authorities first"]

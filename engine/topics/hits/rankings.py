@@ -14,17 +14,19 @@ from engine.graphs.graph import GraphTrace
 from engine.graphs.graph_working import MAX_STEPPED_NODES, line_for, picked_nodes
 from engine.graphs.subgraphs import best_first, places
 from engine.kinds import Kind
-from engine.numbers import Floats, Ints
+from engine.numbers import Floats, Ints, counted
 from engine.trace import Trace
 from engine.working import Line, Working
 
 from . import examples as graphs
 from .direct_methods import DecompositionTrace, decompose
-from .model import LETTERS, SIDES, HitsProblem
+from .iteration import HitsIterationTrace
+from .model import LETTERS, SIDES, Hits, HitsProblem
 from .working import divided, link_sums, not_unique
 
 MEASURES = ("authority", "hub", "PageRank")
 MAX_RANKED = 11
+_SIMULTANEOUS_ITERATIONS = 500
 
 
 class HitsRankings(HitsProblem):
@@ -37,12 +39,18 @@ class RankingsTrace(GraphTrace[HitsRankings]):
     """A step for each node, best authority first. On a large graph, for the best of each ranking."""
 
     hits: DecompositionTrace
+    iterated: HitsIterationTrace | None
+    """Where the number of iterations or the order of updates gives other scores than the eigenvector."""
     pagerank: Trace[Any]
+
+    @property
+    def hits_scores(self) -> Floats:
+        return self.iterated.history.last if self.iterated else self.hits.scores
 
     @cached_property
     def scores(self) -> Floats:
         """A row for each of the measures."""
-        return np.vstack([self.hits.scores, self.pagerank.answer["scores"]])
+        return np.vstack([self.hits_scores, self.pagerank.answer["scores"]])
 
     @cached_property
     def orders(self) -> Ints:
@@ -65,10 +73,12 @@ class RankingsTrace(GraphTrace[HitsRankings]):
     def _hits_line(self, side: int, node: int) -> Line:
         lines = self.hits.lines
         head = lines.symbol(LETTERS[side], node, self.scores[side, node])
-        terms = lines.link_sum(side, node, self.scores[1 - side], LETTERS[1 - side])
-        norm = lines.norm_symbol(
-            side, self.problem.norm_of(link_sums(self.graph, side, self.scores[1 - side]))
-        )
+        k, others = None, self.scores[1 - side]
+        if self.iterated:
+            k = self.iterated.source(self.iterated.history.iterations, side)
+            others = self.iterated.history[k][1 - side]
+        terms = lines.link_sum(side, node, others, LETTERS[1 - side], k)
+        norm = lines.norm_symbol(side, self.problem.norm_of(link_sums(self.graph, side, others)))
         return line_for(head, divided(terms, norm), lines.highlight(side, node))
 
     def _node_working(self, node: int) -> Working:
@@ -80,7 +90,7 @@ class RankingsTrace(GraphTrace[HitsRankings]):
         authority, hub, pagerank = self.places[:, node].tolist()
         return Working(
             f"Node {self.graph.label(node)}.",
-            f"It has place {authority:,} as an authority, {hub:,} as a hub and {pagerank:,} by PageRank.",
+            f"It is in position {authority:,} as an authority, {hub:,} as a hub and {pagerank:,} by PageRank.",
             lines,
         )
 
@@ -91,7 +101,8 @@ class RankingsTrace(GraphTrace[HitsRankings]):
         return self._node_working(picked_nodes(item, self.graph.n)[0])
 
     def results(self) -> Mapping[str, Any]:
-        return {**self.hits.results(), "pagerank": self.pagerank.answer["scores"], "places": self.places}
+        scores = dict(zip(("authorities", "hubs", "pagerank"), self.scores, strict=True))
+        return {**self.hits.results(), **scores, "places": self.places}
 
     def summary(self) -> str:
         authority, hub, pagerank = (
@@ -99,28 +110,50 @@ class RankingsTrace(GraphTrace[HitsRankings]):
             for order, place in zip(self.orders, self.places, strict=True)
         )
         best = f"Best authority: {authority}. Best hub: {hub}. Highest PageRank: {pagerank}."
+        if self.iterated and self.problem.iterations:
+            return f"{best} HITS stops after {counted(self.problem.iterations, 'iteration')}."
+        if self.iterated and not self.iterated.history.converged:
+            best += " HITS has not converged with this order of updates, so its last iteration is shown."
         return best + not_unique(self.hits.space.repeats)
 
 
 def solve(problem: HitsRankings) -> RankingsTrace:
     hits = decompose(problem, "eigenvector")
     pagerank = kinds.solve({"kind": "pagerank", "graph": problem.graph, "damping": problem.damping})
-    return RankingsTrace(problem, hits, pagerank)
+    iterated = None
+    if problem.iterations or (problem.order != "authorities_first" and hits.space.repeats > 1):
+        # Simultaneous updates may oscillate for ever, so only they get a fixed number of iterations.
+        cap = _SIMULTANEOUS_ITERATIONS if problem.order == "simultaneous" else None
+        run = Hits(
+            graph=problem.graph, norm=problem.norm, order=problem.order, iterations=problem.iterations or cap
+        )
+        iterated = HitsIterationTrace(run, run.converge())
+    return RankingsTrace(problem, hits, iterated, pagerank)
 
 
 KIND = Kind(
     HitsRankings,
     solve,
     [
-        example("Two guides", "The best hub has the lowest PageRank: linking out earns none.", graphs.GUIDES),
+        example(
+            "Two guides",
+            "The best hub has the lowest PageRank, because outgoing links give a node no rank.",
+            graphs.GUIDES,
+        ),
         example(
             "Eleven pages",
-            "C is second by PageRank but has no authority: only B, a poor hub, links to it.",
+            "C is second by PageRank but its authority score is 0, because only B, a poor hub, links to it.",
             ELEVEN,
         ),
         example(
-            "Winner takes all", "H leads by PageRank, but HITS gives its whole group 0.", graphs.TWO_GROUPS
+            "One group dominates",
+            "H has the highest PageRank, but HITS gives 0 to every node in its group.",
+            graphs.TWO_GROUPS,
         ),
-        example("Trap", "D and E trap the surfer and lead by PageRank. HITS prefers C.", TRAP),
+        example(
+            "Trap",
+            "No link leaves D and E, so they have the highest PageRank. The best authority is C.",
+            TRAP,
+        ),
     ],
 )

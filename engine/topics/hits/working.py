@@ -1,6 +1,7 @@
 """The lines of working and the sentences that all methods of HITS share."""
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +28,10 @@ EFFECT_OF_NORM = {
     "l1": "the scores add up to 1",
     "max": "the largest score is 1",
 }
+WRONG_WAY = (
+    "Wrong: an authority score sums over the out-neighbours. Right: it sums over the in-neighbours.",
+    "Wrong: a hub score sums over the in-neighbours. Right: it sums over the out-neighbours.",
+)
 divided = Operator(r"#1 \,/\, #2", operator.truediv, binds=PRODUCT, needs=(PRODUCT, POWER))
 """On one line, since several fractions would leave little room for the picture."""
 
@@ -41,7 +46,11 @@ def best_of_each(graph: Graph, scores: Floats) -> str:
 
 
 def not_unique(repeats: int) -> str:
-    return f" Not unique: the top eigenvalue occurs {repeats:,} times." if repeats > 1 else ""
+    return (
+        f" The scores are not unique: the dominant eigenvalue occurs {repeats:,} times."
+        if repeats > 1
+        else ""
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,20 +109,26 @@ class HitsLines:
         return Symbol(name, rf"\text{{‖}}{tex}_{{#}}\text{{‖}}", float(value), [k])
 
     def norm_line(self, side: int, sums: Floats, value: float, k: int | None = None) -> Line:
-        head, nodes, norm = self.norm_symbol(side, value, k), self.linked[side], self.problem.norm
-        values = sums[nodes]
+        head, nodes = self.norm_symbol(side, value, k), self.linked[side]
+        return self.norm_of_terms(
+            head, sums[nodes], lambda i: self.unscaled(side, nodes[i], sums[nodes[i]], k)
+        )
 
-        def term(i: int) -> Expression:
-            return self.unscaled(side, nodes[i], values[i], k)
-
+    def norm_of_terms(self, head: Symbol, values: Floats, term: Callable[[int], Expression]) -> Line:
+        norm = self.problem.norm
         mistakes: dict[str, Expression] = {}
         if norm == "l2":
             squares = written_sum(head.name, values**2, lambda i: term(i) ** 2, 5)
-            expression, mistakes = sqrt(squares), {"The L2 norm is the square root of that sum.": squares}
+            expression, mistakes = (
+                sqrt(squares),
+                {
+                    "Wrong: the L2 norm is the sum of the squares. Right: it is the square root of that sum.": squares
+                },
+            )
         elif norm == "l1":
             expression = written_sum(head.name, values, term, 5)
         else:
-            terms = [*map(term, top_nodes(values / value, 5).tolist())]
+            terms = [*map(term, top_nodes(values / head.value, 5).tolist())]
             expression = function(r"\max", lambda *sums: max(sums), len(terms))(*terms)
         return line_for(head, expression, mistakes=mistakes)
 

@@ -1,7 +1,7 @@
 """PageRank: the ranks p for which  p = cWp + (1 − c)v.
 
-W[i, j] is the probability of following a link from node j to node i. The damping c is the probability of
-following a link at all. Otherwise the surfer jumps, and lands on node i with probability v[i], usually 1/n.
+W[i, j] is the probability of following a link from node j to node i. The damping factor c is the probability of
+following a link at all. Otherwise the surfer jumps, and goes to node i with probability v[i], usually 1/n.
 The ranks add up to 1. Some books multiply them all by n, so that their `total` is n.
 """
 
@@ -20,7 +20,7 @@ Distribution = tuple[Sequence[int], Sequence[float]]  # nodes, and the running t
 def transition_matrix(A: Floats, d: Floats, u: Floats | None) -> Floats:
     """W = AᵀD⁻¹, where D holds the out-degrees d.
 
-    The column of a node with no links out is u. Without a u, such a node links to itself.
+    The column of a dangling node is u. Without a u, such a node links to itself.
     """
     W = A.T / np.where(d > 0, d, 1)
     if u is None:
@@ -40,7 +40,7 @@ def iterate(W: Floats, c: float, v: Floats, total: int = 1) -> Iterator[Floats]:
 
 def iteration_bound(c: float, epsilon: float) -> int:
     """⌈log_c(ε/2)⌉ + 1 iterations reach the accuracy ε on any graph, if c < 1."""
-    return math.ceil(math.log(max(epsilon / 2, 1e-300), c)) + 1 if c > 0 else 2
+    return math.ceil(round(math.log(max(epsilon / 2, 1e-300), c), 9)) + 1 if c > 0 else 2
 
 
 def by_inversion(
@@ -51,6 +51,23 @@ def by_inversion(
     inverse = invert(M).clip(0)  # an entry below 0 can only be rounding error
     p = (1 - c) * inverse @ v
     return p, M, inverse
+
+
+def determinant(M: Floats) -> Any:
+    """det M = Σⱼ M[0, j] · cofactor(0, j). Only for a small M: the work grows like n!."""
+    return sum(M[0, j] * cofactor(M, 0, j) for j in range(len(M)) if M[0, j]) if len(M) else 1
+
+
+def cofactor(M: Floats, i: int, j: int) -> Any:
+    """(−1)ⁱ⁺ʲ times the determinant of the minor, which is M without row i and column j."""
+    minor = np.delete(np.delete(M, i, axis=0), j, axis=1)
+    return (-1) ** (i + j) * determinant(minor)
+
+
+def by_cofactors(M: Floats) -> Floats:
+    """M⁻¹[i, j] = cofactor(j, i) / det M"""
+    n = len(M)
+    return np.array([[cofactor(M, j, i) for j in range(n)] for i in range(n)], M.dtype) / determinant(M)
 
 
 def gauss_jordan(M: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Simplified PageRank, pₖ = Wpₖ₋₁, compared with damped PageRank, whose error is at most 2cᵏ."""
+"""Simplified PageRank, pₖ = Wpₖ₋₁, compared with classic PageRank, whose error is at most 2cᵏ."""
 
 import math
 from collections.abc import Mapping
@@ -10,27 +10,34 @@ import numpy as np
 from pydantic import Field
 
 from engine import progress
-from engine.graphs.examples import DANGLING_NODE, PERIODIC, TRAP, WEB, example
+from engine.graphs.examples import DANGLING_NODE, PERIODIC, TRAP, WEB, example, random_web
 from engine.graphs.graph import GraphTrace
 from engine.graphs.graph_working import listed, node_symbol, written_sum
 from engine.graphs.history import distance
+from engine.graphs.iteration_bounds import (
+    ROUNDED_DOWN,
+    logarithm_line,
+    random_bound,
+    rounded_down,
+    rounded_up,
+)
 from engine.graphs.subgraphs import top_nodes
 from engine.kinds import Kind
 from engine.numbers import Floats, Ints, counted, show
 from engine.problem import InputError
-from engine.working import Expression, Line, Operator, Symbol, Working
+from engine.trace import Exercise
+from engine.working import Expression, Line, Operator, Symbol, Working, ln
 
 from .algorithm import iteration_bound
 from .markov_chain import MarkovChain
 from .model import MIN_TOLERANCE, PageRankProblem
-from .working import damping_symbol
+from .working import damping_symbol, links_symbol, size_symbol
 
 MAX_FOLLOWED = 40
 _MAX_ITERATIONS = 5_000
 _MAX_VISITS = 5e8
-_CEILING_LOG = Operator(
-    r"\left\lceil\log_{#1}\left(#2\right)\right\rceil", lambda base, x: math.ceil(math.log(x, base))
-)
+_LOG = Operator(r"\log_{#1}\left(#2\right)", lambda base, x: math.log(x, base))
+_HALF = Operator("#1/2", lambda value: value / 2)
 
 
 class PageRankDamping(PageRankProblem):
@@ -41,7 +48,7 @@ class PageRankDamping(PageRankProblem):
 
 @dataclass(frozen=True, eq=False)
 class DampingTrace(GraphTrace[PageRankDamping]):
-    """Step k is iteration k, up to the bound."""
+    """Step k is iteration k, up to the bound. A last step works out the bound."""
 
     chain: MarkovChain
     ranks: Floats
@@ -58,11 +65,11 @@ class DampingTrace(GraphTrace[PageRankDamping]):
 
     @property
     def steps(self) -> int:
-        return len(self.errors)
+        return len(self.errors) + 1
 
     @property
     def bound(self) -> int:
-        return self.steps - 1
+        return len(self.errors) - 1
 
     @property
     def needed(self) -> int:
@@ -71,23 +78,59 @@ class DampingTrace(GraphTrace[PageRankDamping]):
 
     @property
     def guarantees(self) -> Floats:
-        return 2 * self.chain.c ** np.arange(self.steps)
+        return 2 * self.chain.c ** np.arange(self.bound + 1)
 
     def opening_step(self) -> int:
         return min(3, self.bound)
 
     def working(self, step: int) -> Working:
         c, epsilon = damping_symbol(self.chain), Symbol("tolerance", r"\varepsilon", self.problem.tolerance)
-        half = Operator("#1/2", lambda value: value / 2)(epsilon)
-        bound = Line("bound@", "K", _CEILING_LOG(c, half) + 1, self.bound)
+        if step > self.bound:
+            return self._bound_working(c, epsilon)
+        bound = Line("bound@", "K", rounded_up(_LOG(c, _HALF(epsilon))) + 1, self.bound)
         k = Symbol(f"k@{step}", "k", step)
-        guarantee = Line(f"guarantee@{step}", r"\text{guarantee}", 2 * c**k, 2 * self.chain.c**step)
+        guarantee = Line(f"guarantee@{step}", r"\text{error bound}", 2 * c**k, 2 * self.chain.c**step)
         within = "within" if self.errors[step] <= self.problem.tolerance else "above"
         sentence = (
-            f"The simplified ranks add up to {show(self.totals[step])}. The damped ranks' error is {within} "
+            f"The simplified ranks add up to {show(self.totals[step])}. The error of classic PageRank is {within} "
             f"ε = {show(self.problem.tolerance)}."
         )
         return Working(f"Iteration {step:,}.", sentence, [self._error(step), guarantee, bound])
+
+    def _bound_working(self, c: Symbol, epsilon: Symbol) -> Working:
+        not_halved = {
+            "Wrong: the logarithm of ε is taken. Right: ε is first divided by 2.": ln(epsilon) / ln(c)
+        }
+        L = logarithm_line(c, _HALF(epsilon), math.log(epsilon.value / 2, c.value), not_halved)
+        mistakes = {
+            ROUNDED_DOWN: rounded_down(L) + 1,
+            "Wrong: K is the logarithm, rounded up. Right: the bound for PageRank then adds one iteration.": rounded_up(
+                L
+            ),
+        }
+        K = Line("bound@", "K", rounded_up(L) + 1, self.bound, highlight=["bound"], mistakes=mistakes)
+        n, links = size_symbol(self.chain), links_symbol(self.chain)
+        mistakes = {
+            "Wrong: an iteration visits every pair of nodes. Right: it visits each link and each node.": K
+            * n**2
+        }
+        visits = self.bound * (links.value + n.value)
+        work = Line("work@", r"\text{work}", K * (links + n), visits, mistakes=mistakes)
+        sentence = (
+            "L is the logarithm of ε/2 to the base c. K iterations reach the accuracy ε on any graph, and each "
+            "one visits every link and every node once."
+        )
+        return Working("The iteration bound.", sentence, [L, K, work])
+
+    def exercise(self) -> Exercise | None:
+        text = (
+            f"PageRank is found by fixed-point iteration on a graph with n = {counted(self.chain.n, 'node')} and "
+            f"|E| = {counted(self.graph.link_count, 'link')}. The damping factor is c = {show(self.chain.c)}, and the "
+            f"accuracy must be ε = {show(self.problem.tolerance)}. Find L, the logarithm to the base c in the "
+            "iteration bound, before it is rounded. Then find the bound K on the number of iterations. Finally, find "
+            "the work: the total number of visits to links and nodes in K iterations."
+        )
+        return Exercise(text, [], [self.steps - 1])
 
     def _error(self, k: int) -> Line:
         name, error = f"error@{k}", float(self.errors[k])
@@ -109,17 +152,15 @@ class DampingTrace(GraphTrace[PageRankDamping]):
     def summary(self) -> str:
         near_zero = np.flatnonzero(self.simplified_end < 1e-3 / self.chain.n).tolist()
         if self.totals[-1] < 1 - 1e-9:
-            outcome = f"leaks, down to a total of {show(self.totals[-1], 2)}"
+            outcome = f"loses rank, and its total falls to {show(self.totals[-1], 2)}"
         elif near_zero:
             outcome = f"leaves {listed(self.graph, near_zero)} with almost no rank"
         elif self.simplified_change > self.problem.tolerance:
             outcome = "is still changing"
         else:
-            outcome = "converges too"
+            outcome = "also converges"
         needed = counted(self.needed, "iteration")
-        return (
-            f"Simplified PageRank {outcome}. PageRank with jumps needs {needed}; the bound is {self.bound:,}."
-        )
+        return f"Simplified PageRank {outcome}. Classic PageRank needs {needed}; the bound is {self.bound:,}."
 
 
 def solve(problem: PageRankDamping) -> DampingTrace:
@@ -147,29 +188,41 @@ def solve(problem: PageRankDamping) -> DampingTrace:
     return DampingTrace(problem, chain, ranks, followed, simplified, damped, totals, errors, q, change)
 
 
+def question(rng: np.random.Generator, difficulty: int) -> PageRankDamping:
+    damping, tolerance = random_bound(rng, difficulty, share=0.5)
+    return PageRankDamping(graph=random_web(rng, difficulty), damping=damping, tolerance=tolerance)
+
+
 KIND = Kind(
     PageRankDamping,
     solve,
     [
         example(
-            "Small web", "Without jumps all rank moves to A, B and C. With them every node keeps some.", WEB
+            "Small web",
+            "Without damping, all the rank moves to A, B and C. With damping, every node has some rank.",
+            WEB,
         ),
         example(
-            "Dangling node", "Whatever reaches D is lost, so the simplified ranks fade to 0.", DANGLING_NODE
+            "Dangling node",
+            "D has no outgoing links. The rank that reaches it is lost, so the simplified ranks tend to 0.",
+            DANGLING_NODE,
         ),
         example(
-            "Trap", "Without jumps, D and E collect all the rank. Jumps return some to the other nodes.", TRAP
+            "Trap",
+            "No link leaves D and E, so without damping they get all the rank. Jumps return some to the other nodes.",
+            TRAP,
         ),
         example(
             "Periodic",
-            "The simplified ranks oscillate for ever. The damped error shrinks by exactly c each time.",
+            "The simplified ranks oscillate for ever. With damping, each iteration multiplies the error by exactly c.",
             PERIODIC,
         ),
         example(
-            "Damping c near 1",
-            "With fewer jumps it converges far more slowly: the bound rises to 195.",
+            "Damping factor near 1",
+            "With fewer jumps the iteration converges much more slowly: the bound rises to 195.",
             PERIODIC,
             damping=0.95,
         ),
     ],
+    question,
 )

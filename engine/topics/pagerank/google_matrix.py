@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from engine.graphs.examples import DANGLING_NODE, TRAP, WEB, WEIGHTED, example, random_web
-from engine.graphs.graph import MAX_DENSE_NODES, Graph, GraphTrace, cell_id, edge_id, node_id
+from engine.graphs.examples import DANGLING_NODE, TRAP, WEB, WEIGHTED, example, random_web, two_nodes
+from engine.graphs.graph import MAX_DENSE_NODES, GraphTrace, cell_id, edge_id, node_id
 from engine.graphs.graph_working import MAX_HIGHLIGHTED, listed, picked_nodes
 from engine.kinds import Kind
 from engine.numbers import Floats, Ints, show
@@ -15,14 +15,9 @@ from engine.trace import Exercise, Given
 from engine.working import Working
 
 from .model import PageRankProblem
-from .working import Entries, dangling_rule, degree_name
+from .working import Entries, dangling_rule, degree_name, source_id
 
 MATRICES = "ADWG"
-
-
-def source_id(row: int, column: int) -> str:
-    """Highlights an entry of the matrix from which the current one is made."""
-    return f"source{row}-{column}"
 
 
 class GoogleMatrix(PageRankProblem):
@@ -69,7 +64,8 @@ class GoogleMatrixTrace(GraphTrace[GoogleMatrix]):
         if matrix == "A":
             title = f"Adjacency matrix, row {name}."
             sentence = (
-                f"Node {name} links to {listed(graph, targets) or 'nothing'}. A row holds a node's links out."
+                f"Node {name} links to {listed(graph, targets) or 'no node'}. "
+                "Each row holds one node's outgoing links."
             )
             lines = [entries.adjacency(j, i) for i in others]
             highlight += [cell_id(j, i) for i in shown]
@@ -77,25 +73,31 @@ class GoogleMatrixTrace(GraphTrace[GoogleMatrix]):
             title, lines = f"Out-degree of node {name}.", [entries.degree(j)]
             sentence = f"Add up row {name} of the adjacency matrix."
             if not targets:
-                sentence = f"Node {name} is dangling: its row is all zeros."
+                sentence = f"{name} is a dangling node: it has no outgoing links, so its row is all zeros."
             highlight += [source_id(j, i) for i in shown]
         elif matrix == "W":
             title, lines = f"Transition matrix, column {name}.", [entries.transition(i, j) for i in others]
             if targets:
                 sentence = (
-                    f"Row {name} of the adjacency matrix, divided by its sum, becomes a column with sum 1."
+                    f"Row {name} of the adjacency matrix, divided by its sum, "
+                    f"gives the probability of each move from {name} in the Markov chain."
                 )
             elif chain.keeps_rank(j):
-                sentence = f"Node {name} is dangling and keeps its rank, so its own row gets the 1."
+                sentence = (
+                    f"{name} is a dangling node that keeps its rank, so its column has 1 on the diagonal."
+                )
             elif not chain.leaks:
                 column = "the teleport vector v" if chain.spreads_by_v else "filled with 1/n"
-                sentence = f"Node {name} is dangling, so its column is {column}."
+                sentence = f"{name} is a dangling node, with no outgoing links, so its column is {column}."
             else:
-                sentence = f"Node {name} is dangling and its column stays 0, so W is not column-stochastic."
+                sentence = f"{name} is a dangling node and its column stays 0, so W is not column-stochastic."
             highlight += [source_id(j, i) for i in shown] + [cell_id(i, j) for i in shown]
         else:
             title, lines = f"Google matrix, column {name}.", [entries.google(i, j) for i in others]
-            sentence = f"From node {name} the surfer follows W with probability c, and otherwise jumps."
+            sentence = (
+                f"From {name}, a random surfer follows a link with probability c, "
+                "and jumps with probability 1 − c."
+            )
             highlight += [source_id(i, j) for i in shown] + [cell_id(i, j) for i in shown]
         return Working(title, sentence, lines, highlight=highlight)
 
@@ -107,10 +109,10 @@ class GoogleMatrixTrace(GraphTrace[GoogleMatrix]):
             f"These n = {chain.n} nodes have the adjacency matrix A, with a row for each source. Find the values asked "
             f"for: out-degrees {degree_name(self.graph)}, entries of the transition matrix W, "
             "and entries of the Google matrix G with "
-            f"damping c = {show(chain.c)}. W(i, j) and G(i, j) are for a move from node j to node i."
+            f"the damping factor c = {show(chain.c)}. W(i, j) and G(i, j) are for a move from node j to node i."
         )
         if len(chain.graph.dangling):
-            text += f" The rank of a node with no links out is {dangling_rule(chain)}."
+            text += f" The rank of a dangling node, which has no outgoing links, is {dangling_rule(chain)}."
         rows = [[name, *row] for name, row in zip(nodes, entries.A.tolist(), strict=True)]
         givens = [Given("Adjacency matrix", ["from", *nodes], rows)]
         if not chain.uniform:
@@ -132,8 +134,8 @@ class GoogleMatrixTrace(GraphTrace[GoogleMatrix]):
         chain = self.entries.chain
         if chain.leaks:
             dangling = listed(chain.graph, chain.graph.dangling.tolist())
-            return f"Rank leaks at {dangling}: the column of W for a dangling node adds up to 0, not 1."
-        return "Every column of W and of G adds up to 1."
+            return f"Rank is lost at {dangling}: the column of W for a dangling node adds up to 0, not 1."
+        return "W and G are column-stochastic: no entry is negative, and every column adds up to 1."
 
 
 def solve(problem: GoogleMatrix) -> GoogleMatrixTrace:
@@ -141,12 +143,10 @@ def solve(problem: GoogleMatrix) -> GoogleMatrixTrace:
 
 
 def question(rng: np.random.Generator, difficulty: int) -> GoogleMatrix:
-    """The easiest has two nodes, and a loop makes the two columns differ."""
+
     if difficulty > 1:
         return GoogleMatrix(graph=random_web(rng, difficulty), damping=0.8 if difficulty == 2 else 0.85)
-    a, b = map(str, rng.permutation(["X", "Y"]))
-    graph = Graph(nodes=("X", "Y"), edges=((a, a), (a, b), (b, str(rng.choice([a, b])))))
-    return GoogleMatrix(graph=graph, damping=int(rng.integers(4, 10)) / 10)
+    return GoogleMatrix(graph=two_nodes(rng), damping=int(rng.integers(4, 10)) / 10)
 
 
 KIND = Kind(
@@ -156,18 +156,22 @@ KIND = Kind(
         example("Small web", "Each row of A becomes a column of W. Click any entry for its working.", WEB),
         example(
             "Dangling node",
-            "Node D has no links out, so its column of W is filled with 1/4.",
+            "Node D has no outgoing links, so its column of W is filled with 1/4.",
             DANGLING_NODE,
             dangling="teleport",
         ),
         example(
-            "Dangling node, leaking",
-            "With node D's column left empty, W is not column-stochastic.",
+            "Dangling node, rank lost",
+            "The column of node D is all zeros, so W is not column-stochastic.",
             DANGLING_NODE,
             dangling="leak",
         ),
-        example("Trap", "W has no way out of D and E, but no entry of G is 0.", TRAP),
-        example("Weighted links", "d adds up weights, so node A's column of W holds 3/4 and 1/4.", WEIGHTED),
+        example("Trap", "No link leaves the trap formed by D and E, but no entry of G is 0.", TRAP),
+        example(
+            "Weighted links",
+            "The out-degree d is a sum of weights, so the column of W for node A holds 3/4 and 1/4.",
+            WEIGHTED,
+        ),
     ],
     question,
 )

@@ -73,11 +73,14 @@ class LinksIn:
         extras = ["the dangling rank s"] * bool(len(chain.spreading_nodes) and chain.u[self.node])
         extras += ["the jumps"] * bool(chain.c < 1 and chain.v[self.node])
         extra = f"its share of {' and of '.join(extras)}" if extras else ""
-        keeps = " With no links out, it also keeps its own rank." * chain.keeps_rank(self.node)
+        keeps = " It is a dangling node, so it also keeps its own rank." * chain.keeps_rank(self.node)
         if not len(self.weights):
-            return f"Nothing links to {name}, so it gets {'only ' + extra if extra else 'no rank'}.{keeps}"
+            return (
+                f"{name} has no in-neighbours, so it gets {'only ' + extra if extra else 'no rank'}.{keeps}"
+            )
         sources = listed(chain.graph, self.sources[: len(self.weights)])
-        return f"{name} collects rank from {sources}{extra and ', plus '}{extra}.{keeps}"
+        neighbours = "its in-neighbour" + "s" * (len(self.weights) > 1)
+        return f"{name} receives rank from {neighbours} {sources}{extra and ', plus '}{extra}.{keeps}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,23 +167,29 @@ class IterationTrace(RankTrace):
         rank = line_for(self._rank(k, node), c * inflow + links.jumps, [node_id(node)])
         if k <= _MAX_EXERCISE_ITERATIONS and chain.n <= _MAX_EXERCISE_NODES:  # only exercises are marked
             jumps: dict[str, Expression] = {
-                "The jumping rank, 1 − c, must be shared among the nodes.": c * inflow + (1 - c)
+                "Wrong: each node gets the whole of 1 − c. Right: 1 − c is shared among the nodes.": c
+                * inflow
+                + (1 - c)
             }
             if chain.total > 1:
                 jumps = {
-                    "The ranks add up to n, so the jumps bring n times as much.": c * inflow
+                    "Wrong: the jump term is for ranks that add up to 1. Right: here it is n times as large.": c
+                    * inflow
                     + links.jumps / size_symbol(chain)
                 }
             rank.mistakes = jumps | {
-                "What comes along the links must be multiplied by c.": inflow + links.jumps
+                "Wrong: the incoming rank is not damped. Right: it is multiplied by the damping factor c.": inflow
+                + links.jumps
             }
             inflow.mistakes = mistakes = {}
             if sources:
-                mistakes["Each rank must be shared among its node's links out."] = summed(
-                    lambda i: self._rank(k - 1, sources[i])
-                )
+                mistakes[
+                    "Wrong: each in-neighbour passes on its whole rank. Right: its rank is divided by its out-degree."
+                ] = summed(lambda i: self._rank(k - 1, sources[i]))
             if sources and sources[0] < node:
-                mistakes["Use the ranks of the iteration before, not those just worked out."] = summed(
+                mistakes[
+                    "Wrong: ranks from this iteration are used. Right: every sum uses the previous iteration."
+                ] = summed(
                     lambda i: links.share(i, self._rank(k if sources[i] < node else k - 1, sources[i]))
                 )
         return Working(f"Iteration {k:,}, node {links.name}.", links.sentence, [inflow, rank])
@@ -199,7 +208,7 @@ class IterationTrace(RankTrace):
         if k < self.history.iterations:
             return f"The total change Δ is not yet below the tolerance of {tolerance}, so another iteration follows."
         if self.history.converged:
-            return "The bound on the iterations is reached; the change that remains is rounding error."
+            return "The iteration bound is reached. The change that remains is rounding error."
         return "The ranks are still changing. With c = 1 there are no jumps, so they need not converge."
 
     def working(self, step: int) -> Working:
@@ -208,9 +217,12 @@ class IterationTrace(RankTrace):
             chain, from_ones = self.chain, self.chain.total > 1
             start = Line("p@0", "p_0", 1 if from_ones else 1 / size_symbol(chain), chain.total / chain.n)
             dangling = self._dangling_rank(0)
-            sentence = f"Every node begins with {'a rank of 1' if from_ones else 'an equal share'}."
+            sentence = f"Every node begins with {'a rank of 1' if from_ones else 'the same rank, 1/n'}."
             if dangling:
-                sentence += f" s is the rank on dangling nodes, which is {dangling_rule(self.chain)}."
+                sentence += (
+                    " Dangling nodes have no outgoing links. "
+                    f"Their total rank s is {dangling_rule(self.chain)}."
+                )
             return Working("Start.", sentence, [start, *dangling])
         if node < self.chain.n:
             return self._node_working(k, node)
@@ -218,8 +230,10 @@ class IterationTrace(RankTrace):
             lines = [self._change(k), *self._dangling_rank(k)]
             return Working(f"Iteration {k:,} is done.", self._stopping_sentence(k), lines)
         top = self._node_working(k, int(self.order[0]))
-        change = f"All ranks together changed by Δ = {show(self.history.changes[k - 1])}."
-        return Working(top.title, f"{change} This is the top node's sum; click a row for another.", top.lines)
+        change = f"The total change in the ranks is Δ = {show(self.history.changes[k - 1])}."
+        return Working(
+            top.title, f"{change} This sum is for the best node. Click a row to see another.", top.lines
+        )
 
     def pick(self, item: str, step: int) -> Working:
         k = self.position(min(max(step, 1), self.steps - 1))[0]
@@ -233,19 +247,21 @@ class IterationTrace(RankTrace):
         iterations = min(wanted, _MAX_EXERCISE_ITERATIONS, self.history.iterations)
         start = "start at 1 and add up to n" if chain.total > 1 else "start equal"
         text = (
-            f"Work out {counted(iterations, 'iteration')} of PageRank on these n = {chain.n} nodes, with damping "
+            f"Work out {counted(iterations, 'iteration')} of PageRank on these n = {chain.n} nodes, "
+            "with the damping factor "
             f"c = {show(chain.c)}. The ranks p {start}, a subscript gives the iteration, and "
             f"{degree_name(graph)} is the "
-            f"{'total weight of the links out' if graph.weighted else 'out-degree'}."
+            f"{'total weight of the outgoing links' if graph.weighted else 'out-degree'}."
         )
         if not chain.uniform:
             text += " Jumps follow the teleport vector v."
         if len(graph.dangling):
             rank = "rank s" if len(chain.spreading_nodes) else "rank"
-            text += f" The {rank} on nodes with no links out is {dangling_rule(chain)}."
+            text += f" The {rank} of dangling nodes, which have no outgoing links, is {dangling_rule(chain)}."
         spread = ", plus its share of s" if len(chain.spreading_nodes) else ""
         text += (
-            f" For each node i, first find in(i): the rank that its links bring in{spread}, before damping."
+            f" For each node i, first find in(i): the rank that it receives from its in-neighbours{spread}, "
+            "before damping."
         )
         if iterations > 1:
             when = "the first iteration" if iterations == 2 else "each iteration but the last"
@@ -264,7 +280,7 @@ class IterationTrace(RankTrace):
         if not self.history.converged:
             change = show(self.history.changes[-1])
             return f"Not converged after {iterations}: the last one changed the ranks by {change}."
-        return f"{super().summary()} Stops after {iterations}."
+        return f"{super().summary()} The iteration converges after {iterations}."
 
 
 def solve_by_iteration(problem: IteratedProblem) -> IterationTrace:

@@ -110,7 +110,7 @@ class MarkovChain:
             raise InputError(
                 "damping",
                 f"may need {needed:,} iterations, and the limit for this graph is {limit:,}; "
-                "lower the damping or raise the tolerance",
+                "lower the damping factor or raise the tolerance",
             )
         history = record(self.iterates(), needed, _MAX_STORED_NUMBERS, lambda _: tolerance)
         # With c < 1 the bound guarantees the result, even where rounding keeps the change above the tolerance.

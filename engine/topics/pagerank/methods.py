@@ -20,8 +20,8 @@ from engine.working import Line, Symbol, Working
 from .iteration import solve_by_iteration
 from .markov_chain import MarkovChain
 from .model import IteratedProblem
-from .ranks import METHODS
-from .working import size_symbol
+from .ranks import METHOD_NAMES, METHODS
+from .working import links_symbol, size_symbol
 
 
 class PageRankMethods(IteratedProblem):
@@ -66,29 +66,31 @@ class MethodsTrace(GraphTrace[PageRankMethods]):
         if step == len(METHODS):
             lines = [self._gap_line(method) for method in self.scores if method != "iteration"]
             return Working(
-                "Side by side.", "Each gap adds up a method's differences from the iteration.", lines
+                "Comparison.",
+                "Each distance is the sum of the absolute differences from the iteration's ranks.",
+                lines,
             )
         method, n, m, k = list(METHODS)[step], self.chain.n, self.graph.link_count, self.iterations
-        symbols = size_symbol(self.chain), Symbol("m", r"\text{|}E\text{|}", m), Symbol("k", "k", k)
+        symbols = size_symbol(self.chain), links_symbol(self.chain), Symbol("k", "k", k)
         work, stored = operations(*symbols)[method], numbers_stored(*symbols[:2])[method]
         lines = [
             Line(f"operations@{method}", r"\text{operations}", work, operations(n, m, k)[method]),
             Line(f"stored@{method}", r"\text{numbers stored}", stored, numbers_stored(n, m)[method]),
         ]
         sentence = {
-            "iteration": f"{counted(k, 'sweep')} over {counted(m, 'link')} and {counted(n, 'node')}, "
-            "with no dense matrix.",
-            "inversion": "Exact apart from rounding, but the inverse takes n² numbers however few links there are.",
-            "eigenvector": "A full decomposition finds every eigenvector of G, though only one is wanted."
+            "iteration": "Each of the k iterations visits every link and every node once. With n = |V| nodes, "
+            "one iteration takes O(|E| + |V|) time and space.",
+            "inversion": "The result is exact, but the inverse is dense. It takes O(|V|³) time and O(|V|²) space.",
+            "eigenvector": "Finding every eigenvector of the Google matrix takes O(|V|³) time and O(|V|²) space."
             + (
-                " This graph is large, so a sparse solver found just that one."
+                " This graph is large, so a sparse solver found only the dominant one."
                 if n > MAX_DECOMPOSED_NODES
                 else ""
             ),
         }[method]
         if method in self.refusals:
-            sentence = f"Not possible here ({self.refusals[method]})."
-        return Working(f"{method.capitalize()}.", sentence, lines, highlight=[method])
+            sentence = f"This method is not possible here ({self.refusals[method]})."
+        return Working(f"{METHOD_NAMES[method]}.", sentence, lines, highlight=[method])
 
     def _gap_line(self, method: str) -> Line:
         p, other, name = self.scores["iteration"], self.scores[method], f"gap@{method}"
@@ -97,7 +99,7 @@ class MethodsTrace(GraphTrace[PageRankMethods]):
         terms = written_sum(
             name, abs(other - p), lambda i: abs(symbol(letter, i, other[i]) - symbol("p", i, p[i])), 2
         )
-        return Line(name, r"\text{gap}_{#}", terms, self.gap(method), [method], highlight=[method])
+        return Line(name, r"\text{distance}_{#}", terms, self.gap(method), [method], highlight=[method])
 
     def results(self) -> Mapping[str, Any]:
         return {
@@ -113,11 +115,15 @@ class MethodsTrace(GraphTrace[PageRankMethods]):
         gap = max(map(self.gap, self.scores))
         if not self.converged:
             after = counted(self.iterations, "iteration")
-            return f"After {after} the ranks are still {show(gap, 2)} from the direct result, summed over the nodes."
+            return f"After {after} the ranks still differ from the exact ranks by {show(gap, 2)} in total."
         if self.chain.leaks and "eigenvector" in self.scores:
             away = show(self.gap("eigenvector"))
-            return f"Rank leaks, so the eigenvector solves another equation: it is {away} away."
-        who = "All three" if len(self.scores) == len(METHODS) else " and ".join(self.scores).capitalize()
+            return f"Rank is lost, so the eigenvector solves another equation. It differs by {away} in total."
+        who = (
+            "All three methods"
+            if len(self.scores) == len(METHODS)
+            else " and ".join(self.scores).capitalize()
+        )
         return f"{who} agree to within about {show(max(gap, np.finfo(float).eps), 2)}, summed over the nodes."
 
 
@@ -142,26 +148,26 @@ KIND = Kind(
     [
         example(
             "Small web",
-            "Three methods give one vector. On so few nodes inversion is the cheapest.",
+            "All three methods give the same ranks. With so few nodes, inversion needs the fewest operations.",
             WEB,
             tolerance=1e-8,
         ),
         example(
             "Stopping early",
-            "The iteration is only as accurate as its tolerance asks.",
+            "With a large tolerance, the iteration stops before it reaches the exact ranks.",
             ELEVEN,
             tolerance=0.1,
         ),
         example(
-            "Leaking rank",
-            "Iteration and inversion still agree, but the eigenvector is another vector.",
+            "Rank is lost",
+            "Iteration and inversion still agree, but the eigenvector gives different ranks.",
             DANGLING_NODE,
             dangling="leak",
             tolerance=1e-8,
         ),
         example(
             "Periodic, no jumps",
-            "With c = 1 the iteration oscillates and I − W has no inverse. Only the eigenvector is left.",
+            "With c = 1 the iteration oscillates and I − W has no inverse. Only the eigenvector gives a result.",
             PERIODIC,
             damping=1,
             tolerance=1e-8,

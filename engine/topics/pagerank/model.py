@@ -18,19 +18,19 @@ Weight = Annotated[float, Field(ge=0, le=LARGEST)]
 
 MIN_TOLERANCE = 1e-12
 DANGLING = {
-    "teleport": "dangling rank follows the teleport vector",
-    "spread": "dangling rank is spread evenly",
+    "teleport": "a dangling node's rank follows the teleport vector",
+    "spread": "a dangling node's rank is shared equally",
     "self": "a dangling node keeps its rank",
-    "leak": "dangling rank leaks",
+    "leak": "a dangling node's rank is lost",
 }
-DANGLING_TITLE = "A node with no links out"
+DANGLING_TITLE = "Dangling node (no outgoing links)"
 _LATER_FIELDS = {"dangling", "total", "iterations"}
 
 
 class PageRankProblem(GraphProblem):
     damping: Annotated[float, Field(ge=0, le=1)] = 0.85
     teleport: Annotated[dict[Name, Weight], Field(max_length=MAX_NODES)] = {}  # noqa: RUF012
-    """How likely a jump is to land on each node, by name or as a list in the nodes' order. Uniform if empty."""
+    """How likely a jump is to go to each node, by name or as a list in the nodes' order. Uniform if empty."""
     dangling: Annotated[
         Literal["teleport", "spread", "self", "leak"], Convention(DANGLING_TITLE, DANGLING)
     ] = "teleport"
@@ -67,12 +67,12 @@ class PageRankProblem(GraphProblem):
 
     @field_validator("teleport")
     @classmethod
-    def _lands_on_nodes(cls, teleport: dict[str, float], info: ValidationInfo) -> dict[str, float]:
+    def _names_existing_nodes(cls, teleport: dict[str, float], info: ValidationInfo) -> dict[str, float]:
         for name in teleport if "graph" in info.data else ():
             if name not in info.data["graph"].index:
                 raise ValueError(f"no node is called “{short(name, 40)}”")
         if teleport and not any(teleport.values()):
-            raise ValueError("every entry is 0, so a jump has nowhere to land")
+            raise ValueError("every entry is 0, but at least one must be positive")
         return teleport
 
     def teleport_weights(self) -> Floats:
@@ -95,7 +95,7 @@ class PageRankProblem(GraphProblem):
         return {"teleport": _without(self.teleport, {name})}
 
     def conventions_in_force(self) -> list[str]:
-        jumps = "own teleport vector" if self.teleport else "uniform teleportation"
+        jumps = "personalised teleport vector" if self.teleport else "uniform teleportation"
         return [*super().conventions_in_force(), jumps]
 
 
@@ -111,7 +111,7 @@ class IteratedProblem(PageRankProblem):
     """Make exactly this many, whatever the tolerance."""
     total: Annotated[
         Literal["one", "n"],
-        Convention("The ranks add up to", {"one": "ranks sum to 1", "n": "ranks sum to n, from ones"}),
+        Convention("The ranks add up to", {"one": "ranks sum to 1", "n": "ranks start at 1 and sum to n"}),
     ] = "one"
 
     def chain(self) -> MarkovChain:

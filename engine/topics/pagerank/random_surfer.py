@@ -74,7 +74,7 @@ class SurferTrace(GraphTrace[RandomSurfer]):
         rank = node_symbol(self.graph, "p", node, self.ranks[node])
         return [
             line_for(share, visits / Symbol(f"all visits@{t}", r"\text{all visits}", t + 1), [node_id(node)]),
-            Line(f"gap({name})@{t}", r"\text{gap}", share - rank, share.value - rank.value),
+            Line(f"gap({name})@{t}", r"\text{difference}", share - rank, share.value - rank.value),
         ]
 
     def working(self, step: int) -> Working:
@@ -82,25 +82,30 @@ class SurferTrace(GraphTrace[RandomSurfer]):
         name, origin = graph.label(here), graph.label(before)
         lines = self._lines(step, here)
         if step == 0:
-            return Working("Start.", f"The surfer starts at a random node, {name}.", lines)
-        drew, c = f"The draw {self.draws[step]:.4f}", f"c = {show(self.chain.c)}"
+            return Working(
+                "Start.",
+                f"The surfer starts at a random node, {name}. "
+                "Each move depends only on the current node, so the moves form a Markov chain.",
+                lines,
+            )
+        drew, c = f"The random number {self.draws[step]:.4f}", f"c = {show(self.chain.c)}"
         if self.followed_link(step):
             sentence = f"{drew} is below {c}, so the surfer follows a link from {origin} to {name}."
             return Working(f"Move {step:,}.", sentence, lines, highlight=[edge_id(before, here)])
         if self.stayed(step):
-            sentence = f"{drew} is below {c}, but {origin} has no links out, so the surfer stays there."
+            sentence = f"{drew} is below {c}, but {origin} has no outgoing links, so the surfer stays there."
         elif self.draws[step] < self.chain.c:
-            how = (
-                "to a node drawn from the teleport vector" if self.chain.spreads_by_v else "to a random node"
+            how = "to a node chosen by the teleport vector" if self.chain.spreads_by_v else "to a random node"
+            sentence = (
+                f"{drew} is below {c}, but {origin} has no outgoing links. The surfer jumps {how}: {name}."
             )
-            sentence = f"{drew} is below {c}, but {origin} has no links out. The surfer jumps {how}: {name}."
         else:
-            sentence = f"{drew} is not below {c}, so the surfer jumps, and lands on {name}."
+            sentence = f"{drew} is not below {c}, so the surfer jumps to a random node: {name}."
         return Working(f"Move {step:,}.", sentence, lines)
 
     def pick(self, item: str, step: int) -> Working:
         node, step = picked_nodes(item, self.chain.n)[0], min(step, self.steps - 1)
-        sentence = f"Its share of the visits after {counted(step, 'move')}, against its PageRank."
+        sentence = f"Its share of the visits after {counted(step, 'move')} is compared with its PageRank."
         return Working(f"Node {self.graph.label(node)}.", sentence, self._lines(step, node))
 
     def results(self) -> Mapping[str, Any]:
@@ -110,7 +115,7 @@ class SurferTrace(GraphTrace[RandomSurfer]):
     def summary(self) -> str:
         error = show(abs(self.answer["shares"] - self.ranks).sum(), 2)
         ranks = "PageRank" if self.converged else "the average of the iterates, which do not converge,"
-        return f"After {counted(self.problem.moves, 'move')} the visit shares differ from {ranks} by {error} in all."
+        return f"After {counted(self.problem.moves, 'move')} the visit shares differ from {ranks} by {error} in total."
 
 
 def _columns_of_w(chain: MarkovChain) -> list[Distribution]:
@@ -149,14 +154,18 @@ KIND = Kind(
     [
         example("Small web", "The surfer moves at random, and the visit shares approach the ranks.", WEB),
         example("Dangling node", "At D there is no link to follow, so the surfer jumps.", DANGLING_NODE),
-        example("Trap", "Only a jump gets the surfer out of D and E.", TRAP),
+        example("Trap", "The surfer can leave D and E only by a jump.", TRAP),
         example(
             "Trap, no jumps",
-            "With c = 1 there are no jumps: once in, the surfer stays.",
+            "With c = 1 there are no jumps, so the surfer never leaves D and E after entering them.",
             TRAP,
             damping=1,
             seed=3,
         ),
-        example("Eleven pages", "G to K have no links in, so only a jump reaches them.", ELEVEN),
+        example(
+            "Eleven pages",
+            "G to K have no incoming links, so the surfer reaches them only by a jump.",
+            ELEVEN,
+        ),
     ],
 )

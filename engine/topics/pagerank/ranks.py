@@ -7,10 +7,11 @@ import numpy as np
 
 from engine.graphs import examples as graphs
 from engine.graphs.examples import example
-from engine.kinds import Kind
+from engine.kinds import Kind, QuestionType
 from engine.trace import Trace
 
-from .direct_methods import solve_by_eigenvector, solve_by_inversion
+from .eigenvector import solve_by_eigenvector
+from .inversion import solve_by_inversion
 from .iteration import solve_by_iteration
 from .model import IteratedProblem
 
@@ -22,6 +23,11 @@ class PageRank(IteratedProblem):
     method: Literal["iteration", "inversion", "eigenvector"] = "iteration"
 
 
+METHOD_NAMES = {
+    "iteration": "Fixed-point iteration",
+    "inversion": "Matrix inversion",
+    "eigenvector": "Dominant eigenvector",
+}
 METHODS = {
     "iteration": solve_by_iteration,
     "inversion": solve_by_inversion,
@@ -39,6 +45,14 @@ def question(rng: np.random.Generator, difficulty: int) -> PageRank:
     return PageRank(graph=graph, damping=damping, tolerance=_HAND_TOLERANCE, iterations=iterations)
 
 
+def direct_question(method: str, rng: np.random.Generator, difficulty: int) -> PageRank:
+    """Two nodes; three nodes; or three nodes of which one is dangling."""
+    graph = (
+        graphs.two_nodes(rng) if difficulty == 1 else graphs.random_graph(rng, 3, dangling=difficulty == 3)
+    )
+    return PageRank.checked(graph=graph, damping=int(rng.integers(4, 10)) / 10, method=method)
+
+
 _example = partial(example, tolerance=_HAND_TOLERANCE)
 
 KIND = Kind(
@@ -47,41 +61,48 @@ KIND = Kind(
     [
         _example(
             "Small web",
-            "A has one link in and B has three, yet A ranks higher: its link is from C.",
+            "A has one incoming link and B has three, but A ranks higher, "
+            "because its link is from the important node C.",
             graphs.WEB,
         ),
         _example(
             "Dangling node",
-            "D links to nothing, so its rank s is spread over all four nodes.",
+            "D has no outgoing links, so its rank s is shared among all four nodes.",
             graphs.DANGLING_NODE,
         ),
-        _example("Trap", "D and E link only to each other, and end up with most of the rank.", graphs.TRAP),
+        _example("Trap", "D and E link only to each other, so they get most of the rank.", graphs.TRAP),
         _example(
-            "Periodic", "Rank oscillates between the middle and the ends, less each time.", graphs.PERIODIC
+            "Periodic",
+            "Rank oscillates between B and the two ends. Damping makes each oscillation smaller.",
+            graphs.PERIODIC,
         ),
         _example(
             "Periodic, no jumps",
-            "With c = 1 there are no jumps, and the ranks oscillate for ever. Try the eigenvector.",
+            "With c = 1 there are no jumps, and the ranks oscillate for ever. Try the dominant eigenvector.",
             graphs.PERIODIC,
             damping=1,
         ),
         _example(
             "Self-loops",
-            "A loop counts as a link: m passes rank only to itself.",
+            "A self-loop counts as a link: m passes rank only to itself.",
             graphs.SELF_LOOPS,
             damping=0.8,
         ),
-        _example("Weighted links", "A sends three times as much to B as to C.", graphs.WEIGHTED),
-        _example("Eleven pages", "C's single link from B is worth more than all six of E's.", graphs.ELEVEN),
+        _example("Weighted links", "A passes three times as much rank to B as to C.", graphs.WEIGHTED),
+        _example(
+            "Eleven pages",
+            "The single link into C carries more rank than all six links into E.",
+            graphs.ELEVEN,
+        ),
         _example(
             "Personalised",
-            "Every jump lands on F, which raises the ranks of F and E. Nothing reaches D.",
+            "Every jump goes to F, which raises the ranks of F and E. D gets no rank.",
             graphs.WEB,
             teleport={"F": 1},
         ),
         _example(
             "Two iterations from ones",
-            "Every rank starts at 1 and D keeps what it has, so the total stays 4.",
+            "Every rank starts at 1 and the dangling node D keeps its rank, so the total stays 4.",
             graphs.DANGLING_NODE,
             damping=0.8,
             dangling="self",
@@ -97,16 +118,27 @@ KIND = Kind(
         ),
         _example(
             "By inversion",
-            "No iterating: each rank is a scaled row sum of M⁻¹.",
+            "This is the closed form: each rank is a row sum of M⁻¹, multiplied by (1 − c)/n.",
             graphs.WEB,
             method="inversion",
         ),
         _example(
             "As an eigenvector",
-            "The ranks are the fixed point of G: Gp = p.",
+            "The ranks are the dominant eigenvector of the Google matrix G: Gp = p.",
             graphs.WEB,
+            method="eigenvector",
+        ),
+        _example(
+            "Eigenvector by hand",
+            "With three nodes, Gy = y gives two equations with two unknowns.",
+            graphs.SELF_LOOPS,
+            damping=0.8,
             method="eigenvector",
         ),
     ],
     question,
+    more_questions={
+        "inversion": QuestionType("By matrix inversion", partial(direct_question, "inversion")),
+        "eigenvector": QuestionType("By the dominant eigenvector", partial(direct_question, "eigenvector")),
+    },
 )

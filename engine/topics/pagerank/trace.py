@@ -46,7 +46,7 @@ class RankTrace(GraphTrace[IteratedProblem]):
         top = f"Highest PageRank: {top_three(self.graph, self.ranks)}."
         total = float(self.ranks.sum())
         if total == 0:
-            return "All the rank leaks away, so every node ends with 0."
+            return "All the rank is lost at dangling nodes, so every node ends with 0."
         if self.chain.leaks and total < self.chain.total * (1 - 1e-9):
-            return f"{top} Rank leaks, so the total is {show(total)}."
+            return f"{top} Rank is lost at dangling nodes, so the total is {show(total)}."
         return top

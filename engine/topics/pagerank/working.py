@@ -13,12 +13,21 @@ from .markov_chain import MarkovChain
 MAX_SHOWN = 12
 
 
+def source_id(row: int, column: int) -> str:
+    """Highlights an entry of the matrix from which the current one is made."""
+    return f"source{row}-{column}"
+
+
 def damping_symbol(chain: MarkovChain) -> Symbol:
     return Symbol("c", "c", chain.c)
 
 
 def size_symbol(chain: MarkovChain) -> Symbol:
     return Symbol("n", "n", chain.n)
+
+
+def links_symbol(chain: MarkovChain) -> Symbol:
+    return Symbol("m", r"\text{|}E\text{|}", chain.graph.link_count)
 
 
 def teleport_symbol(chain: MarkovChain, node: int) -> Symbol:
@@ -56,8 +65,12 @@ def dangling_share(chain: MarkovChain, node: int, rank: Operand) -> Expression:
 def dangling_rule(chain: MarkovChain) -> str:
     """Finishes a sentence about the rank of a node with no links out."""
     if chain.dangling in ("self", "leak"):
-        return "lost" if chain.dangling == "leak" else "kept, as if by a link from the node to itself"
-    return "shared out by the teleport vector v" if chain.spreads_by_v else "spread evenly over all nodes"
+        return "lost" if chain.dangling == "leak" else "kept, as if the node linked to itself"
+    return (
+        "shared in proportion to the teleport vector v"
+        if chain.spreads_by_v
+        else "shared equally among all nodes"
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +104,9 @@ class Entries:
             self.chain.graph, "W", i, j, exact(value) if exact(value).denominator < 100 else value
         )
 
+    def g(self, i: int, j: int) -> Symbol:
+        return pair_symbol(self.chain.graph, "G", i, j, self.G.item(i, j))
+
     def adjacency(self, i: int, j: int) -> Line:
         return line_for(self._a(i, j), self.A.item(i, j), [cell_id(i, j), edge_id(i, j)])
 
@@ -111,8 +127,13 @@ class Entries:
             )
             return line_for(self.w(i, j), spread, [cell_id(i, j), node_id(j)])
         mistakes = {
-            "W is transposed: its column is the node that the link leaves.": self._a(i, j) / d,
-            "Divide by the out-degree, so that the column adds up to 1.": self._a(j, i),
+            "Wrong: W(i, j) is for the link from i to j. Right: it is for the link from j to i.": self._a(
+                i, j
+            )
+            / d,
+            "Wrong: the entry of A is copied. Right: it is divided by the out-degree of the link's source.": self._a(
+                j, i
+            ),
         }
         return line_for(self.w(i, j), self._a(j, i) / d, [cell_id(i, j), edge_id(j, i)], mistakes)
 
@@ -120,11 +141,11 @@ class Entries:
         c, w = damping_symbol(self.chain), self.w(i, j)
         jump = jump_share(replace(self.chain, total=1), i)  # G holds probabilities, whatever the total
         mistakes = {
-            "The probability of a jump, 1 − c, must be shared among the nodes.": c * w + (1 - c),
-            "W must be multiplied by c.": w + jump,
+            "Wrong: each entry gets the whole of 1 − c. Right: 1 − c is shared among the nodes.": c * w
+            + (1 - c),
+            "Wrong: W is not damped. Right: W is multiplied by the damping factor c.": w + jump,
         }
-        g = pair_symbol(self.chain.graph, "G", i, j, float(self.G[i, j]))
-        return line_for(g, c * w + jump, [cell_id(i, j), edge_id(j, i)], mistakes)
+        return line_for(self.g(i, j), c * w + jump, [cell_id(i, j), edge_id(j, i)], mistakes)
 
     def example_rows(self, j: int) -> list[int]:
         """In column j, the first row with a link and the first without."""

@@ -5,7 +5,7 @@ import numpy as np
 from engine.graphs.examples import drawn
 from engine.graphs.graph import Graph
 
-# The SimRank examples have no node called C, which is the decay.
+# The SimRank examples have no node called C, which is the damping factor.
 SITE = drawn("VW VX WY XY XZ VZ ZV", V=(4, 52), W=(42, 4), X=(48, 40), Y=(94, 18), Z=(74, 98))
 READERS = drawn("CA DA EA DB EB FB", A=(28, 92), B=(72, 92), C=(4, 12), D=(36, 12), E=(64, 12), F=(96, 12))
 TWINS = drawn("XA YA ZA XB YB ZB", A=(30, 90), B=(70, 90), X=(10, 12), Y=(50, 12), Z=(90, 12))
@@ -14,6 +14,7 @@ CHAINS = drawn(
 )
 PATH = drawn("WX XY YZ", directed=False, W=(4, 70), X=(35, 30), Y=(65, 70), Z=(96, 30))
 TRIANGLE = drawn("XY YZ ZX", directed=False, X=(50, 6), Y=(80, 88), Z=(20, 88))
+THREE_PAGES = drawn("XY XZ YZ ZX", X=(50, 6), Y=(80, 88), Z=(20, 88))
 # The example of Jeh and Widom's SimRank paper (2002): a university, two professors and their students.
 UNIVERSITY = {
     "nodes": ["Uni", "PrA", "PrB", "StA", "StB"],

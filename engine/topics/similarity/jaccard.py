@@ -72,7 +72,9 @@ class JaccardTrace(GraphTrace[Jaccard]):
 
     def _size_line(self, node: int) -> Line:
         links, wrong_way = self.links, self._size(self.graph.links_from(node)[0])
-        mistakes = {"I(x) holds the nodes that link to x, not those that x links to.": wrong_way}
+        mistakes = {
+            "Wrong: I(x) is the set of out-neighbours. Right: it holds the nodes that link to x.": wrong_way
+        }
         return line_for(
             links.count_symbol(node), self._size(links.into(node)), links.highlight(node), mistakes
         )
@@ -84,13 +86,17 @@ class JaccardTrace(GraphTrace[Jaccard]):
         both = Line("shared@", r"\left|I(#) \cap I(#)\right|", self._size(shared), len(shared), labels)
         either = Line("in either@", r"\left|I(#) \cup I(#)\right|", first + second - both, len(union), labels)
         both.highlight, either.highlight = node_ids(shared), node_ids(union)
-        either.mistakes = {"A shared neighbour counts only once.": first + second}
+        either.mistakes = {
+            "Wrong: a common in-neighbour is counted twice. Right: the union contains it once.": first
+            + second
+        }
         head = pair_symbol(links.graph, "J", a, b, float(value), tex=r"\mathrm{sim}")
         highlight = [node_id(a), node_id(b), cell_id(a, b)]
         if not len(union):
             return [first, second, both, either, line_for(head, int(a == b), highlight)]
         mistakes = {
-            "Divide by the size of the union, not by the two sizes added up.": both / (first + second)
+            "Wrong: the denominator is the sum of the two sizes. Right: it is the size of the union.": both
+            / (first + second)
         }
         return [first, second, both, either, line_for(head, both / either, highlight, mistakes)]
 
@@ -98,23 +104,31 @@ class JaccardTrace(GraphTrace[Jaccard]):
         if a == b:
             return "A node's similarity to itself is 1."
         if not self.links.counts[[a, b]].any():
-            return "Nothing links to either node. The ratio would be 0/0, which counts as 0."
+            return "Neither node has an in-neighbour. The ratio would be 0/0, which is defined as 0."
         if not len(self.shared(a, b)):
-            return "They share no in-neighbour, and Jaccard looks no further than that."
-        return "Of the nodes that link to either, this is the part that links to both."
+            return (
+                "They have no common in-neighbour. "
+                "Jaccard similarity uses only nodes that are one hop (one link) away."
+            )
+        return "Of the nodes that link to at least one of the two, this fraction links to both."
 
     def working(self, step: int) -> Working:
         (a, b), graph = self.problem.chosen, self.graph
         lines = self._lines(a, b, self.row[b])
         if step <= SECOND_SET:
             name, members = graph.label((a, b)[step]), self.links.into((a, b)[step]).tolist()
-            sentence = f"{name} is linked to by {listed(graph, members) or 'no node'}."
+            sentence = f"I({name}) is the set of nodes that link to {name}: {listed(graph, members) or 'it is empty'}."
             return Working(f"The in-neighbours of {name}.", sentence, [lines[step]])
         if step == SHARED:
-            sentence = f"Linking to both: {listed(graph, self.shared(a, b).tolist()) or 'no node'}."
+            sentence = (
+                "The common in-neighbours link to both nodes: "
+                f"{listed(graph, self.shared(a, b).tolist()) or 'there are none'}."
+            )
             return Working("The intersection.", sentence, lines[: SHARED + 1])
         if step == EITHER:
-            sentence = "Adding the two sizes counts each shared neighbour twice, so take those off once."
+            sentence = (
+                "Adding the two sizes counts each common in-neighbour twice, so subtract their number once."
+            )
             return Working("The union.", sentence, [lines[EITHER]])
         return Working("The ratio.", self._conclusion(a, b), [lines[RATIO]])
 
@@ -128,7 +142,7 @@ class JaccardTrace(GraphTrace[Jaccard]):
             return None
         a, b = (self.graph.nodes[node] for node in self.problem.chosen)
         text = (
-            f"Find the Jaccard similarity sim of {a} and {b}. I(i) is the set of nodes that link to node i, and "
+            f"Find the Jaccard similarity sim of {a} and {b}. I(i) is the set of in-neighbours of node i, and "
             "|I(i)| is its size."
         )
         return Exercise(text, [links_table(self.graph, weights=False)], range(self.steps))
@@ -170,19 +184,19 @@ KIND = Kind(
         ),
         example(
             "Jaccard 0, SimRank not",
-            "The two students share no in-neighbour, so they score 0. SimRank gives them 0.33.",
+            "The two students have no common in-neighbour, so their Jaccard similarity is 0. SimRank gives them 0.33.",
             graphs.UNIVERSITY,
             pair=("StA", "StB"),
         ),
         example(
-            "Twins",
-            "Equal sets score 1, whether they hold three nodes or one.",
+            "Same in-neighbours",
+            "Equal sets have similarity 1, however many in-neighbours they contain.",
             graphs.TWINS,
             pair=("A", "B"),
         ),
         example(
-            "No links in",
-            "X and Y link to the same nodes, but only links in count: 0/0 is taken as 0.",
+            "No in-neighbours",
+            "X and Y link to the same nodes, but only in-neighbours count, and 0/0 is defined as 0.",
             graphs.TWINS,
             pair=("X", "Y"),
         ),

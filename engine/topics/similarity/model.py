@@ -35,7 +35,7 @@ class SimilarityProblem(GraphProblem):
 
 class PairProblem(SimilarityProblem):
     pair: tuple[Name, Name] | None = None
-    """The two nodes to compare. A name that the graph lacks is replaced by the node with most links in."""
+    """The two nodes to compare. A name that the graph lacks is replaced by the node with the highest in-degree."""
 
     @cached_property
     def chosen(self) -> tuple[int, int]:
@@ -81,7 +81,7 @@ class SimRankProblem(SimilarityProblem):
                 raise InputError(
                     "tolerance",
                     f"may need {asked:,} iterations, and the limit for this graph is {limit:,}; "
-                    "raise the tolerance or lower the decay",
+                    "raise the tolerance or lower the damping factor",
                 )
         return links
 
@@ -98,4 +98,4 @@ class SimRankProblem(SimilarityProblem):
     def stopping_sentence(self, k: int, change: float) -> str:
         if change < self.tolerance:
             return "No entry changed by as much as the tolerance, so the iteration stops."
-        return "The bound on the iterations is reached." if k == self.bound else ""
+        return "The iteration bound is reached." if k == self.bound else ""

@@ -127,12 +127,12 @@ class SimRankTrace(GraphTrace[SimRank]):
             more = [f"{count - len(terms):,} more"]
             terms.append(Symbol(f"rest of {head.name}", "#", rest, more))
         elif links.n <= MAX_BY_HAND:
-            mistakes["A shared in-neighbour adds s(x, x) = 1."] = total(
-                self._s(k - 1, x, y) for x, y in pairs if x != y
-            )
-            mistakes["Every x in I(a) is paired with every y in I(b), not only with itself."] = total(
-                self._s(k - 1, x, y) for x, y in pairs if x == y
-            )
+            mistakes[
+                "Wrong: the terms s(x, x) are left out. Right: each common in-neighbour x adds s(x, x)."
+            ] = total(self._s(k - 1, x, y) for x, y in pairs if x != y)
+            mistakes[
+                "Wrong: only common in-neighbours are used. Right: every x in I(a) is paired with every y in I(b)."
+            ] = total(self._s(k - 1, x, y) for x, y in pairs if x == y)
         return line_for(head, total(terms), highlight, mistakes)
 
     def _pair_working(self, k: int, a: int, b: int, lead: str = "") -> Working:
@@ -145,16 +145,22 @@ class SimRankTrace(GraphTrace[SimRank]):
             if k == 0:
                 sentence = "Each node has similarity 1 to itself, and 0 to every other."
             elif a != b:
-                sentence = f"Nothing links to {second if links.counts[a] else first}, so the pair scores 0."
+                sentence = (
+                    f"{second if links.counts[a] else first} has no in-neighbours, so the similarity is 0."
+                )
             return Working(title, sentence, [line_for(head, int(a == b), highlight)])
         C, size_a, size_b = self.problem.decay_symbol, links.count_symbol(a), links.count_symbol(b)
         summed = self._double_sum(k, a, b, head.value * size_a.value * size_b.value / C.value)
         mistakes = {
-            "The two set sizes are multiplied, not added.": C / (size_a + size_b) * summed,
-            "The mean must be multiplied by the decay C.": summed / (size_a * size_b),
+            "Wrong: the two set sizes are added. Right: they are multiplied.": C / (size_a + size_b) * summed,
+            "Wrong: the mean is not damped. Right: it is multiplied by the damping factor C.": summed
+            / (size_a * size_b),
         }
         sets = [listed(graph, links.into(end).tolist(), 3) for end in (a, b)]
-        sentence = lead or f"Pair each in-neighbour of {first} ({sets[0]}) with each of {second} ({sets[1]})."
+        sentence = (
+            lead
+            or f"Pair each in-neighbour of {first} ({sets[0]}) with each in-neighbour of {second} ({sets[1]})."
+        )
         return Working(
             title, sentence, [summed, line_for(head, C / (size_a * size_b) * summed, highlight, mistakes)]
         )
@@ -180,8 +186,8 @@ class SimRankTrace(GraphTrace[SimRank]):
         a, b = (self.graph.nodes[node] for node in self.problem.chosen)
         iterations = min(2, self.iterations)
         text = (
-            f"Find the SimRank s of {a} and {b} after {counted(iterations, 'iteration')}, with decay C = "
-            f"{show(self.problem.decay)}. I(i) is the set of nodes that link to node i. At the start s(i, i) = 1, and "
+            f"Find the SimRank s of {a} and {b} after {counted(iterations, 'iteration')}, with the damping factor C = "
+            f"{show(self.problem.decay)}. I(i) is the set of in-neighbours of node i. At the start s(i, i) = 1, and "
             "every other pair has 0. A subscript gives the iteration. Σ(i, j) is the sum of the previous "
             "iteration's s over all pairs of a node in I(i) and a node in I(j)."
         )
@@ -205,7 +211,7 @@ class SimRankTrace(GraphTrace[SimRank]):
         (a, b), graph = self.problem.chosen, self.graph
         return (
             f"{graph.label(a)} and {graph.label(b)} have SimRank {show(self.limit[b])} and Jaccard "
-            f"{show(self.jaccard[b])}. Stops after {counted(self.iterations, 'iteration')}, at "
+            f"{show(self.jaccard[b])}. After {counted(self.iterations, 'iteration')} the iteration stops at "
             f"{show(self.similarity[a, b])}."
         )
 
@@ -250,32 +256,43 @@ KIND = Kind(
     [
         _example(
             "Small site",
-            "Y and Z first score for sharing X. They gain more once W and X are seen to be alike.",
+            "Y and Z have the common in-neighbour X. "
+            "Their similarity rises in iteration 2, because W and X are similar.",
             graphs.SITE,
             "Y",
             "Z",
         ),
         _example(
             "Jaccard 0, SimRank not",
-            "The students share no in-neighbour, but their professors do.",
+            "The students have no common in-neighbour, but their professors have one. SimRank is multi-hop.",
             graphs.UNIVERSITY,
             "StA",
             "StB",
         ),
         _example(
             "Two chains",
-            "Likeness moves one link an iteration and is multiplied by C each time: Y and Z get C³.",
+            "Each iteration passes similarity along one more link and multiplies it by C, so Y and Z get C³.",
             graphs.CHAINS,
             "Y",
             "Z",
         ),
         _example(
-            "Twins", "A and B have the same three in-neighbours, yet score only C/3.", graphs.TWINS, "A", "B"
+            "Same in-neighbours",
+            "A and B have the same three in-neighbours, but their SimRank is only C/3.",
+            graphs.TWINS,
+            "A",
+            "B",
         ),
-        _example("No links in", "Nothing links to X or Y, so the pair scores 0.", graphs.TWINS, "X", "Y"),
+        _example(
+            "No in-neighbours",
+            "X and Y have no in-neighbours, so their similarity is 0.",
+            graphs.TWINS,
+            "X",
+            "Y",
+        ),
         _example(
             "Neighbours score 0",
-            "Two walkers from X and Y can swap places but never meet.",
+            "No node is the same number of links away from both X and Y, so their similarity is 0.",
             graphs.PATH,
             "X",
             "Y",

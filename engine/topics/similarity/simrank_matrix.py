@@ -7,20 +7,26 @@ from typing import Any, Literal
 
 import numpy as np
 
-from engine.graphs.examples import example
-from engine.graphs.graph import GraphTrace, cell_id, edge_id, node_id
+from engine.graphs.examples import example, two_nodes
+from engine.graphs.graph import Graph, GraphTrace, cell_id, edge_id, node_id
 from engine.graphs.graph_working import line_for, pair_symbol, picked_nodes, written_sum
 from engine.kinds import Kind
-from engine.numbers import Floats, Ints, counted
-from engine.working import Line, Symbol, Working, function
+from engine.numbers import Floats, Ints, counted, show
+from engine.trace import Exercise, Given
+from engine.working import Expression, Line, Symbol, Working, function
 
 from . import examples as graphs
+from .algorithm import column_normalised
 from .model import SimRankProblem
 from .neighbours import InNeighbours, symmetric
 
 MAX_SHOWN = 8
-STAGES = "TPS"
+WHOLE = "whole"
+"""A last stage on a small graph, which repeats the iteration with whole matrices."""
+_MAX_WHOLE = 4
 _LARGER = function(r"\max", max, 2)
+_LARGER_ENTRIES = function(r"\max", np.maximum, 2)
+_NORMALISED = function(r"\text{normalise columns}", column_normalised)
 
 
 class SimRankMatrix(SimRankProblem):
@@ -33,7 +39,7 @@ def q_id(row: int, column: int) -> str:
 
 @dataclass(frozen=True, eq=False)
 class SimRankMatrixTrace(GraphTrace[SimRankMatrix]):
-    """Step 0 makes Q, and each iteration has a step for each stage. Only the first columns are stored."""
+    """Q is made first, and each iteration has a step for each stage. Only the first columns are stored."""
 
     links: InNeighbours
     Q: Floats
@@ -47,19 +53,27 @@ class SimRankMatrixTrace(GraphTrace[SimRankMatrix]):
     def size(self) -> int:
         return self.Q.shape[1]
 
+    @cached_property
+    def stages(self) -> list[str]:
+        return [*"TPS", *[WHOLE] * (self.links.n <= _MAX_WHOLE)]
+
+    def _last_step(self, k: int) -> int:
+        """Of iteration k. Iteration 0 has only the stages from S on."""
+        return (k + 1) * len(self.stages) - 3
+
     @property
     def steps(self) -> int:
-        return 1 + len(STAGES) * (len(self.S) - 1)
+        return self._last_step(len(self.S) - 1) + 1
 
     def position(self, step: int) -> tuple[int, str]:
-        k, stage = divmod(step - 1, len(STAGES))
-        return k + 1, STAGES[stage]
+        k, stage = divmod(step + 2, len(self.stages))
+        return k, self.stages[stage]
 
     def opening_step(self) -> int:
-        return 2
+        return self._last_step(1) if WHOLE in self.stages else 2
 
     def strides(self) -> Mapping[str, Ints]:
-        return {"iteration": np.arange(0, self.steps, len(STAGES))}
+        return {"iteration": np.arange(self._last_step(0), self.steps, len(self.stages))}
 
     def matrix(self, k: int, stage: str) -> Floats:
         """The part that is shown."""
@@ -109,7 +123,7 @@ class SimRankMatrixTrace(GraphTrace[SimRankMatrix]):
             ),
             "S": (
                 "S = max(P, I)",
-                "The maximum, entry by entry, puts 1 back on the diagonal and changes nothing else.",
+                "The maximum is taken entry by entry. It sets the diagonal back to 1, and changes nothing else.",
             ),
         }[stage]
         if stage == "S" and k == len(self.S) - 1:
@@ -117,15 +131,67 @@ class SimRankMatrixTrace(GraphTrace[SimRankMatrix]):
         lines = [self._entry(k, stage, i, j) for i, j in dict.fromkeys(cells)]
         return Working(f"Iteration {k:,}: {title}.", sentence, lines)
 
+    def _whole_working(self, k: int) -> Working:
+        Q: Symbol = Symbol("Q@", "Q", self.Q)
+        if k == 0:
+            A = Symbol("A@", "A", self.links.A)
+            mistakes: dict[str, Expression] = {
+                "Wrong: each row is divided by its sum. Right: each column is divided by its sum.": _NORMALISED(
+                    A.T
+                ).T,
+                "Wrong: A is transposed first, as for PageRank. Right: Q is made from A itself.": _NORMALISED(
+                    A.T
+                ),
+            }
+            sentence = (
+                "Each column of the adjacency matrix A is divided by its sum, which is the node's in-degree."
+            )
+            return Working("The whole of Q.", sentence, [line_for(Q, _NORMALISED(A), mistakes=mistakes)])
+        C, identity = self.problem.decay_symbol, Symbol("I@", "I", np.eye(self.size))
+        old, new = (Symbol(f"S@{when}", "S_{#}", self.S[when], [when]) for when in (k - 1, k))
+        product = Q.T @ old @ Q
+        mistakes = {
+            "Wrong: the product is QSQᵀ. Right: the transpose is on the left.": _LARGER_ENTRIES(
+                C * (Q @ old @ Q.T), identity
+            ),
+            "Wrong: the product is not damped. Right: it is multiplied by C.": _LARGER_ENTRIES(
+                product, identity
+            ),
+            "Wrong: the maximum with I is left out. Right: every diagonal entry is set back to 1.": C
+            * product,
+            "Wrong: I is added. Right: each entry is the larger of the two entries.": C * product + identity,
+        }
+        line = line_for(new, _LARGER_ENTRIES(C * product, identity), mistakes=mistakes)
+        return Working(f"Iteration {k:,}, in one line.", "The maximum is taken entry by entry.", [line])
+
+    def exercise(self) -> Exercise | None:
+        if WHOLE not in self.stages:
+            return None
+        nodes, iterations = self.graph.nodes, min(1 if self.size <= 2 else 2, len(self.S) - 1)
+        text = (
+            f"Work out {counted(iterations, 'iteration')} of SimRank in matrix form, with the damping factor "
+            f"C = {show(self.problem.decay)}. First find Q, the column-normalised adjacency matrix. Then find "
+            f"the similarity {'matrix S₁' if iterations == 1 else 'matrices S₁ and S₂'}, starting from the identity "
+            f"matrix, S₀ = I. Rows and columns are in the order {', '.join(nodes)}."
+        )
+        rows = [[name, *row] for name, row in zip(nodes, self.links.A.tolist(), strict=True)]
+        given = Given("Adjacency matrix A (from a row to a column)", ["", *nodes], rows)
+        return Exercise(text, [given], [self._last_step(k) for k in range(iterations + 1)])
+
     def working(self, step: int) -> Working:
         (k, stage), (a, b) = self.position(step), self._example_pair
+        if stage == WHOLE:
+            return self._whole_working(k)
         ends = self.links.into(a)[:2].tolist()
         if step == 0:
             lines = [
                 line_for(self._q(x, a), 1 / self.links.count_symbol(a), [q_id(x, a), edge_id(x, a)])
                 for x in ends
             ]
-            sentence = "Each column of the adjacency matrix is divided by its sum; an empty one stays 0. S starts as I."
+            sentence = (
+                "Q is the column-normalised adjacency matrix: each column is divided by its sum, "
+                "unless that is 0. S starts as I."
+            )
             return Working("Make Q.", sentence, lines)
         used = [(x, b) for x in ends if x < self.size] or [(a, b)]
         return self._stage_working(k, stage, used if stage == "T" else [(a, b), (a, a)])
@@ -135,7 +201,7 @@ class SimRankMatrixTrace(GraphTrace[SimRankMatrix]):
         k, stage = self.position(min(max(step, 0), self.steps - 1))
         if k == 0:
             return Working("Start.", "S starts as the identity matrix.", [self._entry(0, "S", i, j)])
-        return self._stage_working(k, stage, [(i, j)])
+        return self._stage_working(k, "S" if stage == WHOLE else stage, [(i, j)])
 
     def results(self) -> Mapping[str, Any]:
         return {
@@ -145,7 +211,10 @@ class SimRankMatrixTrace(GraphTrace[SimRankMatrix]):
         }
 
     def summary(self) -> str:
-        return f"Stops after {counted(len(self.S) - 1, 'iteration')}; the bound is {self.problem.bound:,}."
+        return (
+            f"The iteration stops after {counted(len(self.S) - 1, 'iteration')}; "
+            f"the bound is {self.problem.bound:,}."
+        )
 
 
 def solve(problem: SimRankMatrix) -> SimRankMatrixTrace:
@@ -162,24 +231,44 @@ def solve(problem: SimRankMatrix) -> SimRankMatrixTrace:
     )
 
 
+def question(rng: np.random.Generator, difficulty: int) -> SimRankMatrix:
+    """Two, three or four nodes. Some pair is similar, and beyond two nodes it changes in the second iteration."""
+    while True:
+        graph: Graph = two_nodes(rng) if difficulty == 1 else graphs.random_links(rng, difficulty + 1, 2)
+        problem = SimRankMatrix(graph=graph, decay=int(rng.integers(4, 10)) / 10, tolerance=0.01)
+        trace = solve(problem)
+        if len(trace.S) > 2 and (trace.S[2] - trace.S[1]).max() > 0.01 and (trace.Q != trace.Q.T).any():
+            return problem
+
+
 KIND = Kind(
     SimRankMatrix,
     solve,
     [
         example(
-            "Small site", "Two products do every pair's double sum at once.", graphs.SITE, tolerance=1e-3
+            "Small site",
+            "Two matrix products calculate the double sums of all pairs.",
+            graphs.SITE,
+            tolerance=1e-3,
         ),
         example(
             "University",
-            "The professors become alike in iteration 1, and their students in iteration 2.",
+            "The professors become similar in iteration 1, and their students in iteration 2.",
             graphs.UNIVERSITY,
             tolerance=1e-3,
         ),
         example(
-            "No links in",
-            "X, Y and Z have empty columns in Q, so they resemble only themselves.",
+            "No in-neighbours",
+            "X, Y and Z have columns of zeros in Q, so each is similar only to itself.",
             graphs.TWINS,
             tolerance=1e-3,
         ),
+        example(
+            "Three nodes, whole matrices",
+            "With up to four nodes, each iteration ends with the whole calculation in one line.",
+            graphs.THREE_PAGES,
+            tolerance=1e-3,
+        ),
     ],
+    question,
 )

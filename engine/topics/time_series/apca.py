@@ -22,7 +22,8 @@ from .segment_working import MAX_BY_HAND, SegmentProblem, SegmentTrace
 Padding = Annotated[
     Literal["zeros", "last"],
     Convention(
-        "Haar padding to a power of two", {"zeros": "pad with zeros", "last": "pad with the last value"}
+        "Haar: extend the series to a power of two",
+        {"zeros": "pad with zeros", "last": "pad with the last value"},
     ),
 ]
 
@@ -60,17 +61,20 @@ class ApcaTrace(SegmentTrace[Apca]):
         if self.haar and step < self.search_steps:
             return self.haar.working(step)
         k = self.segment_at(step)
-        why = self.why_this_end(k) if self.cost else "Its mean and its end are kept."
+        why = self.why_this_end(k) if self.cost else "Its mean and its end are stored."
         highlight = [f"cell{k}:{self.fit.cuts[k]}"]
-        sentence = f"It holds {self.extent(k)}. {why}"
+        sentence = f"It covers {self.extent(k)}. {why}"
         return Working(self.title(k), sentence, self.constant_lines(k), highlight=highlight)
 
     def exercise(self) -> Exercise | None:
         if self.haar or len(self.problem.x) > MAX_BY_HAND:
             return None
-        task = f"APCA cuts this series into {counted(len(self.fit), 'segment')}."
+        task = (
+            "Adaptive piecewise constant approximation (APCA) splits this series "
+            f"into {counted(len(self.fit), 'segment')}."
+        )
         if not self.has_one_optimum():
-            task += f" Several ways to cut it are equally good, so use this one. {self.chosen_ends()}"
+            task += f" Several ways to split it are equally good, so use this one. {self.chosen_ends()}"
         elif len(self.fit) > 1:
             task += " Choose the boundaries that give the least total squared error."
         return self.exercise_for(f"{task} For each segment, from left to right, find its mean m,")
@@ -127,7 +131,7 @@ KIND = Kind(
     [
         Preset(
             "A pulse",
-            "Short segments go where the series changes quickly, and long ones where it is almost constant.",
+            "Adaptive piecewise constant approximation (APCA) uses short segments where the series changes quickly.",
             {"series": PULSE, "segments": 8},
         ),
         Preset(
@@ -141,13 +145,14 @@ KIND = Kind(
             {"series": EIGHT, "segments": 3, "method": "haar"},
         ),
         Preset(
-            "Steps found",
-            "The boundaries land on the jumps, and the error is 0.",
+            "Steps",
+            "The boundaries are exactly where the values change, so the error is 0.",
             {"series": LEVELS, "segments": 4},
         ),
         Preset(
             "A ramp",
-            "With nothing to adapt to, the best segments are equal: PAA's fit, at twice the storage.",
+            "The slope is constant, so the best segments are equal. "
+            "The fit is the same as PAA's, but needs twice the storage.",
             {"series": list(range(1, 25)), "segments": 4},
         ),
         Preset(

@@ -83,7 +83,7 @@ def pruned_table(cost: ConstantCost, possible_ends: Sequence[Ints]) -> Ints:
         if budget < 0:
             raise InputError(
                 "segments",
-                "this series has too many nearly equal ways to be cut for the best to be found in a few seconds; "
+                "this series has too many nearly equal ways to be split for the best to be found in a few seconds; "
                 "use fewer segments or points, or the Haar heuristic",
             )
         start[k, ends] = i = starts[best]

@@ -83,7 +83,7 @@ class ComparisonTrace(Trace[SeriesComparison]):
     def _verdict(self, step: int) -> str:
         *others, last = self.winners(step)
         if others:
-            return f"{', '.join(others)} and {last} tie for the least error"
+            return f"{', '.join(others)} and {last} share the least error"
         return f"{last} has the least error"
 
     def working(self, step: int) -> Working:
@@ -99,8 +99,8 @@ class ComparisonTrace(Trace[SeriesComparison]):
             for name, fits in self.fits.items()
         ]
         size = self.sizes[step]
-        sentence = f"That is enough for {size} means, {size // 2} pairs or {size // 3} triples; {self._verdict(step)}."
-        return Working(f"{size} numbers each.", sentence, lines)
+        sentence = f"The root mean square error (RMSE) compares the methods: {self._verdict(step)}."
+        return Working(f"Each method stores {size} numbers.", sentence, lines)
 
     def table(self, steps: Sequence[int]) -> list[dict[str, Any]]:
         return [
@@ -133,7 +133,7 @@ class ComparisonTrace(Trace[SeriesComparison]):
         rmse = show(self.rmse(self.winners(last)[0])[last])
         text = f"With {self.sizes[last]} numbers for {len(self.problem.x):,} points, {self._verdict(last)}"
         too_long = " and ".join(name for name in METHODS if name not in self.fits)
-        return f"{text} (RMSE {rmse})." + (f" Too much work at this size: {too_long}." if too_long else "")
+        return f"{text} (RMSE {rmse})." + (f" The series is too long for {too_long}." if too_long else "")
 
 
 def solve(problem: SeriesComparison) -> ComparisonTrace:
@@ -156,32 +156,32 @@ KIND = Kind(
     [
         Preset(
             "A pulse",
-            "With 18 numbers, placing the boundaries is worth more than having many of them.",
+            "With 18 numbers, a few well-chosen boundaries give less error than many equal segments.",
             {"series": PULSE, "storage": 36},
         ),
         Preset(
             "Steps",
-            "Optimal APCA is exact from 12 numbers. PAA's error can even rise with more.",
+            "Optimal APCA is exact from 12 numbers. PAA's error can rise when it stores more numbers.",
             {"series": LEVELS, "storage": 36},
         ),
         Preset(
             "Straight lines",
-            "Adaptive PLA is exact from 12 numbers. Constants can only make a staircase.",
+            "Adaptive PLA is exact from 12 numbers. Constant segments cannot follow a sloping line.",
             {"series": ZIGZAG, "storage": 30},
         ),
         Preset(
             "A smooth wave",
-            "On a smooth series, lines end up far ahead of constants.",
+            "On a smooth series, lines give much less error than constants once there are enough segments.",
             {"series": generate("Sine wave", 120).tolist(), "storage": 48},
         ),
         Preset(
             "Heartbeats",
-            "Equal segments spend most of their numbers between the peaks, and fall behind.",
+            "Most of the equal segments lie between the peaks, so they give a larger error.",
             {"series": HEARTBEATS, "storage": 72},
         ),
         Preset(
             "White noise",
-            "Noise has no shape to keep: with 24 numbers, every method's RMSE is still above 7.",
+            "Noise has no pattern to approximate: with 24 numbers, every method's RMSE is still above 7.",
             {"series": NOISE, "storage": 24},
         ),
     ],

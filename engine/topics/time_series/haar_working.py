@@ -60,12 +60,12 @@ class HaarSearch:
             return self._merge(step - len(self.rebuilt))
         found = len(self.rebuilt[-1].levels)
         sentence = f"The kept coefficients make {counted(found, 'segment')}."
-        sentence += " Each takes the true mean of its points."
+        sentence += " Each is given the exact mean of its points."
         if found > self.segments:
-            sentence += f" Only {self.segments} may stay, so neighbours must merge."
+            sentence += f" Only {self.segments} are allowed, so adjacent segments must be merged."
         elif found < self.segments:
-            sentence += f" That is already exact, so single points are split off to make {self.segments}."
-        return Working("True means.", sentence, highlight=["fit"])
+            sentence += f" That is already exact, so single points become segments, to make {self.segments}."
+        return Working("Exact means.", sentence, highlight=["fit"])
 
     def _coefficient(self, rank: int) -> Working:
         wavelets, n, index = self.wavelets, len(self.wavelets.x), self.wavelets.ranking[rank]
@@ -81,11 +81,11 @@ class HaarSearch:
             ]
             formula = over(halves[0] - halves[1], 2)
             times = f"t = {start + 1:,} to {end:,}"
-            sentence = f"It is added to the left half of {times}, and taken from the right half."
+            sentence = f"It is added to the left half of {times}, and subtracted from the right half."
         if end > n:
-            sentence += f" Past t = {n:,} the series is padded."
+            sentence += f" After t = {n:,} the series is padded with extra values."
         if rank >= self.segments:
-            sentence += " It is an extra one, as there were too few segments."
+            sentence += " It is an extra coefficient, because there were too few segments."
         d = indexed_line("d", index, formula, wavelets.d[index], highlight=["coefficient"])
         weight = over(abs(d), sqrt(Constant(2) ** level(index)))
         size = indexed_line("w", index, weight, abs(wavelets.normalised[index]), highlight=["coefficient"])
@@ -99,7 +99,7 @@ class HaarSearch:
         right = Symbol(f"right@merge{number}", r"m_{\mathrm{right}}", means[k + 1])
         line = Line(f"rise@{number}", r"\Delta E", p * q / (p + q) * (left - right) ** 2, rise)
         sentence = (
-            f"Of all neighbours, those of p = {p.value:,} and q = {q.value:,} points that meet after t = {middle:,} "
-            "add least to the error when joined."
+            f"The segments of p = {p.value:,} and q = {q.value:,} points that meet after t = {middle:,} are merged, "
+            "because that increases the error least."
         )
         return Working(f"Merge {number} of {len(self.merges)}.", sentence, [line])

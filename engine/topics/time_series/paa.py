@@ -43,7 +43,10 @@ class PaaTrace(SegmentTrace[Paa]):
         k = step + 1
         if isinstance(self.fit, FractionalFit):
             return self._fractional_working(self.fit, k)
-        sentence = f"It holds {self.extent(k)}, and keeps only the mean m. Its squared residuals add e to the error E."
+        sentence = (
+            f"The values at {self.extent(k)} are replaced by their mean m. "
+            "Their squared residuals add up to e, and E is the total error."
+        )
         return Working(self.title(k), sentence, self.constant_lines(k), highlight=[f"row{k}"])
 
     def _fractional_working(self, fit: FractionalFit, k: int) -> Working:
@@ -59,9 +62,12 @@ class PaaTrace(SegmentTrace[Paa]):
         shares: list[Expression] = [_fraction(share) * self.point(t) for t, share in split]
         top = total([*shares[: bool(before)], *inner, *shares[bool(before) :]])
         mistakes = {
-            "A split point was counted whole.": total([*inner, *(self.point(t) for t, _ in split)])
-            / float(length),
-            "The sum was divided by the number of points touched.": top / (len(whole) + len(split)),
+            (
+                "Wrong: a point on a boundary is counted completely. "
+                "Right: only its fraction in this segment counts."
+            ): total([*inner, *(self.point(t) for t, _ in split)]) / float(length),
+            "Wrong: the sum is divided by the number of points used. Right: it is divided by the length L.": top
+            / (len(whole) + len(split)),
         }
         size = Symbol("length", "L", length)
         mean = indexed_line("m", k, top / size, fit.means[k - 1], highlight=["fit"], mistakes=mistakes)
@@ -76,22 +82,29 @@ class PaaTrace(SegmentTrace[Paa]):
         residuals = [self.point(t) - fitted[t] for t in times] if written_out else None
         error = self.error_line(k, residuals, r"(x_t - \hat{x}_t)^2", [])
         takes = " and ".join(f"{show(share)} of point {t:,}" for t, share in split)
-        sentence = f"It is L = {show(length)} points long, so it includes {takes}."
+        sentence = f"The segment is L = {show(length)} points long, so it includes {takes}."
         if into_next:
             sentence += f" The residual of point {times[-1] + 1:,} is counted in the next segment."
         lines += [error, self.total_line(k, error)]
         return Working(self.title(k), sentence, lines, highlight=[f"row{k}"])
 
     def exercise(self) -> Exercise | None:
-        task = f"Reduce this series to {counted(len(self.fit), 'equal segment')} by PAA."
+        task = (
+            f"Reduce this series to {counted(len(self.fit), 'equal segment')} "
+            "by piecewise aggregate approximation (PAA)."
+        )
         if isinstance(self.fit, FractionalFit):
             task += (
                 f" Each is L = {show(Fraction(len(self.problem.x), len(self.fit)))} points long. A point on a "
-                "boundary is shared: its approximation x̂ blends the two means, and its residual counts in the "
+                "boundary is shared: its approximation x̂ is a weighted average of the two means, "
+                "and its residual counts in the "
                 "later segment."
             )
         elif np.ptp(self.fit.lengths):
-            task = f"Reduce this series to {len(self.fit)} segments by PAA. {self.chosen_ends()}"
+            task = (
+                f"Reduce this series to {len(self.fit)} segments by piecewise aggregate approximation (PAA). "
+                f"{self.chosen_ends()}"
+            )
         return self.exercise_for(f"{task} For each segment find its mean m,")
 
     def results(self) -> Mapping[str, Any]:
@@ -121,7 +134,8 @@ KIND = Kind(
     [
         Preset(
             "A pulse",
-            "Quiet stretches get as many segments as the spike, which holds most of the error.",
+            "Piecewise aggregate approximation (PAA) uses equal segments everywhere, "
+            "so most of the error is at the peak.",
             {"series": PULSE, "segments": 12},
         ),
         Preset(
@@ -130,18 +144,18 @@ KIND = Kind(
             {"series": [-1, -2, -1, 0, 2, 1, 1, 0], "segments": 3, "boundaries": "fractional"},
         ),
         Preset(
-            "Steps out of line",
-            "Four levels and four segments, but the boundaries miss the jumps. APCA fits this exactly.",
+            "Steps inside segments",
+            "There are four levels and four segments, but the values change inside the segments.",
             {"series": LEVELS, "segments": 4},
         ),
         Preset(
-            "A wave that vanishes",
+            "A wave that is lost",
             "Each segment is one whole period, so every mean is 0. Try 12 segments.",
             {"series": [1, 3, 3, 1, -1, -3, -3, -1] * 6, "segments": 6},
         ),
         Preset(
             "Heartbeats",
-            "Averaging cuts each narrow peak to less than half its height.",
+            "Averaging reduces each narrow peak to less than half its height.",
             {"series": HEARTBEATS, "segments": 32},
         ),
     ],

@@ -55,20 +55,28 @@ class PlaTrace(SegmentTrace[Pla]):
         times = self.times(k)
         centre, mean, s_tx, s_tt = self._sums(k)
         if step % 2 == 0:
-            sentence = f"It holds {self.extent(k)}. Its best line passes through the centre (c, m)."
+            sentence = f"It covers {self.extent(k)}. Its least-squares line passes through the centre (c, m)."
             return Working(self.title(k), sentence, [centre, mean, s_tx, s_tt])
         slope: Expression = s_tx / s_tt if len(times) > 1 else Constant(0)
-        mistakes = {"The two sums are the wrong way up.": s_tt / s_tx} if s_tx.value else {}
+        mistakes = (
+            {"Wrong: the slope is Sₜₜ divided by Sₜₓ. Right: it is Sₜₓ divided by Sₜₜ.": s_tt / s_tx}
+            if s_tx.value
+            else {}
+        )
         a = indexed_line("a", k, slope, fitted.a[k - 1], highlight=["fit"], mistakes=mistakes)
-        mistakes = {"The mean was taken as the intercept, which is the line's value at t = 0.": mean + 0}
+        mistakes = {"Wrong: the intercept is the mean. Right: it is the line's value at t = 0.": mean + 0}
         b = indexed_line("b", k, mean - a * centre, fitted.b[k - 1], highlight=["fit"], mistakes=mistakes)
         residuals = [self.point(t) - (a * t + b) for t in times] if self.is_written_out(k) else None
         error = self.error_line(k, residuals, "(x_t - a_{#} t - b_{#})^2", [k, k])
         sentence = (
-            "The line is x̂ = at + b." if len(times) > 1 else "One point has no slope: take a level line."
+            "The line is x̂ = at + b."
+            if len(times) > 1
+            else "A single point has no slope, so the line is horizontal."
         )
         sentence += (
-            f" {self.why_this_end(k)}" if self.cost else " Its squared residuals add e to the error E."
+            f" {self.why_this_end(k)}"
+            if self.cost
+            else " Its squared residuals add up to e, and E is the total error."
         )
         highlight = [f"row{k}", f"cell{k}:{times[-1]}"]
         return Working(self.title(k), sentence, [a, b, error, self.total_line(k, error)], highlight=highlight)
@@ -97,6 +105,7 @@ class PlaTrace(SegmentTrace[Pla]):
         if len(self.fit) == 1:
             where = "this series. Find"
         return self.exercise_for(
+            "Use piecewise linear approximation (PLA). "
             f"Fit a least-squares line x̂ = at + b to {where} its centre (c, m), which is the mean t and the "
             "mean x, the sums Sₜₓ = Σ(t − c)(x − m) and Sₜₜ = Σ(t − c)², its slope a and intercept b,"
         )
@@ -134,7 +143,8 @@ KIND = Kind(
     [
         Preset(
             "A pulse",
-            "Most of the error is around the spike. Switch to adaptive boundaries, and it falls by over two thirds.",
+            "Piecewise linear approximation (PLA) has most of its error at the peak. "
+            "Adaptive boundaries remove over two thirds of it.",
             {"series": PULSE, "segments": 8},
         ),
         Preset(
@@ -144,17 +154,17 @@ KIND = Kind(
         ),
         Preset(
             "Corners missed",
-            "The series is four straight lines, but equal segments cut across their corners.",
+            "The series is four straight lines, but the corners are inside the equal segments.",
             {"series": ZIGZAG, "segments": 4, "boundaries": "equal"},
         ),
         Preset(
             "Corners found",
-            "Adaptive boundaries land on the corners, and the error is 0.",
+            "The adaptive boundaries are at the corners, and the error is 0.",
             {"series": ZIGZAG, "segments": 4, "boundaries": "adaptive"},
         ),
         Preset(
             "Heartbeats",
-            "The shortest segments go to the steep sides of the peaks.",
+            "The shortest segments are on the steep sides of the peaks.",
             {"series": HEARTBEATS, "segments": 21, "boundaries": "adaptive"},
         ),
     ],

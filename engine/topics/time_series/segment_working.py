@@ -91,7 +91,11 @@ class SegmentTrace(Trace[S]):
             top = total(map(self.point, times))
         else:
             top = summed(f"sum@{k}", "x_t", times, mean * len(times))
-        mistakes = {"The sum was not divided by the number of points.": top} if len(times) > 1 else {}
+        mistakes = (
+            {"Wrong: the mean is the sum. Right: the sum is divided by the number of points.": top}
+            if len(times) > 1
+            else {}
+        )
         return indexed_line("m", k, top / len(times), mean, highlight=[highlight], mistakes=mistakes)
 
     def error_line(
@@ -103,8 +107,10 @@ class SegmentTrace(Trace[S]):
             return indexed_line("e", k, summed(f"squares@{k}", term, self.times(k), error, labels), error)
         squares = total(residual**2 for residual in residuals)
         mistakes = {
-            "The residuals were not squared.": total(map(abs, residuals)),
-            "The squares were averaged, not summed.": squares / len(residuals),
+            "Wrong: the absolute residuals are added. Right: each residual is squared.": total(
+                map(abs, residuals)
+            ),
+            "Wrong: the squared residuals are averaged. Right: they are added up.": squares / len(residuals),
         }
         return indexed_line("e", k, squares, error, mistakes=mistakes)
 
@@ -135,13 +141,13 @@ class SegmentTrace(Trace[S]):
 
     def why_this_end(self, k: int) -> str:
         if k == len(self.fit):
-            return f"No other way to cut {counted(k, 'segment')} has a smaller error."
+            return f"No other way to split the series into {counted(k, 'segment')} has a smaller error."
         others = np.delete(self.errors_if_moved(k), len(self.times(k)) - 1)
         if not len(others):
             return "Its end cannot move without leaving a segment empty."
         if (rise := others.min() - self.fit.sse) <= 0:
-            return "Another place for its end would be just as good."
-        return f"Moving its end alone would add at least {show(rise)} to the error."
+            return "Another position for its end gives the same error."
+        return f"Moving only its end would add at least {show(rise)} to the error."
 
     @cached_property
     def error_table(self) -> Floats:
@@ -174,7 +180,7 @@ class SegmentTrace(Trace[S]):
         smallest = Operator(formula, lambda *values: min(values), filled=filled)
         line = Line(f"E@{k}:{j}", "E(#,#)", smallest(*options), E[k, j], [k, j])
         first = starts[np.argmin(E[k - 1, starts] + costs)] + 1
-        sentence = f"Try every start for the last segment; t = {first} is best."
+        sentence = f"Try every start for the last segment. The start t = {first} gives the least error."
         highlight = [f"cell{k}:{j}", *(f"cell{k - 1}:{i}" for i in starts)]
         title = f"The first {counted(j, 'point')} in {counted(k, 'segment')}."
         return Working(title, sentence, [line], highlight=highlight)
@@ -198,7 +204,8 @@ class SegmentTrace(Trace[S]):
     def storage_summary(self, numbers_each: int) -> str:
         n, sse = len(self.problem.x), self.fit.sse
         return (
-            f"{counted(n, 'point')} kept as {counted(numbers_each * len(self.fit), 'number')}, with squared "
+            f"The series of {counted(n, 'point')} is stored as "
+            f"{counted(numbers_each * len(self.fit), 'number')}, with squared "
             f"error {show(sse)} (root mean square {show((sse / n) ** 0.5)})."
         )
 

@@ -126,7 +126,7 @@ def walks(trace: WalksTrace, steps: Ints) -> Scene:
     title = either(
         [number >= 0 for number in numbers],
         "One walk, with its moves numbered",
-        "Lit: the edges that these walks use",
+        "The edges of these walks are highlighted",
     )
     drawing = graph_panels(graph, title, lambda i: {"caption": ends.get(i, "")}, edge)
     rows = [
@@ -173,9 +173,9 @@ def _elimination(trace: TreesTrace, plan: list[tuple[str, int]]) -> Diagram:
         marks.append(Drawing(cross, colour=colours.MUTED, width=1.5, shown=Each(struck)))
     part = "" if size == trace.graph.n else f" (first {size} of {trace.graph.n:,} nodes)"
     titles = [
-        "M, as elimination makes it triangular"
+        "M during Gaussian elimination"
         if count
-        else ("M, what is left of L" if out else "Laplacian L") + part
+        else ("M: L without one row and column" if out else "Laplacian L") + part
         for count, out in zip(done, struck, strict=True)
     ]
     return Diagram(Each(titles), _WIDTH, height, marks)
@@ -239,7 +239,7 @@ def trees(trace: TreesTrace, steps: Ints) -> Scene:
             "label": None,
         }
 
-    title = "Graph; directions, weights and loops do not count"
+    title = "Graph (directions, weights and self-loops are ignored)"
     panels: list[Panel] = [*graph_panels(graph, title, edge_style=edge), _elimination(trace, plan)]
     if trace.trees and drawable:
         panels.append(_gallery(trace, current))

@@ -206,7 +206,7 @@ def five_forms(trace: RepresentationsTrace, steps: Ints) -> Scene:
         own = [entry_id(k) for k, pair in enumerate(layout.pairs) if edge_id(*pair) in layout.edges(a, b)]
         return {"groups": [*layout.edges(a, b), *own]}
 
-    title = "Five ways to store it; faint entries are still to come"
+    title = "Five representations (later steps fill in the pale entries)"
     counts = (trace.size, graph.n, "nodes"), (trace.entries, len(trace.values), "entries")
     if parts := [f"{shown} of {whole:,} {things}" for shown, whole, things in counts if shown < whole]:
         title = f"The first {', and '.join(parts)}"
@@ -218,7 +218,7 @@ def five_forms(trace: RepresentationsTrace, steps: Ints) -> Scene:
         Row([str(i + base), graph.label(i, 24), f"{len(graph.links_from(i)[0]):,}"])
         for i in range(trace.size)
     ]
-    return Scene([forms, Table("Nodes", ["Index", "Name", "Edges out"], rows)], share=0.65, pace=1)
+    return Scene([forms, Table("Nodes", ["Index", "Name", "Out-degree"], rows)], share=0.65, pace=1)
 
 
 def storage(trace: StorageTrace, steps: Ints) -> Scene:
@@ -244,7 +244,7 @@ def storage(trace: StorageTrace, steps: Ints) -> Scene:
         marks.append(moving_dot(density, size, steps, colour, r=7, shape=shape, id=form, tween=True, tip=tip))
     ticks = {"dtick": 1} if log else {}
     chart = Chart(
-        f"Storage for {counted(n, 'node')}",
+        f"Space for {counted(n, 'node')}",
         Axis(
             "density e/n² (%)", (float(density[0]) / 1.5, 150) if log else (-2, 102), log=log, options=ticks
         ),
@@ -265,5 +265,8 @@ def _own_sizes(trace: StorageTrace, title: str) -> Table:
         return Row([FORMS[form], Cell(f"{size:,}", shade=0.6 * (form in trace.smallest(trace.own))), room])
 
     return Table(
-        title, ["Form", "Numbers", "At 8 bytes each"], [row(form) for form in FORMS], row_headers=True
+        title,
+        ["Representation", "Numbers", "At 8 bytes each"],
+        [row(form) for form in FORMS],
+        row_headers=True,
     )

@@ -37,26 +37,28 @@ def methods(trace: HitsMethodsTrace, steps: Ints) -> Scene:
         columns.append([Cell(Each([score_text(both[side, node]) for both in iterates])) for node in nodes])
         for direct in (trace.eigenvector, trace.svd):
             columns.append([Cell(score_text(score), colour=colour) for score in direct.scores[side, nodes]])
-    title = list_title(graph, "Iterate, eigenvector and SVD")
+    title = list_title(graph, "Iteration, eigenvector and SVD")
     ks = np.unique(np.r_[now[now > 0], 1])
     gaps = np.array([trace.gap(history[k]) for k in ks.tolist()])
     panels: list[Panel] = [
         score_table(graph, title, nodes, headings, columns, pick=False),
-        falling_chart("Gap between iterate and eigenvector", "gap", gaps, now, None, ks=ks),
+        falling_chart("Distance from the eigenvector's scores", "distance", gaps, now, None, ks=ks),
     ]
     if is_drawable(graph):
-        panels.insert(0, scored_graph(graph, "The iterate", np.array(iterates), pick=False))
+        panels.insert(0, scored_graph(graph, "Scores in this iteration", np.array(iterates), pick=False))
     return Scene(panels, share=0.52)
 
 
 def rankings(trace: RankingsTrace, steps: Ints) -> Scene:
     graph = trace.graph
     if is_drawable(graph):
-        first: Panel = scored_graph(graph, "Hubs and authorities", trace.hits.scores[np.newaxis])
+        first: Panel = scored_graph(graph, "Hubs and authorities", trace.hits_scores[np.newaxis])
     else:
         nodes = np.array(trace.visited)
         places = [[f"{place:,}" for place in row] for row in trace.places[:, nodes].tolist()]
-        first = score_table(graph, "The leaders' places in each ranking", nodes, MEASURES, places, pick=True)
+        first = score_table(
+            graph, "Positions of the best nodes in each ranking", nodes, MEASURES, places, pick=True
+        )
     return Scene([first, _ranking_columns(trace)], share=0.52, pace=0.5)
 
 

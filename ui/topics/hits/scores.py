@@ -9,6 +9,7 @@ from engine.graphs.subgraphs import best_first
 from engine.numbers import Floats, Ints, counted, show
 from engine.topics.hits.algorithm import TIE
 from engine.topics.hits.direct_methods import AUTHORITY_STEP, HUB_STEP, PROJECTION_STEP, DecompositionTrace
+from engine.topics.hits.eigenvector_by_hand import HandEigenvectorTrace
 from engine.topics.hits.iteration import HitsIterationTrace, Task
 from engine.topics.hits.model import AUTHORITY, HUB, LETTERS, NOUNS, SIDES
 from ui.editors.graph import is_drawable
@@ -21,7 +22,7 @@ from ui.figures.per_frame import text_per_frame
 from ui.scene import Axis, Cell, Chart, Diagram, Each, Key, Mark, Panel, Rich, Scene, Table, Text, colours
 from ui.scene.values import Label
 
-_LEGEND = (Key("size: authority", colours.BLUE, "circle"), Key("rim: hub score", colours.ORANGE))
+_LEGEND = (Key("size: authority score", colours.BLUE, "circle"), Key("outline: hub score", colours.ORANGE))
 _SHADES = (1, -1)  # blue for authorities and orange for hubs
 _SUMMING = ("sum", "norm")
 _MAX_STACKED = 6
@@ -143,7 +144,7 @@ def _flow(trace: HitsIterationTrace, positions: list[tuple[int, int]]) -> Diagra
 
     def heading(k: int, task: Task) -> str:
         if task.action in _SUMMING:
-            return ("Hub scores flow forwards", "Authority scores flow back")[task.side]
+            return ("Hub scores pass along the links", "Authority scores pass against the links")[task.side]
         return f"{'New' if k else 'Starting'} {NOUNS[task.side]} scores"
 
     title = Each([heading(k, task) for (k, _), task in zip(positions, tasks, strict=True)])
@@ -191,20 +192,38 @@ def _hand_table(trace: HitsIterationTrace, positions: list[tuple[int, int]]) -> 
         Each([Rich(f"{letter}_{{{max(k, 1) - back}}}") for k, _ in positions]) for letter, back in letters
     ]
     return score_table(
-        graph, list_title(graph, "Sums and scaled scores"), nodes, headings, [*before, *columns], pick=True
+        graph,
+        list_title(graph, "Sums and normalised scores"),
+        nodes,
+        headings,
+        [*before, *columns],
+        pick=True,
     )
 
 
-def _decomposition(trace: DecompositionTrace, steps: Ints) -> Scene:
-    graph, n = trace.graph, trace.graph.n
-    nodes, is_svd = listed_nodes(trace.scores), trace.method == "svd"
-    vectors = [
+def _vectors(trace: DecompositionTrace) -> list[tuple[str, Floats, int, str]]:
+    """The name, the entries, the first step and the colour of each column."""
+    if isinstance(trace, HandEigenvectorTrace):
+        found = [
+            ("y", trace.y, colours.PURPLE),
+            ("h", trace.scores[HUB], colours.ORANGE),
+            ("ã", trace.unscaled[AUTHORITY], colours.INK),
+            ("a", trace.scores[AUTHORITY], colours.BLUE),
+        ]
+        return [(name, values, trace.step_of(name), colour) for name, values, colour in found]
+    is_svd = trace.method == "svd"
+    return [
         ("u", trace.space.u, int(not is_svd), colours.PURPLE),
         *([("v", trace.v, 0, colours.PURPLE)] if is_svd else []),
         ("h̃", trace.unscaled[HUB], PROJECTION_STEP, colours.INK),
         ("h", trace.scores[HUB], HUB_STEP, colours.ORANGE),
         ("a", trace.scores[AUTHORITY], AUTHORITY_STEP, colours.BLUE),
     ]
+
+
+def _decomposition(trace: DecompositionTrace, steps: Ints) -> Scene:
+    graph, n = trace.graph, trace.graph.n
+    nodes, is_svd, vectors = listed_nodes(trace.scores), trace.method == "svd", _vectors(trace)
     columns = [
         [
             Cell(Each([score_text(value) if step >= since else "" for step in steps]), colour=colour)
@@ -237,7 +256,7 @@ def _spectrum(trace: DecompositionTrace) -> Chart:
         marks.append(Text(place, value, show(value, 3), dy=-12, size=14))
     return Chart(
         "Singular values of A" if is_svd else "Eigenvalues of M = AAᵀ",
-        numbered_axis("place, from the largest", len(values)),
+        numbered_axis("position, from the largest", len(values)),
         Axis("σ" if is_svd else "λ", (0, 1.35 * values[0])),
         marks=marks,
     )

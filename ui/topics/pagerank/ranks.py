@@ -8,12 +8,15 @@ import numpy as np
 from engine.graphs.graph import Graph, node_id
 from engine.graphs.subgraphs import best_first, edges_among
 from engine.numbers import Floats, Ints, counted
-from engine.topics.pagerank.direct_methods import DirectTrace, EigenvectorTrace, InversionTrace
-from engine.topics.pagerank.google_matrix import GoogleMatrixTrace, source_id
+from engine.topics.pagerank.direct_methods import DirectTrace
+from engine.topics.pagerank.eigenvector import EigenvectorTrace
+from engine.topics.pagerank.google_matrix import GoogleMatrixTrace
+from engine.topics.pagerank.inversion import InversionTrace
 from engine.topics.pagerank.iteration import IterationTrace
 from engine.topics.pagerank.methods import MethodsTrace
 from engine.topics.pagerank.ranks import METHODS
 from engine.topics.pagerank.trace import RankTrace
+from engine.topics.pagerank.working import source_id
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii, weight_label
 from ui.figures.graph_scores import MAX_LISTED, decimals, matrix_table, score_table, shaded
@@ -102,8 +105,10 @@ def _flow(trace: IterationTrace, positions: list[tuple[int, int]]) -> Diagram:
     title = text_per_frame(
         shown, lambda k: f"Ranks after {counted(k, 'iteration')}" if k else "Starting ranks"
     )
-    legend = [_SIZE_KEY] if trace.history.converged else [Key("size: last iterate", colours.BLUE, "circle")]
-    return graph_diagram(graph, title, node, edge, legend=[*legend, Key("rank on its way", colours.ORANGE)])
+    legend = [_SIZE_KEY] if trace.history.converged else [Key("size: last rank", colours.BLUE, "circle")]
+    return graph_diagram(
+        graph, title, node, edge, legend=[*legend, Key("rank passed along a link", colours.ORANGE)]
+    )
 
 
 def _iterates_table(trace: IterationTrace, positions: list[tuple[int, int]]) -> Table:
@@ -118,7 +123,7 @@ def _iterates_table(trace: IterationTrace, positions: list[tuple[int, int]]) -> 
     new = [Each([texts[k][row] if k and node <= done else "" for k, done in positions]) for row, node in rows]
     headings = [text_per_frame(np.add(before, ahead), lambda k: Rich(f"p_{{{k}}}")) for ahead in (0, 1)]
     title = (
-        ("Iterates and final ranks" if history.converged else "Iterates")
+        ("Iterations and final ranks" if history.converged else "Iterations")
         if trace.by_node
         else _top_title(graph)
     )
@@ -126,7 +131,7 @@ def _iterates_table(trace: IterationTrace, positions: list[tuple[int, int]]) -> 
         graph,
         title,
         nodes,
-        [*headings, "PageRank" if history.converged else "last iterate", "Place"],
+        [*headings, "PageRank" if history.converged else "last rank", "Position"],
         [old, new, shaded(trace.ranks[nodes], digits), [*map(str, trace.places[nodes])]],
         pick=True,
     )
@@ -167,14 +172,15 @@ def _direct_tables(trace: DirectTrace, steps: Ints) -> list[Table]:
         M, inverse = trace.fractions[1:] if trace.fractions else (trace.M, trace.inverse)
         three = [trace.entries.W, M[:size, :size], inverse[:size, :size]]
         titles = ["Transition matrix W", "M = I − cW", "The inverse, M⁻¹"]
-        stage = steps.clip(0, 1)
+        stage = (steps >= trace.first_inverse_step).astype(np.int64)
         return _with_source(graph, titles, [_TO_FROM] * 3, three, stage + 1, stage)
     assert isinstance(trace, EigenvectorTrace)
-    title = "Google matrix G, and its eigenvector x"
+    letter, vector = ("y", trace.y) if trace.by_hand else ("x", trace.x)
+    title = f"Google matrix G, and its eigenvector {letter}"
     table = matrix_table(graph, [title], [_TO_FROM], [trace.entries.G], [0] * len(steps))
-    table.columns = [*table.columns, "x"]
+    table.columns = [*table.columns, letter]
     for node, row in enumerate(table.rows):
-        row.cells = [*row.cells, Cell(decimals(trace.x[node]), id=node_id(node), colour=colours.PURPLE)]
+        row.cells = [*row.cells, Cell(decimals(vector[node]), id=node_id(node), colour=colours.PURPLE)]
     return [table]
 
 
@@ -237,8 +243,8 @@ def _costs(trace: MethodsTrace) -> Chart:
         marks.append(Curve(sizes, costs[method], colour=key.colour, width=2.5, id=method))
         marks.append(Dot(trace.graph.n, float(here[method]), 6, **look))
     return Chart(
-        "Cost",
-        Axis("nodes, at this graph's links per node", (0.8, 1e6), log=True, options={"dtick": 1}),
+        "Time complexity",
+        Axis("nodes |V|, with the same links per node", (0.8, 1e6), log=True, options={"dtick": 1}),
         Axis("operations", (1, 1e20), log=True),
         marks=marks,
         legend=legend,

@@ -15,11 +15,12 @@ from ui.scene import Axis, Chart, Curve, Diagram, Dot, Each, Key, Mark, Panel, S
 
 
 def damping(trace: DampingTrace, steps: Ints) -> Scene:
+    steps = steps.clip(max=trace.bound)
     graph, simplified, damped = trace.graph, trace.simplified[steps], trace.damped[steps]
     bars = top_nodes(trace.ranks[trace.followed], MAX_BARS)
     series = {
         Key("simplified", colours.ORANGE): simplified[:, bars],
-        Key("damped", colours.BLUE, "area"): damped[:, bars],
+        Key("classic", colours.BLUE, "area"): damped[:, bars],
     }
     top = max(float(values.max()) for values in series.values())
     panels: list[Panel] = [
@@ -34,7 +35,7 @@ def damping(trace: DampingTrace, steps: Ints) -> Scene:
             caption = text_per_frame(simplified[:, i], "{:.3f}".format) if fits_captions(graph) else ""
             return {"r": Each(r[:, i]), "caption": caption, **look}
 
-        panels.insert(0, graph_diagram(graph, "Simplified PageRank: links only, no jumps", node))
+        panels.insert(0, graph_diagram(graph, "Simplified PageRank (no damping)", node))
     return Scene(panels, share=0.48, pace=2)
 
 
@@ -45,7 +46,7 @@ def _errors(trace: DampingTrace, steps: Ints) -> Chart:
     errors = trace.errors.clip(floor / 100)
     marks: list[Mark] = [
         Segment(0, tolerance, end, tolerance, colour=colours.MUTED, width=1, label="ε", label_at=0.04),
-        Segment(bound, floor, bound, 4, colour=colours.PURPLE, tip="bound K"),
+        Segment(bound, floor, bound, 4, colour=colours.PURPLE, tip="iteration bound K", id="bound"),
         Text(bound, 4, f"K = {bound:,}", colour=colours.PURPLE, anchor="end", dx=-6, dy=12),
         Curve(ks, trace.guarantees[ks].clip(1e-300), colour=colours.PURPLE, dashed=True),
         Curve(ks, errors[ks], colour=colours.BLUE, width=3),
@@ -64,7 +65,7 @@ def _errors(trace: DampingTrace, steps: Ints) -> Chart:
         Axis("iteration k", (0, end)),
         Axis("error", (floor, 4), log=True),
         marks=marks,
-        legend=[Key("damped", colours.BLUE), Key("guarantee 2cᵏ", colours.PURPLE, "dashed")],
+        legend=[Key("classic", colours.BLUE), Key("error bound 2cᵏ", colours.PURPLE, "dashed")],
     )
 
 
@@ -117,7 +118,7 @@ def _gap(trace: SurferTrace, steps: Ints) -> Chart:
     return Chart(
         "Distance from PageRank",
         Axis("visits", (0.9, 1.2 * trace.steps), log=True, options=decades),
-        Axis("total gap", (min(0.05, curve.min()) / 2, 3), log=True, options=decades),
+        Axis("distance", (min(0.05, curve.min()) / 2, 3), log=True, options=decades),
         marks=marks,
         legend=[Key("this walk", colours.BLUE)],
     )

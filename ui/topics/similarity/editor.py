@@ -31,13 +31,12 @@ def pair_controls(form: Form[Any]) -> None:
     nodes = form.problem.graph.nodes
     if not nodes:
         return
-    with form.row():
-        for end, label in enumerate(("Node a", "Node b")):
-            name, writer = nodes[form.problem.chosen[end]], partial(_set_end, end)
-            if len(nodes) <= _MAX_IN_A_LIST:
-                form.choice(f"pair.{end}", label, {node: node for node in nodes}, value=name, writer=writer)
-            else:
-                form.text(f"pair.{end}", label, value=name, writer=writer)
+    for end, label in enumerate(("Node a", "Node b")):
+        name, writer = nodes[form.problem.chosen[end]], partial(_set_end, end)
+        if len(nodes) <= _MAX_IN_A_LIST:
+            form.choice(f"pair.{end}", label, {node: node for node in nodes}, value=name, writer=writer)
+        else:
+            form.text(f"pair.{end}", label, value=name, writer=writer)
     if form.problem.pair is None and len(nodes) > MAX_DENSE_NODES:
         form.button(
             "Compare these two nodes", lambda problem: {"pair": [nodes[node] for node in problem.chosen]}

@@ -98,7 +98,13 @@ def jaccard(trace: JaccardTrace, steps: Ints) -> Scene:
     graph, (a, b), n = trace.graph, trace.problem.chosen, trace.links.n
     if n <= MAX_IN_A_MATRIX:
         table = pairs_table(
-            graph, "Every pair", range(n), range(n), [trace.all_pairs()], [0] * len(steps), pick=True
+            graph,
+            "Jaccard similarity of every pair",
+            range(n),
+            range(n),
+            [trace.all_pairs()],
+            [0] * len(steps),
+            pick=True,
         )
     else:
         nodes = best_first(trace.row)[: MAX_LISTED + 1]
@@ -108,7 +114,7 @@ def jaccard(trace: JaccardTrace, steps: Ints) -> Scene:
     panels: list[Panel] = [_sets(trace, steps), table]
     if is_drawable(graph):
         pairs = [(a, b if step >= SECOND_SET else None) for step in steps.tolist()]
-        panels.insert(0, pair_graph(trace.links, "Who links to each", pairs))
+        panels.insert(0, pair_graph(trace.links, "The pair and its in-neighbours", pairs))
     return Scene(panels, share=0.6, pace=0.5)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from engine.numbers import Ints, counted
 from engine.topics.similarity.simrank import MAX_BY_HAND, MAX_STORED_NEIGHBOURS, SimRankTrace, term_id
 from engine.topics.similarity.simrank_error import SimRankErrorTrace
-from engine.topics.similarity.simrank_matrix import SimRankMatrixTrace, q_id
+from engine.topics.similarity.simrank_matrix import WHOLE, SimRankMatrixTrace, q_id
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii
 from ui.figures.axes import counting_axis
@@ -60,7 +60,7 @@ def _growth(trace: SimRankTrace, ks: list[int]) -> Chart:
     ]
     top = max(float(scores.max()), jaccard) or 1
     return Chart(
-        "The pair's score",
+        "The pair's similarity",
         counting_axis("iteration k", last),
         Axis("similarity", (-0.08 * top, 1.12 * top)),
         marks=marks,
@@ -113,6 +113,7 @@ def matrix_form(trace: SimRankMatrixTrace, steps: Ints) -> Scene:
         "P": "P_{{{k}}} = C Q^{{⊤}}T_{{{k}}}",
         "S": "S_{{{k}}} = max(P_{{{k}}}, I)",
     }
+    names[WHOLE] = names["S"]
     titles = Each(
         [Rich((names[stage].format(k=k, j=k - 1) if k else "S_{0} = I") + part) for k, stage in positions]
     )
@@ -133,19 +134,20 @@ def matrix_form(trace: SimRankMatrixTrace, steps: Ints) -> Scene:
 
 
 def error(trace: SimRankErrorTrace, steps: Ints) -> Scene:
-    graph, bound, ends = trace.graph, trace.problem.bound, [0, trace.steps - 1]
+    graph, bound = trace.graph, trace.problem.bound
+    steps, ends = steps.clip(max=bound), [0, bound]
     under: list[Mark] = [
         Curve(ends, trace.error_bounds[ends], colour=colours.ORANGE, width=2.5),
-        Curve([bound, bound], [1e-18, 2], colour=colours.PURPLE, dashed=True, width=2),
+        Curve([bound, bound], [1e-18, 2], colour=colours.PURPLE, dashed=True, width=2, id="bound"),
     ]
     legend = [
         Key("error", colours.BLUE),
-        Key(Rich("ceiling C^{k+1}"), colours.ORANGE),
-        Key("bound K", colours.PURPLE, "dashed"),
+        Key(Rich("error bound C^{k+1}"), colours.ORANGE),
+        Key("iteration bound K", colours.PURPLE, "dashed"),
     ]
     chart = falling_chart(
         "Largest error", "error", trace.errors, steps, trace.problem.tolerance,
-        ks=np.arange(trace.steps), under=under, legend=legend,
+        ks=np.arange(bound + 1), under=under, legend=legend,
     )  # fmt: skip
     drawing: list[Panel] = [graph_diagram(graph, "Graph")] if is_drawable(graph) else []
     return Scene([*drawing, chart], share=0.48, pace=3)

@@ -50,7 +50,7 @@ def _lanes(trace: ComparisonTrace, steps: Ints) -> Chart:
             Text(len(x) + 0.5, 0.82 - lane, Each(labels), anchor="end", dx=-4, colour=colour, bold=best),
         ]
     hidden = {"showticklabels": False, "showgrid": False, "zeroline": False}
-    scale = f"{'x' if of_fits else 'x − x̂'}, from {show(low, 3)} to {show(high, 3)} in each lane"
+    scale = f"{'x' if of_fits else 'x − x̂'}, from {show(low, 3)} to {show(high, 3)} in each row"
     up = Axis(scale, (0.9 - len(lines), 1), options=hidden)
     title = Each([f"{trace.problem.picture.capitalize()} with {trace.sizes[step]} numbers" for step in steps])
     return Chart(title, time_axis(len(x)), up, marks=marks)
@@ -73,4 +73,4 @@ def _error_against_size(trace: ComparisonTrace, steps: Ints) -> Chart:
     )
     legend = [Key(name, *_STYLES[name]) for name in errors]
     up = Axis("root mean square error", (-0.03 * top, top))
-    return Chart("Error against size", across, up, marks=marks, legend=legend)
+    return Chart("Error against storage", across, up, marks=marks, legend=legend)

@@ -32,7 +32,7 @@ def adaptive_means(trace: ApcaTrace, steps: Ints) -> Scene:
     rebuilding = steps < len(search.rebuilt)
     colour = Each([colours.PURPLE if early else colours.BLUE for early in rebuilding])
     marks = [band(left, right, span), Curve(xs, ys, colour=colour, width=3, shown=Each(searching)), *final]
-    legend = [Key("from wavelets", colours.PURPLE), Key("true means", colours.BLUE)]
+    legend = [Key("from wavelets", colours.PURPLE), Key("exact means", colours.BLUE)]
     chart = series_chart(trace.problem, "Series and segments", marks, legend, span)
     return Scene([chart, _weights(search, steps), residual_chart(fit, done)], share=SHARE)
 
@@ -64,4 +64,4 @@ def _weights(search: HaarSearch, steps: Ints) -> Panel:
     ticks = {"tickvals": places, "ticktext": list(map(str, listed))} if len(listed) <= 16 else {}
     across = Axis("coefficient" if ticks else "rank", (0.4, len(listed) + 0.6), options=ticks)
     up = Axis("weight w", (0, 1.1 * weights.max() or 1))
-    return Chart("Haar coefficients, heaviest first", across, up, [every], marks)
+    return Chart("Haar coefficients, largest weight first", across, up, [every], marks)

@@ -17,7 +17,7 @@ from ui.scene import Axis, Box, Cell, Chart, Curve, Dot, Each, Key, Mark, Panel,
 SHARE = 0.6
 _MAX_DRAWN = 600
 _BUCKETS = 300
-_LEGEND = (Key("fit x̂", colours.BLUE), Key("residual", colours.ORANGE))
+_LEGEND = (Key("approximation x̂", colours.BLUE), Key("residual x − x̂", colours.ORANGE))
 
 
 def strokes(left: Any, right: Any) -> Floats:
@@ -111,9 +111,7 @@ def residual_chart(fit: Fit, done: Ints) -> Panel:
     curve = Curve(t, residuals, upto=Each(upto), colour=colours.ORANGE, width=width, tip="residual")
     preview = replace(curve, upto=None, opacity=0.25)
     limit = 1.15 * float(np.nanmax(abs(residuals))) if fit.sse else 1
-    so_far = [
-        f"Residuals: error so far E = {show(fit.totals[k - 1])}" if k else "Residuals to come" for k in done
-    ]
+    so_far = [f"Residuals: error so far E = {show(fit.totals[k - 1])}" if k else "Residuals" for k in done]
     up = Axis("x − x̂", (-limit, limit))
     return Chart(Each(so_far), time_axis(n), up, marks=[preview, curve])
 
@@ -162,4 +160,4 @@ def _moved_boundary(trace: SegmentTrace[Any], current: Ints) -> Panel:
     across = {"range": Each([fit.cuts[[k - 1, k + 1]] for k in boundary.tolist()]), "tickformat": ",d"}
     ticks = Each([1 if fit.cuts[k + 1] - fit.cuts[k - 1] < 8 else None for k in boundary.tolist()])
     up = Axis("error E", options={"range": Each([spans[k] for k in boundary.tolist()])})
-    return Chart(title, Axis("its last t", options=across | {"dtick": ticks}), up, marks=marks)
+    return Chart(title, Axis("last t of the segment", options=across | {"dtick": ticks}), up, marks=marks)

@@ -47,7 +47,8 @@ def test_a_cycle_has_equal_scores_that_are_not_unique(method, n):
     assert trace.answer["hubs"] == pytest.approx([1 / n] * n, abs=1e-11)
     assert trace.answer["authorities"] == pytest.approx([1 / n] * n, abs=1e-11)
     assert (
-        not trace.answer["unique"] and f"Not unique: the top eigenvalue occurs {n} times" in trace.summary()
+        not trace.answer["unique"]
+        and f"not unique: the dominant eigenvalue occurs {n} times" in trace.summary()
     )
 
 
@@ -140,7 +141,7 @@ def test_what_the_step_by_step_examples_claim():
         assert best(named(trace.answer["hubs"])) == "A"
     trace, named = example("hits", "Six pages")
     assert named(trace.answer["authorities"])["1"] < 1e-3
-    trace, named = example("hits", "Winner takes all")
+    trace, named = example("hits", "One group dominates")
     assert named(trace.answer["authorities"])["H"] < 0.01
     trace, named = example("hits", "Cycle")
     assert np.ptp(trace.answer["hubs"]) == 0 and not trace.answer["unique"]
@@ -155,8 +156,8 @@ def test_what_the_comparisons_of_methods_claim():
         answer = example("hits_methods", name)[0].answer
         for method in ("iteration", "svd"):
             assert answer[method]["hubs"] == pytest.approx(answer["eigenvector"]["hubs"], abs=1e-5)
-        assert answer["unique"] == (name in ("Two guides", "Close rivals"))
-    trace, _ = example("hits_methods", "Close rivals")
+        assert answer["unique"] == (name in ("Two guides", "Close eigenvalues"))
+    trace, _ = example("hits_methods", "Close eigenvalues")
     assert trace.gap(trace.history[21]) / trace.gap(trace.history[20]) == pytest.approx(0.75, abs=0.01)
     assert example("hits_methods", "Two guides")[0].history.iterations < 10
     star = example("hits_methods", "Undirected star")[0].answer["svd"]
@@ -174,7 +175,7 @@ def test_what_the_rankings_claim():
     assert hub["A"] == 1 and pagerank["A"] == max(pagerank.values())
     *_, pagerank, scores = places("Eleven pages")
     assert pagerank["C"] == 2 and scores["C"] == 0
-    *_, pagerank, scores = places("Winner takes all")
+    *_, pagerank, scores = places("One group dominates")
     assert pagerank["H"] == 1 and scores["H"] == 0
     authority, _, pagerank, _ = places("Trap")
     assert {pagerank["D"], pagerank["E"]} == {1, 2} and authority["C"] == 1

@@ -45,6 +45,25 @@ def test_the_working_is_true(order):
 
 def test_marking_names_the_other_order():
     question = set_question(solve(norm="l1", order="simultaneous", iterations=2).problem)
-    assert "iteration before" in question.exercise.text
+    assert "previous iteration" in question.exercise.text
     marked = mark(question.solution, {"hub sum(a)@1": "1/6"})["hub sum(a)@1"]
     assert marked.verdict == "wrong" and "authorities first" in " ".join(marked.notes)
+
+
+@pytest.mark.parametrize("kind", ["hits_methods", "hits_rankings"])
+def test_the_other_views_follow_the_order_and_the_count(kind):
+    trace, known = solve(kind=kind, norm="l1", order="simultaneous", iterations=2), {}
+    answer = trace.answer.get("iteration", trace.answer)
+    assert answer["hubs"] == pytest.approx([0.1, 0.2, 0.4, 0.3, 0])
+    assert answer["authorities"] == pytest.approx([0, 0.1, 0.3, 0.4, 0.2])
+    for step in range(trace.steps):
+        assert_true_working(trace.working(step), known, step)
+
+
+def test_the_order_decides_the_ranking_when_groups_tie():
+    """From authority scores of 1, the hub sums are 2, 1 and 1, so b, c and f all get the sum 2."""
+    tied = {"links": ["ab", "ac", "df", "ef"], "nodes": "abcdef", "norm": "l1", "order": "hubs_first"}
+    assert solve(kind="hits_rankings", **tied).answer["authorities"] == pytest.approx(
+        [0, 1 / 3, 1 / 3, 0, 0, 1 / 3]
+    )
+    assert "authorities are updated first" in solve(kind="hits_methods", **tied).summary()

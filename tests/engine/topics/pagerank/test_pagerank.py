@@ -126,7 +126,7 @@ def test_leaking_rank():
     for method in METHODS[:2]:
         scores = solve(ELEVEN, dangling="leak", method=method).answer["scores"]
         assert (scores.sum(), scores[1]) == pytest.approx((0.843339703286, 0.324180582115))
-    assert "need not be" in solve(ELEVEN, dangling="leak", method="eigenvector").summary()
+    assert "may not be" in solve(ELEVEN, dangling="leak", method="eigenvector").summary()
 
 
 @settings(max_examples=25)
@@ -150,7 +150,7 @@ def test_the_error_stays_under_its_guarantee(fields, c):
         ({"damping": float("nan")}, "damping: must be a number"),
         ({"damping": 1, "method": "inversion"}, "damping: must be below 1"),
         ({"damping": 0.9999999}, "damping: may need"),
-        ({"graph": graph("aa bb"), "damping": 1, "method": "eigenvector"}, "eigenvalue of G repeats"),
+        ({"graph": graph("aa bb"), "damping": 1, "method": "eigenvector"}, "eigenvalue of G is repeated"),
         ({"graph": {"nodes": list(range(2001))}, "method": "inversion"}, "up to 2,000 nodes"),
     ],
 )
@@ -203,7 +203,7 @@ def test_ties_share_a_place_even_where_rounding_would_separate_them():
 
 def test_a_node_that_no_jump_reaches_is_not_said_to_get_a_share():
     trace = solve(graph("12"), teleport={"2": 1})
-    assert trace.working(1).sentence == "Nothing links to 1, so it gets no rank."
+    assert trace.working(1).sentence == "1 has no in-neighbours, so it gets no rank."
 
 
 def test_solved_problems_can_still_be_compared():
@@ -238,7 +238,7 @@ def test_the_matrices():
     peer = nx.google_matrix(nx.DiGraph(list(trace.problem.graph.edges)), nodelist="ABCD")
     assert trace.answer["google"] == pytest.approx(peer.T)
     assert trace.answer["transition"][:, 3].tolist() == [0.25] * 4
-    assert example(google_matrix, "Dangling node, leaking").answer["transition"].sum(0).tolist() == [
+    assert example(google_matrix, "Dangling node, rank lost").answer["transition"].sum(0).tolist() == [
         1,
         1,
         1,
@@ -253,7 +253,7 @@ def test_claims_about_the_three_methods():
     web, early, leaking, periodic = (
         example(pagerank_methods, preset.name) for preset in pagerank_methods.KIND.presets
     )
-    assert web.summary().startswith("All three agree") and web.gap("eigenvector") < 1e-7
+    assert web.summary().startswith("All three methods agree") and web.gap("eigenvector") < 1e-7
     assert min(web.answer["operations"], key=web.answer["operations"].get) == "inversion"
     assert 1e-3 < early.gap("inversion") < 0.1
     assert leaking.gap("inversion") < 1e-7 and leaking.gap("eigenvector") > 0.1
@@ -293,7 +293,5 @@ def test_claims_about_the_surfer():
 
 
 def test_ranks_that_tend_to_zero_are_not_put_in_order():
-    assert (
-        solve(graph("ab ba bc"), damping=1, dangling="leak").summary().startswith("All the rank leaks away")
-    )
+    assert solve(graph("ab ba bc"), damping=1, dangling="leak").summary().startswith("All the rank is lost")
     assert solve(graph("ab ba ac bc cb bd dd"), damping=1).places.tolist() == [2, 2, 2, 1]

@@ -72,7 +72,7 @@ def test_the_inverse_is_exact():
         ["4/13", "14/13", "2/13"],
         ["6/13", "8/13", "16/13"],
     ]
-    assert trace.working(2).lines[0].value == Fraction(14, 13)
+    assert trace.pick("node:0", 0).lines[0].value == Fraction(14, 13)
     solution = set_question(trace.problem).solution
     assert mark(solution, {"p(B)@": "10/13"})["p(B)@"].verdict == "right"
 
@@ -87,7 +87,7 @@ def test_the_statement_and_the_marking_follow_the_conventions():
     question = set_question(solve(**TWO_ITERATIONS).problem)
     assert all(words in question.exercise.text for words in ("2 iterations", "start at 1", "is kept"))
     assert mark(question.solution, {"p(e)@2": "1.72"})["p(e)@2"].verdict == "right"
-    assert "n times as much" in " ".join(mark(question.solution, {"p(a)@1": "0.04"})["p(a)@1"].notes)
+    assert "n times as large" in " ".join(mark(question.solution, {"p(a)@1": "0.04"})["p(a)@1"].notes)
 
 
 def test_the_examples_claims():

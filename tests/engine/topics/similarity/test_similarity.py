@@ -107,7 +107,7 @@ def test_jaccard_compares_one_pair_of_a_large_graph():
 
 
 def test_too_many_iterations_are_refused():
-    with pytest.raises(engine.InputError, match=r"tolerance: may need .* lower the decay"):
+    with pytest.raises(engine.InputError, match=r"tolerance: may need .* lower the damping factor"):
         solve("simrank", UNIVERSITY, decay=0.9999)
 
 
@@ -125,12 +125,12 @@ def test_a_pair_survives_a_change_of_graph(kind):
     [
         ("jaccard", "Half in common", 0.5),
         ("jaccard", "Jaccard 0, SimRank not", 0),
-        ("jaccard", "Twins", 1),
-        ("jaccard", "No links in", 0),
+        ("jaccard", "Same in-neighbours", 1),
+        ("jaccard", "No in-neighbours", 0),
         ("simrank", "Jaccard 0, SimRank not", 0.3308),
         ("simrank", "Two chains", 0.8**3),
-        ("simrank", "Twins", 0.8 / 3),
-        ("simrank", "No links in", 0),
+        ("simrank", "Same in-neighbours", 0.8 / 3),
+        ("simrank", "No in-neighbours", 0),
         ("simrank", "Neighbours score 0", 0),
     ],
 )
@@ -142,11 +142,14 @@ def test_what_the_other_examples_claim():
     assert example("simrank", "Small site").rows[1:3, 4] == pytest.approx([0.2, 0.36])
     S = example("simrank_matrix", "University").S
     assert S[1, 1, 2] > 0 == S[1, 3, 4] and S[2, 3, 4] > 0
-    assert not example("simrank_matrix", "No links in").answer["normalised"][:, 2:].any()
+    assert not example("simrank_matrix", "No in-neighbours").answer["normalised"][:, 2:].any()
     site = example("simrank_error", "Small site").answer
     assert site["bound"] == 42 and site["needed"] == 23
     assert example("simrank_error", "Two chains").errors[:4] == pytest.approx([0.8, 0.64, 0.512, 0])
-    assert [example("simrank_error", f"{x} decay").answer["bound"] for x in ("Strong", "Weak")] == [8, 180]
+    assert [example("simrank_error", f"{x} damping factor").answer["bound"] for x in ("Small", "Large")] == [
+        8,
+        180,
+    ]
 
 
 def test_a_large_graph_gets_a_limit_within_the_tolerance():

@@ -20,11 +20,11 @@ def test_paa():
     assert pulse[15:21].sum() > pulse.sum() / 2
     shared = example("paa", "Eight points into three")
     assert "1/3 of point 3 and 1/3 of point 6" in shared.working(1).sentence
-    steps = example("paa", "Steps out of line")
+    steps = example("paa", "Steps inside segments")
     assert steps.answer["sse"] > 100
     assert engine.solve({"kind": "apca", "series": steps.problem.x, "segments": 4}).answer["sse"] == 0
-    assert not example("paa", "A wave that vanishes").answer["means"].any()
-    assert example("paa", "A wave that vanishes", segments=12).answer["means"].all()
+    assert not example("paa", "A wave that is lost").answer["means"].any()
+    assert example("paa", "A wave that is lost", segments=12).answer["means"].all()
     beats = example("paa", "Heartbeats")
     assert beats.answer["means"].max() < beats.problem.x.max() / 2
 
@@ -46,7 +46,7 @@ def test_apca():
     assert pulse.lengths[pulse.means.argmax()] <= 2 and pulse.lengths[0] > 10
     assert example("apca", "Eight points, the optimum").answer["sse"] == pytest.approx(3.417, abs=5e-4)
     assert example("apca", "Eight points, by Haar").answer["sse"] == 7
-    assert example("apca", "Steps found").answer["sse"] == 0
+    assert example("apca", "Steps").answer["sse"] == 0
     assert list(example("apca", "A ramp").answer["ends"]) == [6, 12, 18, 24]
     beats = example("apca", "Heartbeats").fit
     assert (beats.means > 6).sum() == 3 and beats.lengths[beats.means > 6].max() < 5

@@ -20,7 +20,7 @@ def notes(visit):
 
 def test_three_iterations_from_ones():
     """From www.cs.utexas.edu/users/novak/cs314311.html."""
-    visit = entered(THREE_PAGES).choose("The ranks add up to", "ranks sum to n").type("Iterations", "3")
+    visit = entered(THREE_PAGES).choose("The ranks add up to", "ranks start at 1").type("Iterations", "3")
     assert engine.solve(visit.problem).answer["scores"] == pytest.approx([1.0541875, 0.72853125, 1.21728125])
     assert visit.view("methods").problem["iterations"] == 3
     visit.view("ranks").type("Iterations", "")
@@ -29,14 +29,16 @@ def test_three_iterations_from_ones():
 
 def test_thirteenths_by_inversion():
     """From seo-option.blogspot.com/2008/03/google-pagerank-charateristic-4.html."""
-    visit = entered(THREE_PAGES).choose("The ranks add up to", "ranks sum to n").type("Damping c", "0.5")
-    answer = engine.solve(visit.choose("Method", "Inversion").problem).answer
+    visit = (
+        entered(THREE_PAGES).choose("The ranks add up to", "ranks start at 1").type("Damping factor c", "0.5")
+    )
+    answer = engine.solve(visit.choose("Method", "Matrix inversion").problem).answer
     assert answer["exact_scores"] == ["14/13", "10/13", "15/13"]
 
 
 def test_one_iteration_without_jumps():
     """From vchaudhri.github.io/KG_Course/questions/exercise_06_02.html."""
-    visit = entered("A -> B\nA -> C\nB -> A\nC -> B").type("Damping c", "1").type("Iterations", "1")
+    visit = entered("A -> B\nA -> C\nB -> A\nC -> B").type("Damping factor c", "1").type("Iterations", "1")
     assert engine.solve(visit.problem).answer["scores"] == pytest.approx([0.33, 0.5, 0.17], abs=0.005)
 
 
@@ -48,7 +50,7 @@ def test_a_bad_count_is_refused(text):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (" home ", "Home has PageRank 0.57447, place 1 of 3"),
+        (" home ", "Home has PageRank 0.57447, position 1 of 3"),
         ("page", "Several names match: Page 1 and Page 2"),
         ("e 2", "Page 2 has PageRank"),
         ("other", "No node is called “other”"),
@@ -59,4 +61,6 @@ def test_the_search_for_a_node(text, words):
 
 
 def test_the_search_in_hits():
-    assert "B has authority 1 and hub score 0" in notes(entered("A -> B", "hits").type("Find a node", "B"))
+    assert "B has authority score 1 and hub score 0" in notes(
+        entered("A -> B", "hits").type("Find a node", "B")
+    )
