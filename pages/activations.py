@@ -44,7 +44,7 @@ def choose_functions(form: Form[Any], names: Sequence[str]) -> None:
 
 def constants(form: Form[ActivationCurves], names: Sequence[str]) -> None:
     if {*functions.S_SHAPED, "rescaled_sigmoid"} & set(names):
-        form.number("beta", "Slope β of sigmoid and tanh", 0.5)
+        form.scale("beta", "Slope parameter β", (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 10))
     for name in ("leaky_relu", "prelu", "elu"):
         if name in names:
             form.number(f"{name}_alpha", f"α of {TITLES[name]}")
@@ -55,7 +55,7 @@ def constants(form: Form[ActivationCurves], names: Sequence[str]) -> None:
 
 
 def own_z(form: Form[ActivationCurves]) -> None:
-    form.number("z", "Your own z", anew=True)
+    form.slider("z", "Weighted sum z", -4, 4, 0.1, anew=True)
 
 
 def curves_controls(form: Form[ActivationCurves]) -> None:
@@ -78,7 +78,7 @@ def softmax_controls(form: Form[Softmax]) -> None:
     names = subscripted("z", len(classes))
     matrix(form, "logits", "Logits", lambda p: [[z] for z in p.logits], write, rows=names, grow_rows=True)
     form.choice("target", "Target class", {i: str(i + 1) for i in classes})
-    form.number("temperature", "Temperature T")
+    form.scale("temperature", "Temperature T", (0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10))
 
 
 def collapse_controls(form: Form[LinearCollapse]) -> None:
@@ -103,10 +103,10 @@ def collapse_controls(form: Form[LinearCollapse]) -> None:
 def vanishing_controls(form: Form[VanishingGradient]) -> None:
     choose_functions(form, get_args(DeepFunction))
     form.slider("depth", "Layers", 1, 100)
-    form.number("gain", "Weight scale")
+    form.slider("gain", "Weight scale", 0.1, 4, 0.1)
 
     def more(form: Form[VanishingGradient]) -> None:
-        form.number("width", "Units a layer")
+        form.number("width", "Neurons per layer")
         form.number("seed", "Seed")
 
     form.fold("Width and seed", more)
@@ -122,14 +122,14 @@ def own_curve(form: Form[Any]) -> None:
 
 
 def dying_controls(form: Form[DyingRelu]) -> None:
-    form.number("rate", "Learning rate η", 0.05)
-    form.number("bias", "Starting biases", 1)
+    form.scale("rate", "Learning rate η", (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4))
+    form.slider("bias", "Starting biases", -10, 2, 0.5)
     form.choice("rival", "Compare with", titled(["leaky_relu", "elu"]))
     form.number("seed", "Seed")
     own_curve(form)
 
     def more(form: Form[DyingRelu]) -> None:
-        form.number("units", "Hidden units")
+        form.number("units", "Hidden neurons")
         form.number("updates", "Updates", 10)
         form.number("alpha", f"α of {TITLES[form.problem.rival]}")
 
@@ -137,8 +137,8 @@ def dying_controls(form: Form[DyingRelu]) -> None:
 
 
 def prelu_controls(form: Form[PreluLearning]) -> None:
-    form.number("alpha", "Starting α")
-    form.number("rate", "Learning rate η", 0.01)
+    form.slider("alpha", "Starting α", -2, 2, 0.05)
+    form.slider("rate", "Learning rate η", 0.01, 0.4, 0.01)
     form.number("updates", "Updates", 10)
     form.fold(
         "Type the samples", lambda form: matrix(form, "points", "Samples", columns=["z", "y"], grow_rows=True)
@@ -146,8 +146,8 @@ def prelu_controls(form: Form[PreluLearning]) -> None:
 
 
 def maxout_controls(form: Form[MaxoutFit]) -> None:
-    form.choice("units", "Units", {1: "One", 2: "Two"})
-    form.slider("pieces", "Lines in a unit", 1, 12)
+    form.choice("units", "Maxout units", {1: "One", 2: "Two"})
+    form.slider("pieces", "Lines per unit, k", 1, 12)
     form.number("probe", "Show the working at x")
     own_curve(form)
 
@@ -163,39 +163,43 @@ VIEWS = [
     View(
         name="curves",
         title="Curves",
-        question="What does each function do to a signal and its gradient?",
+        question="What are the output and the derivative of each activation function?",
         kind="activation_curves",
         scene=curves.curves,
         code=[*FUNCTIONS, algorithm.rescaled_sigmoid],
         controls=curves_controls,
+        main=["z", "function"],
     ),
     View(
         name="properties",
         title="Properties",
-        question="Which are bounded, zero-centred, saturating or smooth?",
+        question="Which activation functions are bounded, zero-centred, saturating or smooth?",
         kind="activation_curves",
         scene=curves.table,
         code=FUNCTIONS,
         controls=table_controls,
+        main=["z"],
     ),
     View(
         name="softmax",
         title="Softmax",
-        question="How do scores become probabilities?",
+        question="How does softmax turn real numbers into probabilities?",
         kind="softmax",
         scene=curves.softmax,
         code=[algorithm.softmax_with_loss, functions.softmax],
         controls=softmax_controls,
+        main=["temperature"],
         empty={"logits": [0, 0, 0]},
     ),
     View(
         name="linear",
         title="Linear layers",
-        question="Why does depth need a non-linear function?",
+        question="Why does a deep network need a non-linear activation function?",
         kind="linear_collapse",
         scene=depth.collapse,
         code=[algorithm.merge_linear_layers],
         controls=collapse_controls,
+        main=["activation"],
         empty={"layers": [{"weights": zeros(2, 2)}] * 2},
     ),
     View(
@@ -206,28 +210,31 @@ VIEWS = [
         scene=depth.vanishing,
         code=[algorithm.gradient_sizes, backward],
         controls=vanishing_controls,
+        main=["depth", "gain"],
     ),
     View(
         name="dying",
-        title="Dying ReLUs",
-        question="How does a ReLU stop learning for good?",
+        title="Dying ReLU",
+        question="Why can a rectified linear unit (ReLU) stop learning permanently?",
         kind="dying_relu",
         scene=training.dying,
         code=[algorithm.train_hidden_layer],
         controls=dying_controls,
+        main=["rate"],
         empty=FLAT_CURVE,
     ),
     View(
         name="prelu",
         title="PReLU",
-        question="How does a unit learn its own slope?",
+        question="How does a parametric ReLU (PReLU) learn its parameter α?",
         kind="prelu_learning",
         scene=training.prelu,
         code=[algorithm.train_prelu],
         sketch=training.prelu_sketch,
         controls=prelu_controls,
+        main=["alpha", "rate"],
         empty={"points": []},
-        separate={"alpha": "the slope that is learnt"},
+        separate={"alpha": "the parameter that is learnt"},
     ),
     View(
         name="maxout",
@@ -237,6 +244,7 @@ VIEWS = [
         scene=training.maxout,
         code=[algorithm.train_maxout, adam],
         controls=maxout_controls,
+        main=["pieces", "units"],
         empty=FLAT_CURVE,
         separate={"units": "maxout units", "pieces": "the number of lines"},
     ),

@@ -21,7 +21,7 @@ from ui.topics.mp_neuron.wiring import tidied, with_inputs, with_new_unit
 from ui.views import View
 
 SPELLINGS = (
-    "These spellings all work: a and not b; a && !b; a·b'; ab + c; a ∧ ¬b; a xor b; a -> b; maj(a, b, c)."
+    "All of these notations work: a and not b; a && !b; a·b'; ab + c; a ∧ ¬b; a xor b; a -> b; maj(a, b, c)."
 )
 
 
@@ -37,9 +37,9 @@ def input_count(form: Form[Any], limit: int, writer: Writer) -> None:
 def network_controls(form: Form[MpNetwork]) -> None:
     form.choice("every_row", "Step through", {False: "These inputs", True: "Every row"})
     input_count(form, MAX_INPUTS, with_inputs)
-    form.button("Add a unit", with_new_unit)
+    form.button("Add a neuron", with_new_unit)
     form.button("Tidy the drawing", tidied)
-    form.button("Remove every unit", lambda _: {"units": ()}, replaces=True)
+    form.button("Remove all neurons", lambda _: {"units": ()}, replaces=True)
 
 
 def function_controls(form: Form[Any]) -> None:
@@ -57,8 +57,8 @@ def function_controls(form: Form[Any]) -> None:
 
 def synthesis_controls(form: Form[MpSynthesis]) -> None:
     function_controls(form)
-    form.choice("method", "Hidden units", {"rows": "One per row", "fewest": "Merged"})
-    form.link("Rewire a copy in a new tab", "mp_neuron", lambda: solve(form.problem).network())
+    form.choice("method", "Hidden neurons", {"rows": "One per row", "fewest": "Merged"})
+    form.link("Edit a copy in a new tab", "mp_neuron", lambda: solve(form.problem).network())
 
 
 def challenge_controls(form: Form[MpChallenge]) -> None:
@@ -73,7 +73,7 @@ def challenge_controls(form: Form[MpChallenge]) -> None:
     form.button(
         "Random goal", lambda _: new_challenge(random_goal(np.random.default_rng())), anew=True, replaces=True
     )
-    form.button("Add a unit", with_new_unit)
+    form.button("Add a neuron", with_new_unit)
     form.button("Tidy the drawing", tidied)
     form.button(
         "Start again", lambda problem: new_challenge(problem.goal, problem.par), anew=True, replaces=True
@@ -83,44 +83,50 @@ def challenge_controls(form: Form[MpChallenge]) -> None:
 VIEWS = [
     View(
         name="network",
-        title="Wire a network",
-        question="Which units fire, and why?",
+        title="Build a network",
+        question="Which McCulloch–Pitts (MP) neurons fire, and why?",
         kind="mp_network",
         scene=networks.signal_flow,
         sketch=networks.sketch,
         code=[algorithm.run_network],
         controls=network_controls,
+        main=["every_row", "Add a neuron"],
         empty={"inputs": ["x1", "x2"], "units": []},
-        separate={"inputs": "the inputs of the network that is wired"},
+        separate={"inputs": "the inputs of the network that you build"},
     ),
     View(
         name="synthesis",
         title="Function to network",
-        question="How does a truth table become a network?",
+        question="How does a truth table become a network of McCulloch–Pitts (MP) neurons?",
         kind="mp_synthesis",
         scene=functions.synthesis,
         code=[algorithm.row_terms, algorithm.term_unit, algorithm.fewest_terms],
         controls=synthesis_controls,
+        main=["expression", "method"],
+        extra=True,
         empty={"outputs": [0] * 4},
     ),
     View(
         name="single",
-        title="Is one unit enough?",
-        question="Can a single unit compute this function?",
+        title="Is one neuron enough?",
+        question="Can a single McCulloch–Pitts (MP) neuron compute this function?",
         kind="mp_single_unit",
         scene=functions.single_unit,
         code=[algorithm.changes, algorithm.best_unit],
         controls=function_controls,
+        main=["expression"],
+        extra=True,
         empty={"outputs": [0] * 4},
     ),
     View(
         name="challenge",
         title="Challenges",
-        question="Can you wire a network that matches the goal?",
+        question="Can you build a network that computes the goal?",
         kind="mp_challenge",
         scene=networks.challenge,
         code=[algorithm.run_network, algorithm.first_wrong_row],
         controls=challenge_controls,
+        main=["Add a neuron", "Random goal"],
         empty=new_challenge("a and b"),
         separate=dict.fromkeys(("inputs", "units"), "the answer to a challenge"),
     ),

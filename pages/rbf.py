@@ -7,7 +7,6 @@ from engine.topics.paradigms.algorithms.kmeans import kmeans
 from engine.topics.rbf import algorithm
 from engine.topics.rbf.network import MAX_CENTRES
 from ui.editors.labelled_table import load_points
-from ui.editors.matrix import vector
 from ui.editors.points import NO_POINTS, POINT_FIELDS, type_points
 from ui.form import Form
 from ui.topics.rbf import training, two_step
@@ -20,7 +19,7 @@ TWO_STEPS = [algorithm.widths, algorithm.design_matrix, algorithm.output_weights
 
 def width(form: Form[Any]) -> None:
     if form.problem.widths == "shared":
-        form.number("sigma", "Width σ")
+        form.slider("sigma", "Width σ", 0.1, 3, 0.05)
     else:
         form.slider("spread", "Width factor λ", 0.05, 3, 0.05)
 
@@ -28,7 +27,14 @@ def width(form: Form[Any]) -> None:
 def basis_functions(form: Form[Any]) -> None:
     count, fields = len(form.problem.centres), ("centres",)
     form.slider(
-        "count", "Bumps", 1, MAX_CENTRES, value=count, writer=with_count, reversible=True, fields=fields
+        "count",
+        "Basis functions",
+        1,
+        MAX_CENTRES,
+        value=count,
+        writer=with_count,
+        reversible=True,
+        fields=fields,
     )
     width(form)
     form.choice("placement", "Centres", {"k-means": "By k-means", "fixed": "By hand"})
@@ -63,24 +69,26 @@ def feature_controls(form: Form[Any]) -> None:
 
 
 def setup_folds(form: Form[Any]) -> None:
-    form.fold("The bumps", basis_functions)
+    form.fold("The basis functions", basis_functions)
     form.fold("Type or load the data", curve_numbers)
 
 
 def schedule(form: Form[Any]) -> None:
-    form.number("rate", "Learning rate η")
+    form.scale("rate", "Learning rate η", (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2))
     form.number("epochs", "Epochs", 10)
 
 
 def mlp(form: Form[Any]) -> None:
-    form.number("hidden", "Hidden units of the MLP")
+    form.number("hidden", "Hidden neurons of the MLP")
     form.number("seed", "Seed of its starting weights")
 
 
 def descent_controls(form: Form[Any]) -> None:
-    form.choice("learns", "What learns", {"weights": "Weights", "all": "Everything"})
+    form.choice("learns", "Train", {"weights": "Weights", "all": "All parameters"})
     schedule(form)
-    form.choice("bump", "Working for", {j + 1: f"Bump {j + 1}" for j in range(len(form.problem.centres))})
+    form.choice(
+        "bump", "Working for", {j + 1: f"Basis function {j + 1}" for j in range(len(form.problem.centres))}
+    )
     setup_folds(form)
 
 
@@ -91,15 +99,16 @@ def race_controls(form: Form[Any]) -> None:
 
 
 def locality_controls(form: Form[Any]) -> None:
-    vector(form, "lesson", "The new point", ["x", "y"])
+    form.slider("lesson.0", "New point: input x", 0, 10, 0.1)
+    form.slider("lesson.1", "New point: target y", -2, 2, 0.1)
     mlp(form)
     setup_folds(form)
 
 
 def growth_controls(form: Form[Any]) -> None:
-    form.slider("per_axis", "Bumps along each axis n", 2, 10)
-    form.slider("dimensions", "Most inputs d", 1, 15)
-    form.number("hidden", "Hidden units of the MLP h", 10)
+    form.slider("per_axis", "Centres per axis, n", 2, 10)
+    form.slider("dimensions", "Inputs, d", 1, 15)
+    form.number("hidden", "Hidden neurons of the MLP, h", 10)
 
 
 curve_view = partial(View, sketch=two_step.curve_sketch, empty={"points": [], "centres": [0]})
@@ -109,68 +118,75 @@ VIEWS = [
     curve_view(
         name="curve",
         title="Fit a curve",
-        question="How do a few bumps add up to a curve?",
+        question="How does a sum of radial basis functions (RBFs) fit a curve?",
         kind="rbf_regression",
         scene=two_step.curve,
         code=TWO_STEPS,
         controls=curve_controls,
+        main=["count", "spread"],
     ),
     plane_view(
         name="classes",
         title="Two classes",
-        question="How do round bumps draw a winding boundary?",
+        question="How do radial basis functions (RBFs) give a curved decision boundary?",
         kind="rbf_classifier",
         scene=two_step.plane,
         code=TWO_STEPS,
         controls=plane_controls,
+        main=["count", "spread"],
         separate=dict.fromkeys(PLANE_FIELDS, "two classes in the plane"),
     ),
     plane_view(
         name="xor",
         title="XOR",
-        question="How do two bumps make XOR linear?",
+        question="How do two radial basis functions (RBFs) make XOR linearly separable?",
         kind="rbf_features",
         scene=two_step.feature_space,
         code=[algorithm.design_matrix, algorithm.output_weights],
         controls=feature_controls,
+        main=["sigma", "spread"],
         separate=dict.fromkeys(PLANE_FIELDS, "XOR, with exactly two centres"),
     ),
     curve_view(
         name="descent",
         title="Gradient descent",
-        question="Does descent find what the pseudo-inverse finds?",
+        question="Does gradient descent find the same weights as the pseudo-inverse?",
         kind="rbf_descent",
         scene=training.descent,
         code=[algorithm.gradient_descent],
         controls=descent_controls,
+        main=["rate", "learns"],
     ),
     curve_view(
         name="race",
-        title="Race an MLP",
-        question="Which learns the same points sooner?",
+        title="RBF and MLP",
+        question="Which learns faster: an RBF network or a multi-layer perceptron (MLP)?",
         kind="rbf_race",
         scene=training.race,
         code=[algorithm.gradient_descent],
         controls=race_controls,
+        main=["rate"],
         even_frames=True,
     ),
     curve_view(
         name="locality",
         title="Locality",
-        question="What else changes when one new point is learnt?",
+        question="How far does one new point affect an RBF network and a multi-layer perceptron (MLP)?",
         kind="rbf_locality",
         scene=training.locality,
         code=[algorithm.update_rbf, algorithm.update_mlp],
         controls=locality_controls,
+        main=["lesson.0", "lesson.1"],
     ),
     View(
         name="growth",
-        title="Many inputs",
-        question="How many bumps does it take to fill the space?",
+        title="Curse of dimensionality",
+        question="How many radial basis functions (RBFs) are needed for many inputs?",
         kind="rbf_growth",
         scene=training.growth,
         code=[algorithm.grid_centres, algorithm.mlp_parameters],
         controls=growth_controls,
+        main=["per_axis", "dimensions"],
         separate={"hidden": "a size that is only counted"},
     ),
 ]

@@ -104,7 +104,11 @@ def assignment_lines(clustering: Clustering, round_: int, point: int) -> list[Li
                 float(squares[j]),
                 [place],
                 highlight=[f"point{point}", f"centre{j}"],
-                mistakes={"Square each difference.": total(abs(p - q) for p, q in zip(x, c, strict=True))},
+                mistakes={
+                    "Wrong: the differences are not squared. Right: square each difference before adding.": total(
+                        abs(p - q) for p, q in zip(x, c, strict=True)
+                    )
+                },
             )
         )
     name, highlight = f"cluster[{point + 1}]@{round_}", [f"point{point}", f"centre{joined}"]
@@ -138,7 +142,12 @@ def mean_lines(clustering: Clustering, round_: int, centre: int) -> list[Line]:
         elif len(members):
             summed = total(point_symbols(points, i)[axis] for i in members.tolist())
             mean = summed / len(members)
-            mistakes = {"The old centre is not one of the points.": (summed + old[axis]) / (len(members) + 1)}
+            mistakes = {
+                "Wrong: the old centre is in the mean. Right: the mean is over the points only.": (
+                    summed + old[axis]
+                )
+                / (len(members) + 1)
+            }
         lines.append(
             Line(new.name, "c'_{#}", mean, new.value, new.labels, highlight=highlight, mistakes=mistakes)
         )

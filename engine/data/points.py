@@ -52,6 +52,11 @@ class TwoClasses(Problem):
             raise InputError("labels", "must be 0 and 1, or −1 and 1, but has both 0 and −1")
         object.__setattr__(self, "labels", tuple(max(label, 0) for label in self.labels))
 
+    @property
+    def is_signed(self) -> bool:
+        """Whether the method's targets are −1 and +1, and not 0 and 1."""
+        return False
+
     @cached_property
     def dimensions(self) -> int:
         return len(self.points[0]) if self.points else 2
@@ -78,9 +83,9 @@ class TwoClasses(Problem):
         x, unit = self.whole
         return [Fraction(value, unit) for value in x[index].tolist()]
 
-    def samples(self, bipolar: bool = False) -> Given:
+    def samples(self) -> Given:
         columns = ["sample", *(f"x{subscript(j + 1)}" for j in range(self.dimensions)), "target y"]
-        targets = [2 * label - 1 if bipolar else label for label in self.labels]
+        targets = [2 * label - 1 if self.is_signed else label for label in self.labels]
         return Given("Samples", columns, [[i + 1, *self.exact_point(i), y] for i, y in enumerate(targets)])
 
     def require_a_point(self) -> None:

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 def test_a_typed_z_and_slope_show_their_working(visitor):
     visitor.open("activations")
     with visitor.new_scene():
-        visitor.type("Your own z", "0.55")
+        visitor.type("Weighted sum z", "0.55")
     with visitor.new_scene():
-        visitor.type("Slope β of sigmoid and tanh", "2")
+        visitor.type("Slope parameter β", "2")
     expect(visitor.said).to_contain_text("sigmoid at z = 0.55")
     assert visitor.results() == ["≈0.7503", "≈0.3747"]
     visitor.view("Properties")
@@ -32,7 +32,7 @@ def test_maxout_is_trained_on_a_drawn_curve(visitor):
         visitor.drag(visitor.spot(0.1, 0.8), visitor.spot(0.5, 0.2), visitor.spot(0.9, 0.8))
     one = float(visitor.summary.inner_text().split(" to ")[1].split()[0].rstrip("."))
     with visitor.new_scene():
-        visitor.select("Units", "Two")
+        visitor.select("Maxout units", "Two")
     expect(visitor.summary).to_contain_text("With 2 units")
     assert one > 0.1
     curve = visitor.problem()["curve"]

@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 
 def test_the_stimulus_crosses_the_threshold_and_the_channels_follow(visitor):
     visitor.open("membrane", {"kind": "action_potential", "current": 16})
-    expect(visitor.summary).to_contain_text("No spike")
+    expect(visitor.summary).to_contain_text("No action potential")
     with visitor.new_scene():
         visitor.page.get_by_role("slider", name="Stimulus (µA/cm²)").press("ArrowRight")
-    expect(visitor.summary).to_contain_text("1 spike")
-    visitor.example("One spike")
+    expect(visitor.summary).to_contain_text("1 action potential")
+    visitor.example("One action potential")
     membrane = visitor.page.locator(".ns-panel").nth(1)
     expect(visitor.said).to_contain_text("depolarisation")
     expect(membrane).not_to_contain_text("inactivating")
@@ -21,14 +21,14 @@ def test_the_stimulus_crosses_the_threshold_and_the_channels_follow(visitor):
 def test_inputs_fire_the_cell_when_dragged_together(visitor):
     inputs = [{"time": 5, "strength": 0.1}, {"time": 22, "strength": 0.1}]
     visitor.open("membrane", {"kind": "summation", "inputs": inputs})
-    expect(visitor.summary).to_contain_text("2 inputs, no spike")
+    expect(visitor.summary).to_contain_text("2 inputs, no action potential")
     x, y = visitor.centre("input0")
     with visitor.new_scene():
         visitor.drag(visitor.centre("input1"), (x + 10, y))
-    expect(visitor.summary).to_contain_text("2 inputs, 1 spike")
+    expect(visitor.summary).to_contain_text("2 inputs, 1 action potential")
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.spot(0.18, 0.97))
-    expect(visitor.summary).to_contain_text("3 inputs, no spike")
+    expect(visitor.summary).to_contain_text("3 inputs, no action potential")
 
 
 def test_a_gate_shows_its_rates(visitor):

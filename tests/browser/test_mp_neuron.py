@@ -16,7 +16,7 @@ def test_xor_is_wired_by_mouse_and_a_loop_is_refused(visitor):
         visitor.button(tool).click()
         visitor.drag(visitor.centre(f"node:{source}"), visitor.centre(f"node:{target}"))
 
-    visitor.button("Unit").click()
+    visitor.button("Neuron").click()
     with visitor.new_scene():
         mouse.click(*visitor.spot(0.45, 0.2))
     for connection in (("Excite", "x1", "h1"), ("Excite", "x2", "h1"), ("Inhibit", "h1", "y")):
@@ -51,7 +51,7 @@ def test_a_challenge_with_a_hidden_unit_is_solved_by_keyboard(visitor):
     fields = {"goal": "a", "inputs": ["a"], "units": [{"name": "y", "threshold": 1}]}
     visitor.open("mp_neuron", {"kind": "mp_challenge", **fields})
     with visitor.new_scene():
-        visitor.button("Add a unit").press("Enter")
+        visitor.button("Add a neuron").press("Enter")
     visitor.button("Excite").press("Enter")
     for ends in (("Input a", "Threshold of h1"), ("Threshold of h1", "Threshold of y")):
         with visitor.new_scene():
@@ -68,5 +68,5 @@ def test_an_expression_or_a_clicked_table_becomes_a_network(visitor):
     expect(visitor.summary).to_contain_text("One unit can do it: θ = 1; excited by a, b")
     expect(visitor.page.get_by_label("Expression", exact=True)).to_have_value("a ∨ b")
     with visitor.page.context.expect_page() as opened:
-        visitor.page.get_by_role("link", name="Rewire a copy in a new tab").click()
+        visitor.page.get_by_role("link", name="Edit a copy in a new tab").click()
     expect(opened.value.locator(".ns-summary")).to_have_text("The inputs (0, 0) give y = 0.")

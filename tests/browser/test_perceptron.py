@@ -26,7 +26,7 @@ def test_chosen_classes_of_a_table_follow_the_visitor_between_views(visitor):
     with visitor.new_scene():
         visitor.type("Epoch limit", "1")
     expect(visitor.summary).to_contain_text("After 1 epoch")
-    visitor.view("Separability")
+    visitor.view("Linear separability")
     expect(visitor.summary).to_contain_text("lies in the convex hull of both classes")
     assert visitor.problem()["classes"] == ["small or large", "middle"]
 
@@ -50,5 +50,5 @@ def test_hebbs_rule_is_tried_on_one_sample_with_three_inputs(visitor):
         visitor.type("Number of inputs", "3")
     visitor.unfold("Other learning rules")
     with visitor.new_scene():
-        visitor.select("Change of the weights", "Hebb: ηyx on every sample")
+        visitor.select("Change of the weights", "Hebbian: ηyx for every sample")
     expect(visitor.summary).to_contain_text("After 1 epoch: w = (0, 0, 0), b = 1")

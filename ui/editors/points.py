@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine import InputError
-from engine.data.points import MAX_FEATURES, OneUnit
+from engine.data.points import MAX_FEATURES, OneUnit, TwoClasses
 from engine.numbers import Ints, show
 from ui.editors.controls import resized
 from ui.editors.matrix import Rows, matrix
@@ -45,10 +45,26 @@ def _relabel(label: int, problem: Any, gesture: Gesture) -> Changes:
     return {"labels": labels}
 
 
-def point_tools(classes: int = 2) -> list[Tool]:
+def _is_signed(problem: Any) -> bool:
+    return isinstance(problem, TwoClasses) and problem.is_signed
+
+
+def _class_name(label: int, is_signed: bool) -> str:
+    return SIGNED[label] if is_signed else str(label)
+
+
+def point_tools(classes: int = 2, is_signed: bool = False) -> list[Tool]:
     hint = "Click to add a point; drag to move one."
     adders = [
-        Tool(f"Class {k}", hint, symbol, colour, partial(_add, k), partial(_relabel, k), move_point)
+        Tool(
+            f"Class {_class_name(k, is_signed)}",
+            hint,
+            symbol,
+            colour,
+            partial(_add, k),
+            partial(_relabel, k),
+            move_point,
+        )
         for k, (colour, _, symbol) in enumerate(CLASS_STYLES[:classes])
     ]
     return [*adders, eraser("points", "labels")]
@@ -79,9 +95,14 @@ def point_chart(
         dots = [_point_dot(problem, index) for index in shown.tolist()]
     if len(shown) < len(x):
         legend = [*legend, Key(f"{len(shown):,} of {len(x):,} points shown", colours.NONE)]
-    names = getattr(problem, "classes", ())
-    legend = [*(Key(f"class {k}: {name}", *CLASS_STYLES[k][:2]) for k, name in enumerate(names)), *legend]
-    axes, tools = plane_axes(x, getattr(problem, "features", ())), () if traces else point_tools(classes)
+    is_signed = _is_signed(problem)
+    names = [
+        Key(f"class {_class_name(k, is_signed)}: {name}", *CLASS_STYLES[k][:2])
+        for k, name in enumerate(getattr(problem, "classes", ()))
+        if name != _class_name(k, is_signed) or traces
+    ]
+    axes, legend = plane_axes(x, getattr(problem, "features", ())), [*names, *legend]
+    tools = () if traces else point_tools(classes, is_signed)
     return Chart(title, *axes, traces, [*under, *dots, *over], equal=is_square(x), legend=legend, tools=tools)
 
 
@@ -98,7 +119,7 @@ def _point_dot(problem: Any, index: int) -> Dot:
     radius = 8 if len(problem.points) <= FEW_POINTS else 5
     dot = Dot(x, y, radius, shape=shape, id=f"point{index}", fill=colour, colour=colours.PAPER, width=1)
     dot.tip, dot.handle = (
-        f"Point {index + 1}: ({show(x)}, {show(y)}), class {label}",
+        f"Point {index + 1}: ({show(x)}, {show(y)}), class {_class_name(label, _is_signed(problem))}",
         point_handle(index, (x, y)),
     )
     return dot
@@ -145,7 +166,7 @@ def _with_inputs(problem: OneUnit, count: int) -> Changes:
 
 
 def _labelled_rows(problem: Any) -> Rows:
-    is_signed = problem.coding == "bipolar" if hasattr(problem, "coding") else problem.classes == SIGNED
+    is_signed = _is_signed(problem) or (problem.classes == SIGNED and not hasattr(problem, "coding"))
     pairs = zip(problem.points, problem.labels, strict=True)
     return [[*point, label or -int(is_signed)] for point, label in pairs]
 
@@ -169,7 +190,10 @@ def _write_labelled(classes: int, problem: Any, rows: Rows) -> Changes:
         "labels": [max(label, 0) for label in labels],
     }
     if -1 in labels and max(labels) < 2:
-        changes |= {"classes": SIGNED, **({"coding": "bipolar"} if hasattr(problem, "coding") else {})}
+        if not (_is_signed(problem) and problem.classes):  # names from a file stay
+            changes["classes"] = SIGNED
+        if hasattr(problem, "coding"):
+            changes["coding"] = "bipolar"
     elif problem.classes == SIGNED and max(labels) != min(labels):
         changes["classes"] = ()
     if problem.features and len(problem.features) != width:

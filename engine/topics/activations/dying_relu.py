@@ -76,15 +76,17 @@ class DyingTrace(Trace[DyingRelu]):
 
     def pick(self, item: str, step: int) -> Working:
         if item not in map(str, range(self.problem.units)):
-            raise InputError("pick", "is not one of the units")
+            raise InputError("pick", "is not one of the neurons")
         j, n = int(item), len(self.problem.curve)
         active = self.relu.active[step, j]
-        sentence = f"As a ReLU it is active on {active} of the {n} samples, and learns from those alone."
+        sentence = (
+            f"With ReLU, its sum z is positive for {active} of the {n} samples. It learns only from those."
+        )
         if not active:
-            sentence = "As a ReLU it is dead: its slope is 0 on every sample, so its bias never moves again."
+            sentence = "With ReLU, it is dead: the derivative is 0 for every sample, so its weights never change again."
         lines = self._update(self.relu, "ReLU", j, step)
         lines += self._update(self.other, "ELU" if self.problem.rival == "elu" else "leaky", j, step)
-        title = f"Unit {j + 1} after {step} of {self.steps - 1} updates."
+        title = f"Neuron {j + 1} after {step} of {self.steps - 1} updates."
         return Working(title, sentence, lines, highlight=[f"unit{j}"])
 
     def _update(self, run: History, word: str, j: int, step: int) -> list[Line]:
@@ -111,9 +113,10 @@ class DyingTrace(Trace[DyingRelu]):
         answer = self.answer
         is_rising = blows_up(self.relu.losses[0], max(answer["loss"], answer["rival_loss"]))
         return (
-            f"{divergence(self.steps, self.problem.updates, is_rising)}"
-            f"Dead ReLUs: {answer['dead'][0]} of {self.problem.units} at the start, {answer['dead'][-1]} at the end. "
-            f"Final loss {show(answer['loss'], 3)}; with {TITLES[self.problem.rival]}, {show(answer['rival_loss'], 3)}."
+            f"{divergence(self.steps, self.problem.updates, is_rising)}Dead ReLU neurons: "
+            f"{answer['dead'][0]} of {self.problem.units} at the start, {answer['dead'][-1]} at the end. "
+            f"The final loss is {show(answer['loss'], 3)}, and {show(answer['rival_loss'], 3)} with "
+            f"{TITLES[self.problem.rival]}."
         )
 
 
@@ -127,18 +130,18 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "A rate that kills",
-            "Every unit starts alive. The first updates overshoot, and most ReLUs are thrown off for good.",
+            "A high learning rate",
+            "No neuron is dead at the start. The first updates are too large, and most ReLU neurons die.",
             {"curve": CURVES["Bowl"]},
         ),
         Preset(
-            "A gentle rate",
-            "The same start with small steps: fewer units die.",
+            "A low learning rate",
+            "The start is the same, but the updates are smaller, so fewer neurons die.",
             {"curve": CURVES["Bowl"], "rate": 0.05},
         ),
         Preset(
             "Dead from the start",
-            "Biases of −10 silence every ReLU, so that network can learn only a constant. The leaky one still learns.",
+            "With biases of −10, every ReLU neuron outputs 0 and cannot learn. The leaky ReLU neurons still learn.",
             {"curve": CURVES["Exponential"], "bias": -10, "rate": 0.1},
         ),
     ],

@@ -65,7 +65,10 @@ class CollapseTrace(Trace[LinearCollapse]):
     def working(self, k: int) -> Working:
         x = Symbol("x", r"\mathbf{x}", np.array(self.problem.x))
         if k == 0:
-            return Working("The input.", "A grid of inputs will go through the layers. Follow its point x.")
+            return Working(
+                "The input.",
+                "A grid of inputs will pass through the layers. The working follows the point x.",
+            )
         layer, name = self.problem.layers[k - 1], self.problem.activation
         w = Symbol(f"W@{k}", f"W_{k}", np.array(layer.weights))
         b = Symbol(f"b@{k}", rf"\mathbf{{b}}_{k}", np.array(layer.biases))
@@ -75,17 +78,24 @@ class CollapseTrace(Trace[LinearCollapse]):
             z = function(rf"\operatorname{{{TITLES[name]}}}", activation(name).value)(z)
         h = Line(f"h@{k}", rf"\mathbf{{h}}_{k}", z, self.stacked[k, :, 0], highlight=["stacked"])
         if k == 1:
-            return Working("Layer 1.", "One layer has nothing to merge with yet.", [h])
+            return Working("Layer 1.", "This is the first layer, so there is nothing to merge yet.", [h])
         old_w, old_b = self._merged(k - 1)
         new_w, new_b = self._merged(k)
-        order = {"The later layer's matrix goes on the left.": old_w @ w}
-        added = {"The earlier bias passes through the later weights.": old_b + b}
+        order = {
+            "Wrong: the earlier matrix is on the left. Right: the later layer's matrix is on the left.": old_w
+            @ w
+        }
+        added = {
+            "Wrong: the biases are only added. Right: the later weights multiply the earlier bias.": old_b + b
+        }
         m = Line(new_w.name, new_w.tex, w @ old_w, new_w.value, mistakes=order)
         c = Line(new_b.name, new_b.tex, w @ old_b + b, new_b.value, mistakes=added)
         y = Line(f"y@{k}", rf"\mathbf{{y}}_{k}", m @ x + c, self.merged[k, :, 0], highlight=["merged"])
-        sentence = f"The one layer (M, c) gives the same output as these {k}, all over the grid."
+        sentence = f"The single layer (M, c) gives the same output as these {k} layers, for every input."
         if self.gap(k):
-            sentence = f"With {TITLES[name]} after each layer, multiplying the matrices no longer gives the same map."
+            sentence = (
+                f"With {TITLES[name]} after each layer, one merged layer no longer gives the same output."
+            )
         return Working(f"Layer {k}.", sentence, [h, m, c, y])
 
     def _merged(self, k: int) -> tuple[Symbol, Symbol]:
@@ -158,22 +168,22 @@ KIND = Kind(
     [
         Preset(
             "Three linear layers",
-            "The grid's lines stay straight and parallel, and one merged layer does the whole job.",
+            "The grid lines stay straight and parallel. One merged layer gives the same outputs.",
             {"layers": _LAYERS},
         ),
         Preset(
             "The same with tanh",
-            "The lines bend, which no single linear layer can do.",
+            "The grid lines become curves, which no single linear layer can do.",
             {"layers": _LAYERS, "activation": "tanh"},
         ),
         Preset(
             "The same with ReLU",
-            "Every negative coordinate is pressed onto an axis, so the lines get corners.",
+            "Every negative coordinate becomes 0, so the grid lines get corners.",
             {"layers": _LAYERS, "activation": "relu", "x": [-1, 1]},
         ),
         Preset(
             "A bottleneck",
-            "Layer 2 flattens the plane onto a line, and no later layer can bring it back.",
+            "Layer 2 maps the whole plane to one line. No later layer can restore the lost information.",
             {"layers": [_LAYERS[0], {"weights": [[1, 0.5], [1, 0.5]]}, _LAYERS[2]]},
         ),
     ],

@@ -111,17 +111,17 @@ KIND = Kind(
     [
         Preset(
             "One unit, a convex curve",
-            "Each line settles along one stretch of the bowl. More lines fit it more closely.",
+            "Each line fits one part of the convex curve. More lines fit it more closely.",
             {"curve": CURVES["Bowl"]},
         ),
         Preset(
             "One unit, a wave",
-            "The highest of some lines can only bend upwards, so no number of them will follow the wave.",
+            "The maximum of straight lines is always convex, so one unit cannot fit the wave.",
             {"curve": CURVES["Wave"], "pieces": 8},
         ),
         Preset(
             "Two units, a wave",
-            "The first unit supplies the upward bends, and the second, subtracted, the downward ones.",
+            "The first unit gives the convex parts. The second unit is subtracted, and gives the concave parts.",
             {"curve": CURVES["Wave"], "units": 2, "pieces": 8},
         ),
         Preset(

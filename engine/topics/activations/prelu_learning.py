@@ -1,4 +1,4 @@
-"""PReLU learning its slope:  a = max(0, z) + α min(0, z),  ∂ŷ/∂α = min(0, z),  α ← α − η ∂L/∂α."""
+"""PReLU learning α:  a = max(0, z) + α min(0, z),  ∂ŷ/∂α = min(0, z),  α ← α − η ∂L/∂α."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -62,15 +62,17 @@ class PreluTrace(Trace[PreluLearning]):
                 name, point = f"e{i + 1}@{step}", [f"point{i}"]
                 lines.append(Line(name, "e_{#}", error, y_hat[i] - self.y[i], [i + 1], highlight=point))
             summed = total(e * z[i] for e, i in zip(lines, below, strict=True))
-            mistakes["Each error is multiplied by ∂ŷ/∂α, which is z."] = 2 / n * total(lines)
+            mistakes["Wrong: the errors are only added. Right: multiply each by its z."] = (
+                2 / n * total(lines)
+            )
         g = Line(f"g@{step}", "g", 2 / n * summed, gradient, highlight=["descent"], mistakes=mistakes)
         lines.append(g)
         if step + 1 < self.steps:
             new, name = alpha - Symbol("rate", r"\eta", self.problem.rate) * g, f"α@{step + 1}"
             lines.append(Line(name, r"\alpha^{\text{new}}", new, self.alphas[step + 1], highlight=["arm"]))
-        sentence = "Only samples with z below 0 pull on α, each by its error e times its z."
+        sentence = "Only samples with z below 0 contribute to the gradient. Each contributes its error e times its z."
         if not below:
-            sentence = "No sample has z below 0, so α has no effect on the loss and gets no gradient."
+            sentence = "No sample has z below 0, so α has no effect on the loss and its gradient is 0."
         return Working(f"After {counted(step, 'update')}.", sentence, lines)
 
     def exercise(self) -> Exercise | None:
@@ -78,10 +80,10 @@ class PreluTrace(Trace[PreluLearning]):
         if not 0 < np.sum(self.z < 0) <= _MAX_BY_HAND or self.steps < 3:
             return None
         text = (
-            f"A PReLU starts with α = {show(problem.alpha)}. The loss L is the mean of e² over these n = {len(self.z)} "
-            f"samples, where e = ŷ − y is the output ŷ less the target y. "
-            f"Make two updates of α at the rate η = {show(problem.rate)}. For each, find "
-            "the errors of the samples with z below 0, the gradient g = ∂L/∂α and the new α."
+            f"A parametric ReLU (PReLU) starts with α = {show(problem.alpha)}. The loss L is the mean of e² "
+            f"over these n = {len(self.z)} samples, where the error e is the output ŷ minus the target y. "
+            f"Make two updates of α with the learning rate η = {show(problem.rate)}. For each, find the "
+            "errors of the samples with z below 0, the gradient g = ∂L/∂α and the new α."
         )
         rows = [[i, *point] for i, point in enumerate(problem.points, 1)]
         return Exercise(text, [Given("Samples", ["sample", "z", "y"], rows)], range(2), figure_step=2)
@@ -123,22 +125,22 @@ KIND = Kind(
     [
         Preset(
             "Learning |z|",
-            "The left arm swings up until α is close to −1. A leaky ReLU would stay where it began.",
+            "α learns a value close to −1, so the output is close to |z|. In a leaky ReLU, α would not change.",
             {"points": _V},
         ),
         Preset(
             "Noisy samples",
-            "No slope fits every sample, so α settles on the least-squares one, about 0.7.",
+            "No α fits every sample, so α converges to the least-squares value, about 0.7.",
             {"points": [(-3, -2.3), (-2.5, -1.5), (-2, -1.6), (-1.5, -0.8), (-1, -0.9), *_ABOVE], "alpha": 0},
         ),
         Preset(
             "Nothing below 0",
-            "α acts only on negative sums. With none of them, it never moves.",
+            "α affects only negative sums. Here there are none, so α never changes.",
             {"points": [(0.5, 1), *_ABOVE]},
         ),
         Preset(
-            "Too fast",
-            "Each update jumps across the valley and lands higher up the other side.",
+            "Learning rate too high",
+            "Each update passes the minimum and ends at a higher loss, so the training diverges.",
             {"points": _V, "rate": 0.38, "updates": 8},
         ),
     ],

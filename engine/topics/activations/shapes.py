@@ -35,7 +35,7 @@ _PROPERTIES = {
     "tanh": Properties("(−1, 1)", "yes", "both sides", "yes"),
     "relu": Properties("[0, ∞)", "no", "below 0", _CORNER),
     "leaky_relu": Properties("(−∞, ∞)", "partly", "never", _CORNER),
-    "maxout": Properties("set by its lines", "set by its lines", "on a flat line", "only if linear"),
+    "maxout": Properties("depends on w, b", "depends on w, b", "if some w = 0", "only if linear"),
 }
 _SAME_AS = {
     "softmax": "sigmoid",
@@ -52,6 +52,6 @@ def properties(name: str, alpha: float) -> Properties:
         return _PROPERTIES["relu"]
     if name == "elu":
         return Properties(
-            f"({show(-alpha)}, ∞)", "partly", "below 0", "yes, as α = 1" if alpha == 1 else _CORNER
+            f"({show(-alpha)}, ∞)", "partly", "below 0", "yes, for α = 1" if alpha == 1 else _CORNER
         )
     return _PROPERTIES["linear" if name == "leaky_relu" and alpha == 1 else name]

@@ -23,7 +23,7 @@ from .shapes import maximum
 
 _MAX_UNSHIFTED_EXPONENT = 30
 _LINES_A_STEP = 4
-_NO_EXPONENTIAL = "Divide the exponentials by their sum, not the logits by theirs."
+_NO_EXPONENTIAL = "Wrong: the logits are divided by their sum. Right: use their exponentials."
 _SIGMOID = activation("sigmoid")
 
 
@@ -34,7 +34,7 @@ class Softmax(Problem):
     temperature: Annotated[float, Field(ge=0.01, le=100)] = 1
     shift: Annotated[
         bool,
-        Convention("Largest logit", {False: "largest taken off only if needed", True: "largest taken off"}),
+        Convention("Largest logit", {False: "largest subtracted only if needed", True: "largest subtracted"}),
     ] = False
     base: LogBase = "e"
 
@@ -91,20 +91,26 @@ class SoftmaxTrace(Trace[Softmax]):
         wrong = [{_NO_EXPONENTIAL: z[i] / total(z)} if sum(problem.logits) else {} for i in classes]
         p = [class_line(i, "p", e[i] / s, self.p, mistakes=wrong[i]) for i in classes]
         natural = ln(s) - u[t] if self.shifted else -ln(p[t])
-        mistakes = {"This is the logarithm to base 10.": -ln(p[t]) / ln(10)} if self.p[t] else {}
+        mistakes = (
+            {"Wrong: the logarithm to base 10. Right: the natural logarithm, ln.": -ln(p[t]) / ln(10)}
+            if self.p[t]
+            else {}
+        )
         loss = Line("L@0", "L", self._in_base(natural), self.loss, highlight=[f"class{t}"], mistakes=mistakes)
         errors = [self._in_base(self._over_temperature(p[i] - int(i == t))) for i in classes]
         gradient = [class_line(i, "∂L/∂z", errors[i], self.gradient) for i in classes]
-        raised = "The exponential makes every score positive and keeps their order."
+        raised = "The inputs z are called logits. The exponential makes each of them positive and keeps their order."
         if self.shifted:
-            raised = (
-                "Taking the largest logit m off them all changes no probability, and nothing can overflow."
-            )
+            raised = "Subtracting the largest logit m from every logit changes no probability, and prevents overflow."
         return [
             *_split("Exponentials.", raised, [m, *e] if self.shifted else e),
-            *_split("Probabilities.", "Each class gets its share of the sum, so they add up to 1.", [s, *p]),
-            Working("Loss.", f"Only the probability of the target, class {t + 1}, enters the loss.", [loss]),
-            *_split("Gradient.", "Descent raises the target's logit and lowers the others.", gradient),
+            *_split(
+                "Probabilities.", "Each exponential is divided by the sum, so they add up to 1.", [s, *p]
+            ),
+            Working("Loss.", f"The loss uses only the probability of the target, class {t + 1}.", [loss]),
+            *_split(
+                "Gradient.", "Gradient descent raises the target's logit and lowers the others.", gradient
+            ),
             self._as_sigmoid(u),
         ]
 
@@ -119,12 +125,10 @@ class SoftmaxTrace(Trace[Softmax]):
         t = self.problem.target
         rest = u[:t] + u[t + 1 :]
         sentence = "With two classes, softmax is the sigmoid of d, the difference of the logits"
-        sentence += "." if self.problem.temperature == 1 else " over T."
+        sentence += "." if self.problem.temperature == 1 else " divided by T."
         pooled = rest[0]
         if len(rest) > 1:
-            sentence = (
-                "Pool the other classes into one rival, and softmax is the sigmoid of the target's lead."
-            )
+            sentence = "Softmax is the sigmoid of d, the target's logit minus the combined logit of the other classes."
             powers = " + ".join(f"e^{{#{j + 1}}}" for j in range(len(rest)))
             pooled = Operator(rf"\ln\left({powers}\right)", lambda *each: np.logaddexp.reduce(each))(*rest)
         d = Line("d@0", "d", u[t] - pooled, self.lead, highlight=["lead"])
@@ -138,12 +142,12 @@ class SoftmaxTrace(Trace[Softmax]):
             return None
         text = (
             f"The target is class {problem.target + 1}. Find the exponential E of each logit z, their sum S, "
-            "the softmax probabilities p, the log loss L and its gradient with respect to the logits."
+            "the softmax probabilities ŷ, the log loss L and its gradient with respect to the logits."
         )
         if problem.temperature != 1:
             text += f" Divide each logit by the temperature T = {show(problem.temperature)} first."
         if self.shifted:
-            text += " Take the largest logit m off each logit first."
+            text += " Subtract the largest logit m from each logit first."
         logits = Given("Logits", [f"z{subscript(i + 1)}" for i in range(len(self.p))], [problem.logits])
         return Exercise(text, [logits], range(self.steps - 1))
 
@@ -183,7 +187,7 @@ KIND = Kind(
     [
         Preset(
             "Three classes",
-            "A lead of 1 in the logit makes a class e ≈ 2.718 times as likely. Drag a logit.",
+            "A logit that is larger by 1 makes a class e ≈ 2.718 times as probable. Drag a logit.",
             {"logits": [2, 1, -0.5]},
         ),
         Preset(
@@ -193,17 +197,17 @@ KIND = Kind(
         ),
         Preset(
             "Huge logits",
-            "e⁷⁸⁹ overflows a computer's numbers. With the largest logit taken off, the loss comes out as 666.",
+            "e⁷⁸⁹ is too large for a computer's numbers. After subtracting the largest logit, the loss is 666.",
             {"logits": [123, 456, 789]},
         ),
         Preset(
-            "Cold",
-            "At temperature 0.2 the largest logit takes over 99%: the colder, the nearer to winner takes all.",
+            "A low temperature",
+            "At temperature 0.2, the class with the largest logit has a probability above 0.99.",
             {"logits": [2, 1, -0.5], "temperature": 0.2},
         ),
         Preset(
-            "Sure and wrong",
-            "The target's probability is near 0, yet its gradient is near −1, so learning does not stall.",
+            "Confident and wrong",
+            "The target's probability is near 0, but its gradient is near −1, so the gradient does not vanish.",
             {"logits": [-3, 4, 0]},
         ),
     ],

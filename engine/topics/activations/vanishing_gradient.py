@@ -68,7 +68,9 @@ class VanishingTrace(Trace[VanishingGradient]):
         g = Symbol(f"g@{k}", "g_{#}", sizes[k], [k])
         delta = Symbol(f"δ@{k}", r"\delta_{#}", deltas[k - 1], [k])
         if delta.value == 0:
-            sentence = "A slope of 0, exactly or after rounding, has stopped the gradient."
+            sentence = (
+                "A derivative is 0, exactly or after rounding, so no gradient reaches the earlier layers."
+            )
             line = Line(f"g@{k - 1}", "g_{#}", 0, sizes[k - 1], [k - 1], highlight=["front"])
             return Working(title, sentence, [line])
         sent = Symbol(f"sent@{k}", r"(W^{\top}\delta)_{#}", sizes[k - 1], [k])
@@ -76,8 +78,8 @@ class VanishingTrace(Trace[VanishingGradient]):
         w = Line(f"w@{k}", "w", sent / delta, sizes[k - 1] / deltas[k - 1])
         new = Line(f"g@{k - 1}", "g_{#}", w * s * g, sizes[k - 1], [k - 1], highlight=["front"])
         factor = sizes[k - 1] / sizes[k]
-        change = "keeps its size" if math.isclose(factor, 1) else "shrinks" if factor < 1 else "grows"
-        sentence = f"The slopes scale the gradient by s, and the weights scale it by w, so here it {change}."
+        change = "keeps its size" if math.isclose(factor, 1) else "decreases" if factor < 1 else "increases"
+        sentence = f"The derivatives multiply the gradient by s, and the weights multiply it by w, so here it {change}."
         return Working(title, sentence, [s, w, new])
 
     def results(self) -> Mapping[str, Any]:
@@ -101,22 +103,23 @@ KIND = Kind(
     [
         Preset(
             "Twelve layers",
-            "Each sigmoid layer passes on about a quarter. Tanh and ReLU end with millions of times more.",
+            "Each sigmoid layer multiplies the gradient by about ¼. With tanh or ReLU, it ends millions of "
+            "times larger.",
             {"others": ["tanh", "relu"]},
         ),
         Preset(
             "Small weights",
-            "ReLU is no cure by itself: with weights half the size, its gradient vanishes too.",
+            "ReLU alone is not enough: with weights of half the size, its gradient vanishes too.",
             {"function": "relu", "others": ["sigmoid", "tanh"], "gain": 0.5, "depth": 20},
         ),
         Preset(
             "Large weights",
-            "ReLU's gradient explodes. The sigmoid's still fades: three times a slope of at most ¼ is below 1.",
+            "With ReLU, the gradient explodes. With the sigmoid it still vanishes, because 3 × ¼ is below 1.",
             {"function": "relu", "others": ["sigmoid"], "gain": 3, "depth": 20},
         ),
         Preset(
             "0.9, a hundred times",
-            "A chain of single linear units, each with weight 0.9, leaves 0.9¹⁰⁰ ≈ 0.0000266.",
+            "Each of 100 linear neurons has the weight 0.9, so the gradient is multiplied by 0.9¹⁰⁰ ≈ 0.0000266.",
             {"function": "linear", "width": 1, "gain": 0.9, "depth": 100},
         ),
     ],

@@ -20,17 +20,17 @@ from .recording import CellName, RecordingTrace, TimeGrid, record
 ONSET = 1.0
 
 SENTENCES = {
-    Phase.REST: "Nearly all gated channels are shut. The leaks and the pump hold the inside negative.",
-    Phase.STIMULUS: "The injected current charges the membrane and moves V away from where it was.",
-    Phase.DECAY: "V is above rest, but sodium has not taken over. Unless it does, the charge leaks away.",
-    Phase.DEPOLARISATION: "Na⁺ channels open and Na⁺ rushes in, which raises V and opens still more of them.",
-    Phase.REPOLARISATION: "Na⁺ channels inactivate, the slower K⁺ channels open, and K⁺ leaving brings V down.",
-    Phase.HYPERPOLARISATION: "K⁺ channels are slow to shut, so V is held below rest.",
+    Phase.REST: "The neuron is polarised: the inside is negative. Nearly all voltage-gated channels are closed.",
+    Phase.STIMULUS: "The stimulus, an injected current, charges the membrane and changes the membrane potential V.",
+    Phase.DECAY: "V is above the resting potential. Unless it passes the threshold, it decays back again.",
+    Phase.DEPOLARISATION: "Voltage-gated sodium channels open. Na⁺ flows in and raises V, which opens more of them.",
+    Phase.REPOLARISATION: "Sodium channels inactivate and potassium channels open. K⁺ flows out, so V falls.",
+    Phase.HYPERPOLARISATION: "Potassium channels close slowly, so V is below the resting potential.",
 }
 _REFRACTORY: dict[int, str] = {
     Refractory.NO: "",
-    Refractory.ABSOLUTE: " No new spike can start yet.",
-    Refractory.RELATIVE: " A new spike needs a stronger pulse.",
+    Refractory.ABSOLUTE: " No new action potential can start yet.",
+    Refractory.RELATIVE: " To fire again, the neuron needs a stronger stimulus.",
 }
 
 
@@ -78,15 +78,15 @@ class SpikeTrace(RecordingTrace[ActionPotential]):
         recording, phase = self.recording, Phase(self.phases.item(step))
         match phase:
             case Phase.REST if recording.potassium_open[step]:
-                return "V is near rest, but K⁺ channels are still open."
+                return "V is near the resting potential, but potassium channels are still open."
             case Phase.DEPOLARISATION if not recording.sodium_open[step]:
-                return "V is past the threshold. Most Na⁺ channels still carry no current, but the first ones open."
+                return "V is past the threshold. Most sodium channels still carry no current, but the first ones open."
             case Phase.REPOLARISATION if not recording.sodium_inactivated[step]:
                 return (
-                    "Na⁺ channels are only starting to inactivate, but enough K⁺ now leaves to bring V down."
+                    "Sodium channels are only starting to inactivate, but enough K⁺ now flows out to lower V."
                 )
             case Phase.HYPERPOLARISATION if not recording.potassium_open[step]:
-                return "V is below rest. Most gated channels are shut, and V returns slowly to rest."
+                return "Most voltage-gated channels are closed, and V rises slowly to the resting potential."
         return SENTENCES[phase]
 
     def working(self, step: int) -> Working:
@@ -106,9 +106,9 @@ class SpikeTrace(RecordingTrace[ActionPotential]):
     def summary(self) -> str:
         v, spikes = self.recording.v, len(self.recording.spike_times)
         if not spikes:
-            return f"No spike: V gets no higher than {show(v.max(), 3)} mV."
+            return f"No action potential: the highest membrane potential is {show(v.max(), 3)} mV."
         peak = show(self.recording.peak, 3)
-        return f"{counted(spikes, 'spike')}: up to +{peak} mV, and down to {show(v.min(), 3)} mV."
+        return f"{counted(spikes, 'action potential')}: V rises to +{peak} mV and falls to {show(v.min(), 3)} mV."
 
 
 def solve(problem: ActionPotential) -> SpikeTrace:
@@ -126,26 +126,34 @@ KIND = Kind(
     ActionPotential,
     solve,
     [
-        Preset("One spike", "Press Play. Then lower the stimulus until the spike vanishes.", {}),
-        Preset("Just too weak", "V stops short of −55 mV and sinks back. Now try 16.5.", {"current": 16}),
+        Preset(
+            "One action potential",
+            "Press Stimulate. Then lower the stimulus until the neuron does not fire.",
+            {},
+        ),
+        Preset(
+            "Just too weak",
+            "V does not reach the threshold of −55 mV, and decays. Now try a stimulus of 16.5.",
+            {"current": 16},
+        ),
         Preset(
             "All or none",
-            "Three times the stimulus brings the spike sooner, but makes it hardly any taller.",
+            "With three times the stimulus, the action potential comes sooner, but has almost the same height.",
             {"current": 60},
         ),
         Preset(
             "Absolute refractory period",
-            "A second pulse, five times as strong, comes while Na⁺ channels are inactivated. It fails.",
+            "The second pulse is five times as strong, but it fails because the sodium channels are inactivated.",
             {"gap": 4, "second_current": 100},
         ),
         Preset(
             "Relative refractory period",
-            "The same pulse fails 10 ms later. Raise the second one to 50 and it fires.",
+            "10 ms later, the same pulse is too weak. Raise the second pulse to 50, and it is enough.",
             {"gap": 10},
         ),
         Preset(
-            "A train of spikes",
-            "A long pulse fires again and again. A stimulus of 60 gives more spikes, but hardly taller.",
+            "Repeated firing",
+            "During a long pulse the neuron fires repeatedly. A stimulus of 60 makes it fire more often.",
             {"current": 35, "width": 30, "duration": 60},
         ),
     ],

@@ -93,7 +93,9 @@ class AxonTrace(Trace[Axon]):
         for axon in self.axons:
             name, timing, arrival = axon.name, axon.timing, self.arrival(axon)
             if timing is None or arrival is None:
-                sentences.append(f"In {name} too much current is lost between nodes, and the spike dies.")
+                sentences.append(
+                    f"In {name}, too much current leaks out between the nodes, so the signal stops."
+                )
                 continue
             dx = Symbol(f"distance {name}", r"\Delta x", timing.distance)
             dt = Symbol(f"delay {name}", r"\Delta t", timing.delay)
@@ -101,12 +103,12 @@ class AxonTrace(Trace[Axon]):
             if t.value < arrival:
                 x = timing.speed * t.value
                 progress = Line(f"x {name}@{step}", f"x_{name}", speed * t, x, highlight=[name], unit="mm")
-                how = "node charges the next" if axon.fibre.myelin else "patch charges its neighbour"
-                sentences.append(f"In {name} each {how}.")
+                how = "node of Ranvier" if axon.fibre.myelin else "piece of membrane"
+                sentences.append(f"In {name}, each {how} depolarises the next.")
             else:
                 length = Symbol("length", "L", self.problem.length)
                 progress = Line(f"arrival {name}", f"t_{name}", length / speed, arrival, unit="ms")
-                sentences.append(f"The spike in {name} has arrived.")
+                sentences.append(f"In {name}, the action potential has reached the end.")
             lines += [speed, progress]
         return Working(f"{show(t.value)} ms.", " ".join(sentences), lines)
 
@@ -118,9 +120,9 @@ class AxonTrace(Trace[Axon]):
 
     def summary(self) -> str:
         return " ".join(
-            f"{axon.name} conducts at {show(axon.timing.speed, 3)} m/s."
+            f"Axon {axon.name} transmits at {show(axon.timing.speed, 3)} m/s."
             if axon.timing
-            else f"{axon.name} fails to conduct."
+            else f"Axon {axon.name} does not transmit the signal."
             for axon in self.axons
         )
 
@@ -191,13 +193,13 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Bare against myelinated",
-            "The axons are equally thick. In B the spike is renewed only at the nodes, and arrives far sooner.",
+            "With and without myelin",
+            "The diameters are equal. Axon B is myelinated, so its action potential arrives much sooner.",
             _race((2, 0), (2, 100), length=4),
         ),
         Preset(
-            "Thin against thick",
-            "Four times the diameter gives only twice the speed.",
+            "A thin and a thick axon",
+            "Without myelin, four times the diameter gives twice the speed.",
             _race((4, 0), (16, 0)),
         ),
         Preset(
@@ -207,12 +209,13 @@ KIND = Kind(
         ),
         Preset(
             "The squid's giant axon",
-            "A myelinated axon of 10 µm outruns a bare one nearly 50 times as thick.",
+            "A myelinated axon of 10 µm is faster than an unmyelinated axon that is nearly 50 times as thick.",
             _race((476, 0), (10, 100), length=30),
         ),
         Preset(
             "Damaged myelin",
-            "A has lost most of its sheath, as in multiple sclerosis, and fails. Give it 10% and it conducts, slowly.",
+            "Axon A has lost most of its myelin, as in multiple sclerosis, so the signal stops. With 10% "
+            "it is only slow.",
             _race((6, 2), (6, 100)),
         ),
     ],

@@ -49,19 +49,24 @@ class FiringRateTrace(Trace[FiringRate]):
     def working(self, step: int) -> Working:
         spikes, title = self.spikes[step], f"{show(self.currents[step])} {CURRENT}."
         if not self.rates[step]:
-            sentence = f"{counted(len(spikes), 'spike')}, and then no more" if len(spikes) else "No spike"
+            sentence = f"The firing stops after {counted(len(spikes), 'action potential')}"
+            if not len(spikes):
+                sentence = "The neuron does not fire"
             late = self.voltages[step][-len(self.voltages[step]) // 10 :]
             if late.max() < 0 and np.ptp(late) > _MIN_OSCILLATION:
-                sentence += ". V still swings, but not up to 0 mV"
+                sentence += ". V still oscillates, but stays below 0 mV"
             rate = Line(f"f@{step}", "f", 0, 0, unit="Hz")
-            return Working(title, f"{sentence}: the steady rate is 0.", [rate])
+            return Working(title, f"{sentence}, so the firing rate is 0.", [rate])
         before = Symbol(f"previous spike@{step}", r"t_\mathrm{previous}", float(spikes[-2]))
         last = Symbol(f"last spike@{step}", r"t_\mathrm{last}", float(spikes[-1]))
         period = Line(
             f"T@{step}", "T", last - before, last.value - before.value, highlight=["period"], unit="ms"
         )
         rate = Line(f"f@{step}", "f", 1000 / period, float(self.rates[step]), highlight=["rate"], unit="Hz")
-        sentence = f"{counted(len(spikes), 'spike')} in {GRID.duration} ms. The last interval gives the rate."
+        sentence = (
+            f"There are {len(spikes)} action potentials in {GRID.duration} ms. The time between the last "
+            "two gives the firing rate."
+        )
         return Working(title, sentence, [period, rate])
 
     def results(self) -> Mapping[str, Any]:
@@ -70,9 +75,9 @@ class FiringRateTrace(Trace[FiringRate]):
     def summary(self) -> str:
         firing = np.flatnonzero(self.rates)
         if not len(firing):
-            return "None of these currents keeps the cell firing."
+            return "None of these currents makes the neuron fire repeatedly."
         first, last = (f"{show(self.rates[i], 3)} Hz at {show(self.currents[i])}" for i in firing[[0, -1]])
-        return f"Of the currents tried, steady firing runs from {first} to {last} {CURRENT}."
+        return f"Among these currents, the firing rate goes from {first} to {last} {CURRENT}."
 
 
 def _record_all(problem: FiringRate, currents: Floats) -> list[Recording]:
@@ -101,20 +106,26 @@ KIND = Kind(
     FiringRate,
     solve,
     [
-        Preset("Rate coding", "Nothing, then a jump to over 50 Hz, then a slow climb.", {}),
         Preset(
-            "The onset, close up",
-            "Bursts grow longer until, just above 6.2 µA/cm², one never ends. There is no slow firing.",
+            "Rate coding",
+            "A weak input gives no firing. Above a threshold, a stronger input gives more action "
+            "potentials per second.",
+            {},
+        ),
+        Preset(
+            "Near the threshold",
+            "Below about 6.2 µA/cm², the firing stops after a short time. Above it, the rate is at once about 50 Hz.",
             {"lowest": 5, "highest": 8},
         ),
         Preset(
             "Too much current",
-            "The spikes shrink as the current grows, until they no longer reach 0 mV and are not counted.",
+            "The action potentials become smaller as the current grows. When they stay below 0 mV, they "
+            "are not counted.",
             {"highest": 180},
         ),
         Preset(
             "Fewer potassium channels",
-            "With half the K⁺ channels blocked, the cell fires with no current at all.",
+            "With half of the potassium channels blocked, the neuron fires without any input current.",
             {"potassium_block": 50},
         ),
     ],

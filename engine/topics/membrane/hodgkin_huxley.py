@@ -74,12 +74,12 @@ class HodgkinHuxleyTrace(RecordingTrace[HodgkinHuxley]):
         g_k = Symbol("most g_K", r"\bar g_\mathrm{K}", cell.g_k) * n**4
         lines = self.current_lines(step, g_na, g_k, self.problem.current)
         if abs(lines[-1].value) < 0.05:
-            sentence = "The currents nearly cancel, so V hardly moves."
+            sentence = "The currents nearly cancel, so V changes very slowly."
         elif lines[-1].value > 0:
             sentence = "More current flows in than out, so V rises."
         else:
             sentence = "More current flows out than in, so V falls."
-        sentence += " Click m, h or n for that gate's working."
+        sentence += " Click m, h or n to see the working of that gate."
         return Working(f"{self.time_text(step)}.", sentence, lines)
 
     def pick(self, item: str, step: int) -> Working:
@@ -88,17 +88,19 @@ class HodgkinHuxleyTrace(RecordingTrace[HodgkinHuxley]):
         title = f"{self.time_text(step)}: {item}, {GATES[item]}."
         v, shift = self.voltage(step), self.recording.cell.shift
         if abs(v.value) > _MAX_SHOWN_MV:
-            return Working(title, "V is far beyond what a membrane survives, and the gate is at its limit.")
+            return Working(title, "No real membrane survives this voltage. The gate has reached its limit.")
         opening, closing = (float(rate[list(GATES).index(item)]) for rate in rates(v.value + shift))
         alpha_form, beta_form = _rate_formulas(v, shift)[item]
         x = self._gate(item, step)
         alpha = Line(f"alpha_{item}@{step}", rf"\alpha_{item}", alpha_form, opening, unit="/ms")
         beta = Line(f"beta_{item}@{step}", rf"\beta_{item}", beta_form, closing, unit="/ms")
         change = opening * (1 - x.value) - closing * x.value
-        slope = Line(f"d{item}/dt@{step}", rf"\dot {item}", alpha * (1 - x) - beta * x, change, unit="/ms")
+        speed = Line(f"d{item}/dt@{step}", rf"\dot {item}", alpha * (1 - x) - beta * x, change, unit="/ms")
         steady, tau = show(opening / (opening + closing), 3), show(1 / (opening + closing), 3)
-        sentence = f"At this V it heads for α/(α + β) ≈ {steady}, with time constant 1/(α + β) ≈ {tau} ms."
-        return Working(title, sentence, [alpha, beta, slope], highlight=[item])
+        sentence = (
+            f"At this V, the gate tends to α/(α + β) ≈ {steady}, with time constant 1/(α + β) ≈ {tau} ms."
+        )
+        return Working(title, sentence, [alpha, beta, speed], highlight=[item])
 
     def results(self) -> dict[str, Any]:
         return super().results() | {"spike_times": self.spike_times}
@@ -106,10 +108,10 @@ class HodgkinHuxleyTrace(RecordingTrace[HodgkinHuxley]):
     def summary(self) -> str:
         times = self.spike_times
         if not times:
-            v, cause = self.recording.v, " The injected current takes V past 0 mV, not the Na⁺ channels."
-            return f"No spike: V ends at {show(v[-1], 3)} mV.{cause if v.max() >= 0 else ''}"
+            v, cause = self.recording.v, " V passes 0 mV only because of the injected current."
+            return f"No action potential: V ends at {show(v[-1], 3)} mV.{cause if v.max() >= 0 else ''}"
         listed = ", ".join(f"{time:.2f}" for time in times[:5]) + (", …" if len(times) > 5 else "")
-        return f"{counted(len(times), 'spike')}, crossing 0 mV at {listed} ms."
+        return f"{counted(len(times), 'action potential')}, crossing 0 mV at {listed} ms."
 
 
 def _rate_formulas(v: Symbol, shift: float) -> dict[str, tuple[Expression, Expression]]:
@@ -134,25 +136,30 @@ KIND = Kind(
     HodgkinHuxley,
     solve,
     [
-        Preset("Steady firing", "m leaps first. Then h falls and n rises, and the two end the spike.", {}),
         Preset(
-            "One spike only",
-            "The cell fires once, then settles: n has risen and h has fallen, so it is harder to excite.",
+            "Steady firing",
+            "The gate m rises first. Then h falls and n rises, which ends the action potential.",
+            {},
+        ),
+        Preset(
+            "It fires only once",
+            "After one action potential, n stays higher and h stays lower, so the neuron does not fire again.",
             {"current": 4, "duration": 50},
         ),
         Preset(
             "Sodium blocked (TTX)",
-            "Puffer-fish poison shuts the Na⁺ channels. With no inward surge there is no spike.",
+            "The poison tetrodotoxin (TTX) blocks the sodium channels, so there is no action potential.",
             {"sodium_block": 100},
         ),
         Preset(
             "Potassium blocked (TEA)",
-            "With nine K⁺ channels in ten blocked, V rises but never gets back to rest.",
+            "Tetraethylammonium (TEA) blocks 90% of the potassium channels, so V does not return to the "
+            "resting potential.",
             {"potassium_block": 90},
         ),
         Preset(
             "Too much current",
-            "After one spike V stays high, h cannot recover, and the oscillation dies away.",
+            "After one action potential V stays high, so the sodium channels stay inactivated and the firing stops.",
             {"current": 200, "duration": 50},
         ),
     ],

@@ -16,16 +16,17 @@ from .algorithms.hodgkin_huxley import CELLS
 from .summation import E_EXCITE, E_INHIBIT, Input, response
 
 PARTS = ("synapse", "dendrite", "soma", "axon hillock", "axon", "terminals")
+PART_TITLES = {part: part.capitalize() for part in PARTS} | {"terminals": "Axon terminals"}
 CONNECTIONS = {
-    "axodendritic": "an axon terminal meets a dendrite",
-    "axosomatic": "an axon terminal meets the soma",
-    "axoaxonal": "an axon terminal meets the axon",
-    "dendrodendritic": "a dendrite meets a dendrite",
+    "axodendritic": "an axon terminal connects to a dendrite",
+    "axosomatic": "an axon terminal connects to the soma",
+    "axoaxonal": "an axon terminal connects to the axon",
+    "dendrodendritic": "a dendrite connects to a dendrite",
 }
 ROLES = {
-    "sensory": "A sensory neuron carries news from a receptor to the spinal cord or brain.",
-    "relay": "A relay neuron passes signals on to other neurons, as from sensory to motor.",
-    "motor": "A motor neuron carries commands out to a muscle.",
+    "sensory": "A sensory neuron carries signals from a receptor to the central nervous system.",
+    "relay": "A relay neuron connects sensory neurons with motor neurons.",
+    "motor": "A motor neuron carries signals from the central nervous system to a muscle.",
 }
 _ONE_SYNAPSE = 0.04
 
@@ -57,7 +58,7 @@ class AnatomyTrace(Trace[NeuronAnatomy]):
     def working(self, step: int) -> Working:
         part, sentence = PARTS[step], self._sentences()[step]
         lines = [line] if (line := self._lines().get(part)) else []
-        return Working(f"{part.capitalize()}.", sentence, lines, highlight=[part])
+        return Working(f"{PART_TITLES[part]}.", sentence, lines, highlight=[part])
 
     def _lines(self) -> dict[str, Line]:
         count, threshold = self.problem.synapses, CELLS["textbook"].threshold
@@ -71,26 +72,28 @@ class AnatomyTrace(Trace[NeuronAnatomy]):
 
     def _sentences(self) -> list[str]:
         problem = self.problem
-        effect = "Glutamate crosses and lets Na⁺ in" if problem.excites else "GABA crosses and lets Cl⁻ in"
+        effect = "raises" if problem.excites else "lowers"
         dendrite = "Dendrites collect signals from other neurons and carry them towards the soma."
         if problem.connection in ("axosomatic", "axoaxonal"):
-            dendrite += " This synapse bypasses them."
+            dendrite += " This synapse is not on a dendrite."
         if self.fires:
             outcome = [
-                "Firing is decided here. The inputs lift V to the threshold, so a spike starts.",
-                "The axon carries the spike away at full size. A larger diameter and myelin both speed it up.",
-                f"The spike releases transmitter onto the next cell. {ROLES[problem.role]}",
+                "The axon hillock controls the firing. V reaches the threshold, so an action potential starts.",
+                "The axon transmits the action potential. A larger diameter and myelin both make it faster.",
+                f"The axon terminals release a neurotransmitter. {ROLES[problem.role]}",
             ]
         else:
             outcome = [
-                f"Firing is decided here. V moves by {show(self.farthest - self.rest, 3)} mV, and no spike starts.",
-                "The axon carries whole spikes or nothing, and this time there is nothing.",
-                f"With no spike, no transmitter is released. {ROLES[problem.role]}",
+                f"The axon hillock controls the firing. V changes by {show(self.farthest - self.rest, 3)} "
+                "mV and does not reach the threshold.",
+                "There is no action potential, so the axon transmits nothing.",
+                f"The axon terminals release no neurotransmitter. {ROLES[problem.role]}",
             ]
         return [
-            f"Here {CONNECTIONS[problem.connection]}. {effect}, which {'raises' if problem.excites else 'lowers'} V.",
+            f"Here {CONNECTIONS[problem.connection]}. An {problem.transmitter} neurotransmitter crosses the "
+            f"synapse and {effect} the membrane potential V.",
             dendrite,
-            "The cell body holds the nucleus, with the DNA, and adds up the inputs.",
+            "The soma, or cell body, contains the DNA. It adds up the incoming signals.",
             *outcome,
         ]
 
@@ -99,7 +102,7 @@ class AnatomyTrace(Trace[NeuronAnatomy]):
 
     def summary(self) -> str:
         active = counted(self.problem.synapses, f"{self.problem.transmitter} synapse")
-        return f"With {active} active, the neuron {'fires' if self.fires else 'stays silent'}."
+        return f"With {active} active, the neuron {'fires' if self.fires else 'does not fire'}."
 
 
 def solve(problem: NeuronAnatomy) -> AnatomyTrace:
@@ -113,11 +116,15 @@ KIND = Kind(
     NeuronAnatomy,
     solve,
     [
-        Preset("A motor neuron fires", "Follow the signal from the synapse to the terminals.", {}),
-        Preset("Too few inputs", "The signal gets to the hillock and no farther.", {"synapses": 2}),
+        Preset("A motor neuron fires", "Follow the signal from the synapse to the axon terminals.", {}),
+        Preset(
+            "Too few inputs",
+            "The sum of the inputs is below the threshold at the axon hillock, so the neuron does not fire.",
+            {"synapses": 2},
+        ),
         Preset(
             "Inhibition on the soma",
-            "An inhibitory transmitter moves V away from the threshold.",
+            "An inhibitory neurotransmitter lowers the membrane potential, away from the threshold.",
             {"role": "relay", "connection": "axosomatic", "transmitter": "inhibitory"},
         ),
     ],

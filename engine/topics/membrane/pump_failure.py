@@ -1,4 +1,4 @@
-"""The gradients run down when the Na⁺/K⁺ pump stops. Concentrations are in mM and time is in minutes.
+"""Ions leak when the sodium–potassium pump stops. Concentrations are in mM and time is in minutes.
 
 The cell is a sphere of fixed size in a large bath, and chloride is left out.
 """
@@ -78,10 +78,16 @@ class PumpTrace(Trace[PumpFailure]):
         lines.append(Line(f"Goldman V@{step}", r"V_\mathrm{G}", formula, goldman, highlight=["V"], unit="mV"))
         activity, pump_effect = self.problem.activity(self.t[step]), _tenths(self.v[step] - goldman)
         if activity == 0:
-            sentence = "The pump is off. Nothing undoes the leaks, and V is Goldman's value for what is left."
+            sentence = (
+                "The sodium–potassium pump is off, so the ions that leak are not returned. V follows "
+                "Goldman's equation."
+            )
         else:
             state = "is on" if activity == 1 else f"runs at {show(100 * activity)}%"
-            sentence = f"The pump {state}. Its net outward current adds {pump_effect} mV to Goldman's value."
+            sentence = (
+                f"The sodium–potassium pump {state}. Its current adds {pump_effect} mV to the value from "
+                "Goldman's equation."
+            )
         return Working(f"{show(self.t[step])} min.", sentence, lines)
 
     def results(self) -> Mapping[str, Any]:
@@ -89,8 +95,8 @@ class PumpTrace(Trace[PumpFailure]):
 
     def summary(self) -> str:
         first, highest, last = map(_tenths, (_THERMAL * RESTING_U, self.v.max(), self.v[-1]))
-        by_way = f", by way of {highest} mV" if self.v.max() > self.v[-1] + 1 else ""
-        return f"In {show(self.problem.duration)} min V goes from {first} to {last} mV{by_way}."
+        maximum = f", with a maximum of {highest} mV" if self.v.max() > self.v[-1] + 1 else ""
+        return f"In {show(self.problem.duration)} min V goes from {first} to {last} mV{maximum}."
 
 
 def _tenths(v: float) -> str:
@@ -105,8 +111,8 @@ def solve(problem: PumpFailure) -> PumpTrace:
     switches = problem.stops_at, min(problem.stops_at + problem.stops_for, problem.duration)
     na_at = {0.0: float(NA_IN)}
     for start, end in pairwise(sorted({*t.tolist(), *switches})):
-        slope = partial(sodium_change, activity=problem.activity(start))
-        na_at[end] = runge_kutta(slope, na_at[start], exchange * (end - start), max_dt=0.1)
+        derivative = partial(sodium_change, activity=problem.activity(start))
+        na_at[end] = runge_kutta(derivative, na_at[start], exchange * (end - start), max_dt=0.1)
     na = [na_at[time] for time in t]
     k, u, *ion_flows = np.transpose([flows(na_at[time], problem.activity(time)) for time in t])
     return PumpTrace(problem, t, np.array(na), k, _THERMAL * u, *(exchange * flow for flow in ion_flows))
@@ -118,18 +124,18 @@ KIND = Kind(
     [
         Preset(
             "The pump stops",
-            "V jumps by a few millivolts at once. Then it drifts towards 0 as the gradients drain away.",
+            "V rises by a few millivolts at once. Then it rises slowly towards 0, as the concentrations become equal.",
             {},
         ),
         Preset(
             "The pump restarts",
-            "After 20 minutes the pump is back, and slowly rebuilds both gradients.",
+            "The pump restarts after 20 minutes, and slowly restores the concentrations of Na⁺ and K⁺.",
             {"stops_for": 20},
         ),
-        Preset("Half the pumps", "The cell finds a new balance, with more Na⁺ inside.", {"block": 50}),
+        Preset("Half the pumps", "The cell reaches a new equilibrium, with more Na⁺ inside.", {"block": 50}),
         Preset(
             "A giant cell",
-            "A large volume holds a large store of ions: two hours without the pump cost less than 10 mV.",
+            "A large cell contains many ions. After two hours without the pump, V has changed by less than 10 mV.",
             {"diameter": 500},
         ),
     ],

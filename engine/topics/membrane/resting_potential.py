@@ -23,7 +23,7 @@ GOLDMAN_STEP = 4
 
 Concentration = Annotated[float, Field(ge=0.001, le=5000)]
 _log10 = function(r"\log_{10}", np.log10)
-_WRONG_BASE = "The formula takes the natural logarithm, not base 10."
+_WRONG_BASE = "Wrong: the logarithm to base 10. Right: the natural logarithm, ln."
 
 
 class Ion(Model):
@@ -64,7 +64,9 @@ class RestingTrace(Trace[RestingPotential]):
         celsius = Symbol("celsius", r"T_\mathrm{C}", self.problem.celsius)
         kelvin = Line("T", "T", celsius + ZERO_CELSIUS, self.problem.celsius + ZERO_CELSIUS, unit="K")
         gas, faraday = Symbol("R", "R", R), Symbol("F", "F", F)
-        mistakes = {"The temperature must be in kelvin, not °C.": gas * celsius / faraday}
+        mistakes = {
+            "Wrong: the temperature in °C. Right: the temperature in kelvin.": gas * celsius / faraday
+        }
         thermal = Line("RT/F", "V_T", gas * kelvin / faraday, self.thermal, unit="mV", mistakes=mistakes)
         return [kelvin, thermal]
 
@@ -85,7 +87,7 @@ class RestingTrace(Trace[RestingPotential]):
 
     def _goldman_lines(self) -> list[Line]:
         (k_in, k_out, p_k), (na_in, na_out, p_na), (cl_in, cl_out, p_cl) = map(self._symbols, range(3))
-        swap = "Chloride is negative, so its inside and outside change places."
+        swap = "Wrong: chloride is treated like K⁺. Right: it is negative, so its inside and outside are exchanged."
         lines = []
         for name, cations, chloride, mistaken, result in (
             ("a", [p_k * k_out, p_na * na_out], cl_in, cl_out, self.numerator),
@@ -108,20 +110,24 @@ class RestingTrace(Trace[RestingPotential]):
             label, ion = LABELS[step - 1], self.problem.ions[step - 1]
             way = "out" if ion.inside > ion.outside else "in"
             if ion.inside == ion.outside:
-                fact = "is equally concentrated on both sides, so no voltage is needed to hold it"
+                fact = "has the same concentration on both sides, so its Nernst potential is 0"
             elif ion.permeability:
-                fact = f"diffuses {way}, until this voltage pulls it back equally hard"
+                fact = f"diffuses {way}. At this membrane potential, the electric force exactly balances the diffusion"
             else:
-                fact = f"cannot cross. If it could, it would diffuse {way} until V reached this value"
+                fact = f"cannot cross the membrane. If it could, it would diffuse {way} until V reached this value"
             return Working(f"Nernst potential of {label}.", f"{label} {fact}.", [self._nernst_line(step - 1)])
         if step == GOLDMAN_STEP:
-            sentence = "Each ion pulls V towards its own E, and the more permeant it is, the harder it pulls."
+            sentence = (
+                "V is nearest to the Nernst potential E of the ions that cross the membrane most easily."
+            )
             return Working("Goldman's equation.", sentence, self._goldman_lines())
         v, forces = self._goldman_lines()[-1], []
         for place, name in enumerate(SYMBOLS):
             e, tex = self._nernst_line(place), rf"D_\mathrm{{{name}}}"
             forces.append(Line(f"D_{name}", tex, v - e, v.value - e.value, highlight=[name], unit="mV"))
-        sentence = "A positive one drives K⁺ or Na⁺ out, or Cl⁻ in. A negative one does the opposite."
+        sentence = (
+            "A positive driving force moves K⁺ or Na⁺ out, or Cl⁻ in. A negative one does the opposite."
+        )
         return Working("Driving forces.", sentence, forces)
 
     def exercise(self) -> Exercise:
@@ -142,12 +148,14 @@ class RestingTrace(Trace[RestingPotential]):
         return {"potential": self.potential, "nernst": dict(zip(IONS, self.nernst, strict=True))}
 
     def summary(self) -> str:
-        return f"The membrane settles at {show(self.potential)} mV."
+        return f"The resting potential is {show(self.potential)} mV."
 
 
 def solve(problem: RestingPotential) -> RestingTrace:
     if max(ion.permeability for ion in problem.ions) < 1e-9:
-        raise InputError("permeability", "must be above 0 for at least one ion, or nothing sets the voltage")
+        raise InputError(
+            "permeability", "must be above 0 for at least one ion, or the voltage is not defined"
+        )
     thermal = thermal_voltage(problem.celsius)
     ions = zip(CHARGES, problem.ions, strict=True)
     potentials = [nernst(thermal, z, ion.inside, ion.outside) for z, ion in ions]
@@ -180,27 +188,27 @@ KIND = Kind(
     [
         Preset(
             "A neuron at rest",
-            "K⁺ crosses most easily, so V lies far nearer to its potential than to sodium's.",
+            "K⁺ crosses the membrane most easily, so V is much nearer to its Nernst potential than to that of Na⁺.",
             {},
         ),
         Preset(
             "Potassium alone",
-            "With one permeant ion, Goldman's equation gives that ion's Nernst potential.",
+            "If only one ion can cross, Goldman's equation gives the Nernst potential of that ion.",
             ion_fields((140, 5, 1), (12, 145, 0), (8, 110, 0)),
         ),
         Preset(
             "Too much potassium outside",
-            "Four times the K⁺ outside lifts V past the threshold of −55 mV.",
+            "With four times as much K⁺ outside, V rises above the threshold of −55 mV.",
             ion_fields((140, 20, 1)),
         ),
         Preset(
             "Squid axon at rest",
-            "Sea-water concentrations are far higher, but only their ratios count.",
+            "The concentrations in a squid are much higher, but only their ratios matter.",
             ion_fields((400, 20, 1), (50, 440, 0.04), (40, 560, 0.45)) | {"celsius": 20},
         ),
         Preset(
             "Squid axon at the peak",
-            "Only sodium's permeability has changed, by 500 times, and V turns positive.",
+            "The permeability to Na⁺ is 500 times higher than at rest, and V becomes positive.",
             ion_fields((400, 20, 1), (50, 440, 20), (40, 560, 0.45)) | {"celsius": 20},
         ),
     ],

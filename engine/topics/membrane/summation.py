@@ -82,27 +82,29 @@ class SummationTrace(RecordingTrace[Summation]):
         recording, (excited, inhibited) = self.recording, self.g[:, step] > 0.01
         for rise, peak, end in self.spikes:
             if rise <= step <= peak:
-                return "V has passed the threshold, and the gated channels take over."
+                return "V has passed the threshold, so the voltage-gated sodium channels open."
             if peak < step and (step < end or np.all(np.diff(recording.v[peak : step + 2]) < 0)):
-                return "The spike is ending: Na⁺ channels inactivate, and K⁺ leaving brings V down."
+                return "The action potential is ending: sodium channels inactivate, and K⁺ flows out."
         if excited and inhibited:
-            return "Excitation pulls V towards 0 mV, and inhibition pulls it towards −80 mV."
+            return (
+                "The excitatory input moves V towards 0 mV, and the inhibitory input moves it towards −80 mV."
+            )
         if excited:
-            return "Excitatory channels are open, and add their charge to whatever is left from before."
+            return "An excitatory synapse is active. Its charge adds to the charge that remains from earlier inputs."
         if inhibited:
-            return "Inhibitory channels are open, and pull V towards −80 mV."
+            return "An inhibitory synapse is active, and moves V towards −80 mV."
         offset = recording.v[step] - recording.v[0]
         if abs(offset) <= 0.5:
-            return "The synapses are as good as shut, and V is near rest."
+            return "No synapse is active, and V is near the resting potential."
         way = "back towards" if offset * recording.ionic[step] > 0 else "farther from"
-        return f"The synapses are as good as shut, and the cell's own channels move V {way} rest."
+        return f"No synapse is active. The channels of the membrane move V {way} the resting potential."
 
     def summary(self) -> str:
         inputs, spikes = counted(len(self.problem.inputs), "input"), self.recording.spike_times
         if len(spikes):
             fires = "fires" if len(spikes) == 1 else "first fires"
-            return f"{inputs}, {counted(len(spikes), 'spike')}: the cell {fires} at {spikes[0]:.1f} ms."
-        return f"{inputs}, no spike: V gets no higher than {show(self.recording.v.max(), 3)} mV."
+            return f"{inputs}, {counted(len(spikes), 'action potential')}: the neuron {fires} at {spikes[0]:.1f} ms."
+        return f"{inputs}, no action potential: the highest membrane potential is {show(self.recording.v.max(), 3)} mV."
 
 
 def solve(problem: Summation) -> SummationTrace:
@@ -120,22 +122,22 @@ KIND = Kind(
     [
         Preset(
             "Close together",
-            "One input fades away. Three of the same size, close together, add up to a spike.",
+            "One input alone decays. Three inputs that arrive close together add up and reach the threshold.",
             _inputs((2, 0.07), (14, 0.07), (15, 0.07), (16, 0.07)),
         ),
         Preset(
             "Spread out",
-            "The same four inputs fail, since each has faded before the next. Drag them together.",
+            "Each input decays before the next one arrives, so the neuron does not fire. Drag them together.",
             _inputs((2, 0.07), (9, 0.07), (16, 0.07), (23, 0.07)),
         ),
         Preset(
-            "Inhibition in time",
-            "One inhibitory input among the three stops the spike.",
+            "Inhibition at the same time",
+            "One inhibitory input arrives with the three excitatory inputs, and prevents the action potential.",
             _inputs((14, 0.07), (15, 0.07), (16, 0.07), (15, -0.25)),
         ),
         Preset(
             "Inhibition too early",
-            "The same inhibitory input is over before the excitation comes, and the cell fires.",
+            "The inhibitory input has decayed before the excitatory inputs arrive, so the neuron fires.",
             _inputs((14, 0.07), (15, 0.07), (16, 0.07), (4, -0.25)),
         ),
     ],

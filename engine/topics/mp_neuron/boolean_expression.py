@@ -166,7 +166,7 @@ def _words(text: str, field: str, inputs: Sequence[str]) -> list[_Word]:
         elif word[0].isalpha():
             words.append(_Word("name", word))
         else:
-            raise InputError(field, f"“{word[:20]}” is not a name or a connective such as and, or, not, xor")
+            raise InputError(field, f"“{word[:20]}” is not a name or an operator such as and, or, not, xor")
     return _with_v_as_or(words)
 
 

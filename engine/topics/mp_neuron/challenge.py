@@ -36,7 +36,7 @@ class MpChallenge(Wiring):
     def _check_goal(self) -> Self:
         read_expression(self.goal, "goal", self.inputs)
         if all(unit.name != self.output for unit in self.units):
-            raise InputError("units", f"must include “{self.output}”, the output that is checked")
+            raise InputError("units", f"must include “{self.output}”, which is the output that is checked")
         return self
 
 
@@ -65,7 +65,7 @@ class MpChallengeTrace(Trace[MpChallenge]):
             return Working("The task.", task)
         unit = next(unit for unit in circuit.units if unit.name == problem.output)
         fails = row == self.wrong_row
-        title = f"Row {pattern(circuit, row)} {'fails' if fails else 'is right'}."
+        title = f"Row {pattern(circuit, row)} is {'wrong' if fails else 'right'}."
         sentence = f"{reason(circuit, unit, row)} The goal is {problem.target.outputs[row]}."
         return Working(title, sentence, row_lines(circuit, row, unit.name), highlight=[row_id(row)])
 
@@ -78,11 +78,11 @@ class MpChallengeTrace(Trace[MpChallenge]):
         if row is None:
             used = len(problem.units)
             fewer = f" It can be done with {problem.par}." if problem.par and problem.par < used else ""
-            return f"Solved with {counted(used, 'unit')}: all {self.circuit.rows} rows are right.{fewer}"
+            return f"Solved with {counted(used, 'neuron')}: all {self.circuit.rows} rows are right.{fewer}"
         wanted = problem.target.outputs[row]
         return (
-            f"The first row that fails is {pattern(self.circuit, row)}: {pretty(problem.output)} is {1 - wanted} but "
-            f"should be {wanted}. Rows right: {self.right_rows} of {self.circuit.rows}."
+            f"The first wrong row is {pattern(self.circuit, row)}: {pretty(problem.output)} is {1 - wanted} but "
+            f"should be {wanted}. {self.right_rows} of {self.circuit.rows} rows are right."
         )
 
 
@@ -109,37 +109,40 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Mend this gate",
-            "It should fire on x₁ alone. One wire is of the wrong kind: click it.",
+            "Correct this gate",
+            "It should fire only when x₁ = 1 and x₂ = 0. One connection is of the wrong type: click it.",
             new_challenge("x1 and not x2", 1) | {"units": [Unit(name="y", threshold=1, excite=("x1", "x2"))]},
         ),
         Preset(
-            "Neither",
-            "Fire only when both inputs are off. One unit is enough.",
+            "Neither input (NOR)",
+            "The output must be 1 only when both inputs are 0. One neuron is enough.",
             new_challenge("x1 nor x2", 1),
         ),
-        Preset("Two out of three", "One unit is enough.", new_challenge("majority(x1, x2, x3)", 1)),
+        Preset("Two out of three", "One neuron is enough.", new_challenge("majority(x1, x2, x3)", 1)),
         Preset(
-            "Implication", "Only one row is 0. Spot it, then say the opposite.", new_challenge("x1 -> x2", 2)
+            "Implication",
+            "Only one row has the output 0. Let one neuron detect that row, and negate its output.",
+            new_challenge("x1 -> x2", 2),
         ),
         Preset(
-            "XOR in two units",
-            "Inputs may be wired straight to the output unit.",
+            "XOR with two neurons",
+            "Inputs may be connected directly to the output neuron.",
             new_challenge("x1 xor x2", 2),
         ),
         Preset(
             "Exactly one",
-            "At least one, but not at least two.",
+            "The output must be 1 when at least one input is 1, but not when two or more are.",
             new_challenge("xor(a, b, c) and not (abc)", 2),
         ),
         Preset(
             "Selector",
-            "Pass on a when s is off and b when s is on. Three units is easy, and a doubled wire saves one.",
+            "The output is a when s = 0, and b when s = 1. This is easy with three neurons, and possible with two.",
             new_challenge("a s' + b s", 2),
         ),
         Preset(
             "Parity",
-            "Fire when an odd number of inputs are on. Four hidden units is easy, and three units in all can do it.",
+            "The output must be 1 when an odd number of inputs are 1. This is easy with five neurons, and "
+            "possible with three.",
             new_challenge("xor(a, b, c)", 3),
         ),
     ],

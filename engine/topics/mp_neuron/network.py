@@ -68,10 +68,12 @@ class MpNetworkTrace(Trace[MpNetwork]):
         where = f"Inputs {pattern(circuit, row)}"
         if not done:
             on = [name for name in circuit.inputs if circuit.signal[name][row]]
-            sentence = f"Switched on: {listed(on)}. Each unit answers once all its sources have."
+            sentence = (
+                f"Inputs that are 1: {listed(on)}. Each neuron is computed after all of its inputs are known."
+            )
             return Working(f"{where}.", sentence, highlight=[row_id(row), *map(node_id, on)])
         unit = circuit.units[done - 1]
-        title, lines = f"{where}, unit {pretty(unit.name)}.", unit_lines(circuit, unit, row)
+        title, lines = f"{where}, neuron {pretty(unit.name)}.", unit_lines(circuit, unit, row)
         return Working(title, reason(circuit, unit, row), lines, highlight=[row_id(row)])
 
     def exercise(self) -> Exercise | None:
@@ -79,12 +81,12 @@ class MpNetworkTrace(Trace[MpNetwork]):
         if len(problem.units) > _MAX_HAND_UNITS:
             return None
         rule = (
-            "v counts its inhibitory inputs that are on, and it fires if z − v ≥ θ"
+            "v is the sum of its inhibitory inputs, and it fires if z − v ≥ θ"
             if self.circuit.subtractive
-            else "v is 1 if any of its inhibitory inputs is on, and it fires if z ≥ θ and v is not 1"
+            else "v is 1 if any of its inhibitory inputs is 1, and it fires if z ≥ θ and v is not 1"
         )
         text = (
-            "Pass these inputs through the network of McCulloch–Pitts units. For each unit, z is the sum of its "
+            "Pass these inputs through the network of McCulloch–Pitts neurons. For each neuron, z is the sum of its "
             f"excitatory inputs, {rule}."
         )
         first = 1 + (problem.row * self.stages if problem.every_row else 0)
@@ -115,7 +117,7 @@ class MpNetworkTrace(Trace[MpNetwork]):
 
 def solve(problem: MpNetwork) -> MpNetworkTrace:
     if not problem.units:
-        raise InputError("units", "add a unit, then wire the inputs to it")
+        raise InputError("units", "add a neuron, and then connect the inputs to it")
     return MpNetworkTrace(problem, problem.circuit())
 
 
@@ -158,45 +160,46 @@ KIND = Kind(
     [
         _example(
             "XOR",
-            "Each hidden unit spots one input on its own. Switch both on, and both units are inhibited.",
+            "Each hidden neuron fires when its own input is 1 and the other is 0. If both are 1, both are inhibited.",
             [1, 0],
             *_XOR_HIDDEN,
             _unit("y", 1, "h1 h2"),
         ),
-        _example("NOT", "With θ = 0 the unit fires unless it is inhibited.", [0], _unit("y", 0, "", "x1")),
-        _example("AND", "For n inputs θ = n, so every one must be on.", [1, 0, 1], _unit("y", 3, "x1 x2 x3")),
-        _example("OR", "θ = 1, however many inputs there are.", [0, 1, 0], _unit("y", 1, "x1 x2 x3")),
+        _example("NOT", "With θ = 0, the neuron fires unless it is inhibited.", [0], _unit("y", 0, "", "x1")),
+        _example("AND", "With n inputs, θ = n, so all must be 1.", [1, 0, 1], _unit("y", 3, "x1 x2 x3")),
+        _example("OR", "θ = 1 for any number of inputs.", [0, 1, 0], _unit("y", 1, "x1 x2 x3")),
         _example(
             "NAND",
-            "AND, then NOT. It takes two units, because a veto cannot wait for both inputs.",
+            "NAND is AND followed by NOT. It needs two neurons, because one inhibitory input alone stops the firing.",
             [1, 1],
             _unit("h1", 2, "x1 x2"),
             _unit("y", 0, "", "h1"),
         ),
-        _example("NOR", "Like NOT, but either input can silence it.", [0, 0], _unit("y", 0, "", "x1 x2")),
+        _example("NOR", "It is like NOT, with two inhibitory inputs.", [0, 0], _unit("y", 0, "", "x1 x2")),
         _example(
             "Majority",
-            "The wires of AND and OR, with a threshold between theirs: any two of three will do.",
+            "The connections are those of AND and OR. With θ = 2, any two of the three inputs are enough.",
             [1, 0, 1],
             _unit("y", 2, "x1 x2 x3"),
         ),
         _example(
             "Half adder",
-            "The sum is XOR and the carry is AND, so 1 + 1 comes out as 10 in binary.",
+            "The sum is XOR and the carry is AND, so 1 + 1 gives 10 in binary.",
             [1, 1],
             *_XOR_HIDDEN,
             _unit("sum", 1, "h1 h2"),
             _unit("carry", 2, "x1 x2"),
         ),
         _example(
-            "One veto beats three votes",
-            "x₄ silences the unit though the sum is 3. Under Conventions, let inhibition subtract, and it fires.",
+            "One inhibitory input is enough",
+            "The sum is 3, but x₄ inhibits the neuron. Under Conventions, choose subtractive inhibition, "
+            "and it fires.",
             [1, 1, 1, 1],
             _unit("y", 2, "x1 x2 x3", "x4"),
         ),
         _example(
             "A failed XOR",
-            "No threshold mends this: θ = 1 gives OR and θ = 2 gives AND. Click the unit and try.",
+            "No threshold gives XOR: θ = 1 gives OR, and θ = 2 gives AND. Click the neuron to change θ.",
             [1, 1],
             _unit("y", 1, "x1 x2"),
         ),

@@ -91,12 +91,12 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
         examples = [pairs[delta.index(change)] for change in (1, -1) if change in delta]
         moves = [f"{pattern(circuit, off)} → {pattern(circuit, on)}" for off, on in examples]
         if len(moves) == 2:
-            sentence = f"It turns f on at {moves[0]} but off at {moves[1]}. No wire can do both."
+            sentence = f"It changes f to 1 at {moves[0]}, but to 0 at {moves[1]}. No connection can do both."
         elif moves:
-            way, role = ("on", "excite") if 1 in delta else ("off", "inhibit")
-            sentence = f"Switching it on can turn f {way}, as at {moves[0]}, and never the reverse, so it must {role}."
+            way, role = ("raise", "excitatory") if 1 in delta else ("lower", "inhibitory")
+            sentence = f"Changing it to 1 can {way} f, as at {moves[0]}, and never does the opposite, so it is {role}."
         else:
-            sentence = "Switching it on never changes f, so it needs no wire."
+            sentence = "Changing it never changes f, so it needs no connection."
         highlight = [node_id(name), *(row_id(row) for pair in examples for row in pair)]
         return Working(f"Input {pretty(name)}.", sentence, lines, highlight=highlight)
 
@@ -106,7 +106,7 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
     def _threshold(self) -> Working:
         theta, highlight = threshold(self.unit), [node_id(self.unit.name)]
         if not self.unit.sources:
-            sentence = f"f is always {self.problem.outputs[0]}, so a unit with no wires will do."
+            sentence = f"f is always {self.problem.outputs[0]}, so the neuron needs no connections."
             return Working("Threshold.", sentence, [as_line(theta, theta.value)], highlight=highlight)
         firing = np.flatnonzero(self.problem.outputs).tolist()
         sums = {row: evaluate(self._sum(row)) for row in firing}
@@ -114,12 +114,12 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
             firing = list({sums[row]: row for row in firing}.values())
         terms = [self._sum(row) for row in firing]
         mistakes = {
-            "θ is the smallest sum that must fire, not the largest.": _extreme("max", len(terms))(*terms)
+            "Wrong: θ is the largest sum among the rows with f = 1. Right: it is the smallest.": _extreme(
+                "max", len(terms)
+            )(*terms)
         }
         line = as_line(theta, _extreme("min", len(terms))(*terms), highlight=highlight, mistakes=mistakes)
-        sentence = (
-            "Every row with f = 1 must reach θ, so take their smallest sum. A lower θ could mend nothing."
-        )
+        sentence = "Every row with f = 1 must reach θ, so θ is the smallest of their sums. A lower θ corrects no row."
         lowest = [row_id(row) for row in firing if sums[row] == self.unit.threshold]
         return Working("Threshold.", sentence, [line], highlight=lowest)
 
@@ -131,7 +131,9 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
 
     def _check(self, row: int) -> Working:
         wanted = self.problem.outputs[row]
-        verdict = f"But f = {wanted}, so no unit fits." if row == self.wrong_row else "That matches f."
+        verdict = (
+            f"But f = {wanted}, so this neuron is wrong." if row == self.wrong_row else "That matches f."
+        )
         sentence = f"{reason(self.circuit, self.unit, row)} {verdict}"
         lines = unit_lines(self.circuit, self.unit, row)
         return Working(f"Check {pattern(self.circuit, row)}.", sentence, lines, highlight=[row_id(row)])
@@ -146,28 +148,30 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
             last = self._wire(len(self.delta) - 1)
             largest, smallest = last.lines
             line = Line("possible", r"\text{possible}", _AT_MOST(largest - smallest, 1), 0)
-            sentence = "One input would have to both excite and inhibit, so no unit computes f."
-            return Working("Verdict.", sentence, [line], highlight=last.highlight)
+            sentence = (
+                "One input would have to be both excitatory and inhibitory, so no single neuron computes f."
+            )
+            return Working("Conclusion.", sentence, [line], highlight=last.highlight)
         (theta,) = self._threshold().lines
         count = function(r"\text{wrong rows}", self._wrong_rows)(theta)
         wrong = Line("wrong rows", "m", count, self._wrong_rows(theta.value))
         possible = Line("possible", r"\text{possible}", _AT_MOST(wrong, 0), int(self.possible))
-        sentence = "The unit matches f on every row, so one unit computes f."
+        sentence = "The output equals f on every row, so one neuron computes f."
         if not self.possible:
             sentence = (
-                f"The best candidate differs from f on {counted(wrong.value, 'row')}, so no unit computes f."
+                f"The best neuron is wrong on {counted(wrong.value, 'row')}, so no single neuron computes f."
             )
-        return Working("Verdict.", sentence, [wrong, possible])
+        return Working("Conclusion.", sentence, [wrong, possible])
 
     def exercise(self) -> Exercise | None:
         if len(self.problem.inputs) > 4:
             return None
         text = (
-            "Can one McCulloch–Pitts unit, with at most one wire from each input, compute f? For each input in "
-            "turn, find the largest and the smallest change Δ in f when that input alone goes from 0 to 1."
-            " Unless some input has both Δ = 1 and Δ = −1, wire the unit to suit, find the largest whole threshold θ "
-            "that every row with f = 1 reaches, and count the rows m on which the unit's output is not f. "
-            "Give the verdict “possible” as 1 for yes or 0 for no."
+            "Can one McCulloch–Pitts neuron, with at most one connection from each input, compute f? For "
+            "each input, find the largest and the smallest change Δ in f when only that input goes from 0 "
+            "to 1. If no input has both Δ = 1 and Δ = −1, connect each input as excitatory or inhibitory. "
+            "Then find the largest whole threshold θ that every row with f = 1 reaches, and the number m "
+            "of rows on which the output is not f. For “possible”, write 1 for yes or 0 for no."
         )
         steps = [*range(min(self.steps - 1, self.first_check)), self.steps - 1]
         return Exercise(text, [self.problem.given()], steps)
@@ -184,13 +188,13 @@ class MpSingleUnitTrace(Trace[MpSingleUnit]):
     def summary(self) -> str:
         unit = self.unit
         if self.possible:
-            wires = f"excited by {listed(unit.excite)}; inhibited by {listed(unit.inhibit)}"
-            return f"One unit can do it: θ = {show(unit.threshold)}; {wires}."
+            wires = f"excitatory inputs: {listed(unit.excite)}; inhibitory inputs: {listed(unit.inhibit)}"
+            return f"One neuron computes f: θ = {show(unit.threshold)}; {wires}."
         if self.weighted is None:
-            return "No single unit can do it, even with weights: f is not linearly separable."
+            return "No single neuron computes f, even with weights: f is not linearly separable."
         w, theta = self.weighted
         return (
-            "No single unit with one wire per input can do it, but a perceptron can: "
+            "No MP neuron with one connection per input computes f, but a perceptron does: "
             f"w = ({', '.join(map(show, w))}), θ = {show(theta)}."
         )
 
@@ -238,33 +242,34 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Either, unless vetoed",
-            "Two inputs can only turn the output on and one can only turn it off. That fixes the wires.",
+            "OR with an inhibitory input",
+            "x₁ and x₂ can only raise f, so they are excitatory. x₃ can only lower f, so it is inhibitory.",
             {"expression": "(x1 or x2) and not x3"},
         ),
         Preset(
             "Majority",
-            "Only the number of inputs that are on matters, which is just what a unit measures.",
+            "f depends only on how many inputs are 1, and an MP neuron computes exactly that sum.",
             {"expression": "majority(x1, x2, x3)"},
         ),
         Preset(
             "XOR",
-            "x₁ turns the output on along one edge and off along the opposite edge. Weights would not help.",
+            "Changing x₁ to 1 raises f on one edge and lowers f on the opposite edge. Weights would not help.",
             {"expression": "x1 xor x2"},
         ),
         Preset(
             "NAND",
-            "A veto is too strong. Under Conventions, let inhibition subtract, and θ = −1 does it.",
+            "Absolute inhibition cannot give NAND. Under Conventions, choose subtractive inhibition: then "
+            "θ = −1 does.",
             {"expression": "x1 nand x2"},
         ),
         Preset(
             "One input counts double",
-            "(1, 0, 1) must fire and (0, 1, 1) must not, yet their sums are equal. x₁ needs a second wire.",
+            "(1, 0, 1) must fire and (0, 1, 1) must not, but their sums are equal. x₁ needs a weight of 2.",
             {"expression": "x1 and (x2 or x3)"},
         ),
         Preset(
             "Two pairs",
-            "Every input only ever helps, and still no weights can do it.",
+            "Every input can only raise f, but f is still not linearly separable.",
             {"expression": "x1 x2 + x3 x4"},
         ),
     ],

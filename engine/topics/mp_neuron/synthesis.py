@@ -65,31 +65,37 @@ class MpSynthesisTrace(Trace[MpSynthesis]):
     def _term(self, step: int) -> Working:
         circuit, unit, rows = self.circuit, self.circuit.units[step], rows_of(self.terms[step])
         wired = [signal(circuit, name, rows[0]) for name in circuit.inputs if name in unit.sources]
-        mistakes = {"θ counts only the inputs that must be on.": Constant(len(wired))}
+        mistakes = {
+            "Wrong: θ counts all the inputs. Right: it counts only the inputs that must be 1.": Constant(
+                len(wired)
+            )
+        }
         line = as_line(threshold(unit), total(wired), highlight=[node_id(unit.name)], mistakes=mistakes)
         covered = f"the row {pattern(circuit, rows[0])}" if len(rows) == 1 else f"{len(rows)} rows"
         sentence = (
-            f"It computes {term_text(circuit.inputs, self.terms[step])}, so it fires on just {covered}. "
-            "Inputs that must be 1 excite it, and θ counts them; 0s inhibit it."
+            f"It computes {term_text(circuit.inputs, self.terms[step])}, so it fires only on {covered}. "
+            "Inputs that must be 0 are inhibitory. The others are excitatory, and θ is their number."
         )
-        title = f"Hidden unit {pretty(unit.name)}."
+        title = f"Hidden neuron {pretty(unit.name)}."
         return Working(title, sentence, [line], highlight=[row_id(row) for row in rows])
 
     def _output_unit(self) -> Working:
         unit = self.circuit.units[-1]
-        mistakes = {"Asking for every hidden unit at once makes an AND.": Constant(len(self.terms))}
+        mistakes = {"Wrong: the output neuron is an AND. Right: it is an OR.": Constant(len(self.terms))}
         line = as_line(threshold(unit), 1, highlight=[node_id(unit.name)], mistakes=mistakes)
         if not self.terms:
-            sentence = "No row has a 1, so the unit must never fire."
+            sentence = "No row has a 1, so the neuron must never fire."
             return Working(f"{pretty(unit.name)} = 0.", sentence, [line])
-        sentence = f"Any one of the {len(self.terms)} hidden units is enough, so the output unit is an OR."
+        sentence = (
+            f"Any one of the {len(self.terms)} hidden neurons is enough, so the output neuron is an OR."
+        )
         return Working(f"Output {pretty(unit.name)}.", sentence, [line])
 
     def _check(self, row: int) -> Working:
         circuit = self.circuit
         *hidden, output = circuit.units
         firing = [unit.name for unit in hidden if circuit.signal[unit.name][row]]
-        why = f"Hidden units that fire: {listed(firing)}." if hidden else reason(circuit, output, row)
+        why = f"Hidden neurons that fire: {listed(firing)}." if hidden else reason(circuit, output, row)
         sentence = (
             f"{why} The output is {circuit.signal[output.name][row]}, and f = {self.problem.outputs[row]}."
         )
@@ -103,9 +109,9 @@ class MpSynthesisTrace(Trace[MpSynthesis]):
         # Any row may come up: were it always one with f = 1, the outputs could be guessed.
         row = sum(map(self.row, range(len(self.terms)))) % self.circuit.rows
         text = (
-            "Build f from McCulloch–Pitts units: a hidden unit for each row with f = 1, from the top down, and an "
-            "output unit y. Find each hidden unit's threshold θ, then every unit's output for the inputs "
-            f"{pattern(self.circuit, row)}."
+            "Build f from McCulloch–Pitts neurons: a hidden neuron for each row with f = 1, from the top "
+            "down, and an output neuron y. Find the threshold θ of each hidden neuron. Then find the "
+            f"output of every neuron for the inputs {pattern(self.circuit, row)}."
         )
         return Exercise(text, [self.problem.given()], [*range(built), built + row])
 
@@ -119,8 +125,8 @@ class MpSynthesisTrace(Trace[MpSynthesis]):
 
     def summary(self) -> str:
         units = self.circuit.units
-        wires = counted(sum(len(unit.sources) for unit in units), "wire")
-        return f"Built from {counted(len(units), 'unit')} and {wires}. {self.single.summary()}"
+        wires = counted(sum(len(unit.sources) for unit in units), "connection")
+        return f"The network has {counted(len(units), 'neuron')} and {wires}. {self.single.summary()}"
 
 
 def _units(inputs: Sequence[str], terms: Sequence[Term]) -> list[Unit]:
@@ -150,28 +156,30 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Either, unless vetoed",
-            "Three rows have a 1, so three hidden units. The method always works, but here one unit would do.",
+            "OR with an inhibitory input",
+            "Three rows have f = 1, so there are three hidden neurons. This always works, but here one "
+            "neuron is enough.",
             {"expression": "(x1 or x2) and not x3"},
         ),
         Preset(
             "XOR",
-            "No single unit computes XOR. Two layers of units can compute any Boolean function.",
+            "No single neuron computes XOR. Two layers of neurons can compute any Boolean function.",
             {"expression": "x1 xor x2"},
         ),
         Preset(
             "Selector",
-            "s chooses between a and b. Two merged terms do the work of four rows.",
+            "s chooses between a and b. After merging, two hidden neurons cover the four rows with f = 1.",
             {"expression": "a s' + b s", "method": "fewest"},
         ),
         Preset(
             "Implication",
-            "The first hidden unit has θ = 0 and only inhibitory wires: it spots the row of zeros.",
+            "The first hidden neuron has θ = 0 and only inhibitory inputs, so it fires when all inputs are 0.",
             {"expression": "p -> q"},
         ),
         Preset(
             "Parity",
-            "No two rows with a 1 are neighbours, so none merge. Each extra input doubles the hidden layer.",
+            "No two rows with f = 1 differ in only one input, so none merge. Each extra input doubles the "
+            "hidden layer.",
             {"expression": "x1 xor x2 xor x3", "method": "fewest"},
         ),
     ],

@@ -25,7 +25,7 @@ Bit = Annotated[int, Field(ge=0, le=1)]
 Coordinate = Annotated[float, Field(ge=0, le=10_000)]
 Inhibition = Annotated[
     Literal["absolute", "subtractive"],
-    Convention("Inhibition", {"absolute": "inhibition vetoes", "subtractive": "inhibition subtracts"}),
+    Convention("Inhibition", {"absolute": "absolute inhibition", "subtractive": "subtractive inhibition"}),
 ]
 
 
@@ -59,12 +59,12 @@ class Wiring(Problem):
         require_distinct("inputs", self.inputs)
         require_distinct("units", self.names)
         if sum(len(unit.sources) for unit in self.units) > MAX_WIRES:
-            raise InputError("units", f"have more than the limit of {MAX_WIRES} wires in all")
+            raise InputError("units", f"have more than the limit of {MAX_WIRES} connections in total")
         known = set(self.names)
         for index, unit in enumerate(self.units):
             for role, sources in (("excite", unit.excite), ("inhibit", unit.inhibit)):
                 if unknown := [source for source in sources if source not in known]:
-                    raise InputError(f"units[{index}].{role}", f"“{unknown[0]}” is not an input or a unit")
+                    raise InputError(f"units[{index}].{role}", f"“{unknown[0]}” is not an input or a neuron")
         layers(self.inputs, self.units)
         return self
 

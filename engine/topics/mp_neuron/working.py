@@ -14,6 +14,10 @@ from .unit import Circuit, Unit
 _MAX_ROW_LINES = 6
 _INDEXED = re.compile(r"([A-Za-z])(0|[1-9][0-9]*)?")
 
+_INHIBITION_ADDED = "Wrong: the inhibitory inputs are in the sum. Right: z adds only the excitatory inputs."
+_INHIBITION_IGNORED = "Wrong: the inhibitory input is ignored. Right: the output also depends on v."
+_STRICT = "Wrong: the sum must be greater than θ. Right: a sum that equals θ is enough."
+
 _REACHES = Operator(r"H_{#1}\left(#2\right)", lambda theta, z: int(z >= theta))
 _EXCEEDS = Operator(r"\left[#2 > #1\right]", lambda theta, z: int(z > theta))
 
@@ -103,7 +107,7 @@ def unit_lines(circuit: Circuit, unit: Unit, row: int) -> list[Line]:
         _ones_dot(len(x))(*x),
         circuit.active(unit.excite, row),
         highlight=[wires_id("excite", unit.name)],
-        mistakes={"Only excitatory inputs go into the sum.": total(x + inhibitors)} if inhibitors else None,
+        mistakes={_INHIBITION_ADDED: total(x + inhibitors)} if inhibitors else None,
     )
     v = None
     if inhibitors:
@@ -115,9 +119,9 @@ def unit_lines(circuit: Circuit, unit: Unit, row: int) -> list[Line]:
             active if circuit.subtractive else min(active, 1),
             highlight=[wires_id("inhibit", unit.name)],
         )
-    mistakes = {"A sum that equals the threshold is enough to fire.": _output(circuit, unit, z, v, _EXCEEDS)}
+    mistakes = {_STRICT: _output(circuit, unit, z, v, _EXCEEDS)}
     if v:
-        mistakes["The inhibitory input was left out."] = _output(circuit, unit, z, None)
+        mistakes[_INHIBITION_IGNORED] = _output(circuit, unit, z, None)
     highlight = [node_id(unit.name), cell_id(unit.name, row)]
     y = as_line(
         signal(circuit, unit.name, row), _output(circuit, unit, z, v), highlight=highlight, mistakes=mistakes
@@ -147,14 +151,14 @@ def reason(circuit: Circuit, unit: Unit, row: int) -> str:
     name, theta = pretty(unit.name), f"θ = {show(exact(unit.threshold))}"
     if v and not circuit.subtractive:
         veto = next(source for source in unit.inhibit if circuit.signal[source][row])
-        return f"The inhibitory input {pretty(veto)} is on, so {name} stays silent however large z is."
-    amount = f"Less the inhibition, the sum is {show(z - v)}, which" if v else f"The sum {z}"
+        return f"The inhibitory input {pretty(veto)} is 1, so {name} does not fire, whatever the sum z is."
+    amount = f"The sum minus the inhibition is {show(z - v)}, which" if v else f"The sum {z}"
     if not circuit.signal[unit.name][row]:
-        return f"{amount} falls short of {theta}, so {name} stays silent."
-    unopposed = " and no inhibitory input is on" if unit.inhibit and not v else ""
-    return f"{amount} reaches {theta}{unopposed}, so {name} fires."
+        return f"{amount} is below the threshold {theta}, so {name} does not fire."
+    unopposed = " and no inhibitory input is 1" if unit.inhibit and not v else ""
+    return f"{amount} reaches the threshold {theta}{unopposed}, so {name} fires."
 
 
 def given_units(units: Sequence[Unit]) -> Given:
     rows = [[pretty(u.name), exact(u.threshold), listed(u.excite), listed(u.inhibit)] for u in units]
-    return Given("Units", ["unit", "threshold θ", "excited by", "inhibited by"], rows)
+    return Given("Neurons", ["neuron", "threshold θ", "excitatory inputs", "inhibitory inputs"], rows)

@@ -35,6 +35,10 @@ class Adaline(OneUnit):
         Convention("Loss", {"half_squared": "loss ½e², change ηex", "squared": "loss e², change 2ηex"}),
     ] = "half_squared"
 
+    @property
+    def is_signed(self) -> bool:
+        return True
+
     @cached_property
     def inputs(self) -> Floats:
         """(x, 1) for each point."""
@@ -101,7 +105,10 @@ class AdalineTrace(Trace[Adaline]):
         y = Symbol(f"t@{step}", "y", 2 * problem.labels[sample] - 1)
         rate, point = Symbol("rate", r"\eta", problem.rate), [f"point{sample}"]
         z, sign = sum_line(step, w, x, b, self.z(step), point), THRESHOLDS["bipolar", "fires"]
-        mistakes = {"ADALINE's error uses the sum z. Using sign(z) is the perceptron's rule.": y - sign(z)}
+        mistakes = {
+            "Wrong: e = y − sign(z), which is the perceptron's rule. Right: ADALINE uses the sum, e = y − z.": y
+            - sign(z)
+        }
         e = Line(f"e@{step}", "e", y - z, y.value - z.value, highlight=point, mistakes=mistakes)
         factor = rate if problem.factor == 1 else problem.factor * rate
         trained_bias = None if problem.bias_frozen else b
@@ -111,13 +118,15 @@ class AdalineTrace(Trace[Adaline]):
 
     def _sentence(self, step: int, z: float, y: int) -> str:
         if z == y:
-            adaline = "ADALINE's sum equals the target, so it stays."
+            adaline = "ADALINE's sum z equals the target, so its weights do not change."
         elif (z >= 0) == (y > 0):
-            adaline = f"ADALINE has the sign right, yet learns, as z is not {show(y)}."
+            adaline = (
+                f"ADALINE classifies this sample correctly, but still learns, because z is not {show(y)}."
+            )
         else:
-            adaline = "ADALINE has the sign wrong, and learns."
+            adaline = "ADALINE misclassifies this sample, and learns."
         before, after = self.perceptron.mistakes.searchsorted([step, step + 1])
-        perceptron = "is wrong, and moves" if after > before else "is right, and stays"
+        perceptron = "is wrong, and learns" if after > before else "is right, and does not learn"
         return f"{adaline} The perceptron {perceptron}."
 
     def exercise(self) -> Exercise | None:
@@ -129,9 +138,9 @@ class AdalineTrace(Trace[Adaline]):
         text = (
             f"An ADALINE starts from {unit_text(self.w[0].tolist())}, with learning rate η = {show(problem.rate)}. "
             f"Apply the delta rule to {samples}.{' Keep b fixed.' * problem.bias_frozen} "
-            "Give the weighted sum z, the error e = y − z and the new weights. A prime marks a new value."
+            "Give the weighted sum z, the error e = y − z and the new weights. A prime (′) marks a new value."
         )
-        return Exercise(text, [problem.samples(bipolar=True)], range(steps))
+        return Exercise(text, [problem.samples()], range(steps))
 
     def results(self) -> Mapping[str, Any]:
         *weights, bias = self.w[-1].tolist()
@@ -147,7 +156,7 @@ class AdalineTrace(Trace[Adaline]):
 
     def summary(self) -> str:
         problem, answer = self.problem, self.answer
-        advice = f"A rate under {show(problem.rate_limit, 3)} shrinks each sample's error."
+        advice = f"Use a learning rate below {show(problem.rate_limit, 3)}."
         if self.diverged:
             steps = counted(self.steps, "step")
             return f"ADALINE diverges: after {steps} the error is over a million. {advice}"
@@ -157,7 +166,7 @@ class AdalineTrace(Trace[Adaline]):
         grew = problem.rate > problem.rate_limit and end > start
         return (
             f"ADALINE ends at {unit_text(self.w[-1].tolist())} with {answer['misclassified']:,} of "
-            f"{len(problem.points):,} wrong; the perceptron has {answer['perceptron_misclassified']:,} wrong."
+            f"{len(problem.points):,} misclassified; the perceptron has {answer['perceptron_misclassified']:,}."
             + (f" The error has grown. {advice}" if grew else "")
         )
 
@@ -200,12 +209,12 @@ KIND = Kind(
     [
         Preset(
             "Two clouds",
-            "The perceptron stops at the first line that works. ADALINE goes on towards the least-squares line.",
+            "The perceptron stops when every point is correct. ADALINE continues towards the least-squares boundary.",
             {**SMALL_CLOUDS, "weights": [0.3, -0.3], "bias": 0.2, "rate": 0.02},
         ),
         Preset(
             "AND with ±1 inputs",
-            "A table to check by hand. At this rate the weights circle the least-squares ones and never land.",
+            "Check this one by hand. At this learning rate, the weights keep moving around the least-squares weights.",
             {
                 "points": [[-1, -1], [-1, 1], [1, -1], [1, 1]],
                 "labels": [0, 0, 0, 1],
@@ -217,12 +226,13 @@ KIND = Kind(
         ),
         Preset(
             "Overlapping clouds",
-            "No line is right. The perceptron never stops jumping, while ADALINE settles.",
+            "The classes are not linearly separable. The perceptron never converges, but ADALINE almost stops moving.",
             {**OVERLAPPING_CLOUDS, "rate": 0.01},
         ),
         Preset(
-            "Far points mislead it",
-            "Points that are “too right” pull ADALINE's line into a mistake. The perceptron ignores them.",
+            "Distant points mislead ADALINE",
+            "Distant points are classified correctly but have a large error y − z, so ADALINE "
+            "misclassifies a near one.",
             {
                 "points": [[-1, 1], [0, 0], [-1, -1], [7, 1], [-2, 0], [8, -1], [-1.5, 2], [7, -2]],
                 "labels": [0, 1] * 4,
@@ -231,8 +241,8 @@ KIND = Kind(
             },
         ),
         Preset(
-            "Rate too high",
-            "Updates overshoot and the error explodes. With the same η, the perceptron converges.",
+            "Learning rate too high",
+            "The updates are too large, so ADALINE diverges. With the same η, the perceptron converges.",
             {**SMALL_CLOUDS, "weights": [0.3, -0.3], "bias": 0.2, "rate": 0.4},
         ),
     ],

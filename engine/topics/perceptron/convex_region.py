@@ -57,11 +57,11 @@ class RegionTrace(Trace[ConvexRegion]):
             outputs = [Symbol(f"h@{k}", f"h_{{{k + 1}}}", h) for k, h in enumerate(result.h)]
             z = Line("z@output", "z", total(outputs) + Symbol("c", "c", self.bias), result.z)
             y = Line("y@output", "y", threshold(z), result.output, highlight=["output", "probe"])
-            sentence = f"Its bias c = ½ − {step} lets it fire only if all {step} units do."
-            return Working("The AND unit.", f"{sentence} Here the count is {sum(result.h)}.", [z, y])
+            sentence = f"Its bias c = ½ − {step} makes it fire only if all {step} hidden neurons fire."
+            return Working("The AND neuron.", f"{sentence} Here that is true for {sum(result.h)}.", [z, y])
         (p, q), highlight = self.edges[step], [f"unit{step}"]
         (p1, p2), (q1, q2) = indexed("p", step, p), indexed("q", step, q)
-        along = "w is at right angles to the edge, not along it."
+        along = "Wrong: w points along the edge. Right: w is at a right angle to the edge."
         (w1, w2), b = unit_symbols(step, self.units[step])
         w1 = Line(w1.name, w1.tex, p2 - q2, w1.value, highlight=highlight, mistakes={along: q1 - p1})
         w2 = Line(w2.name, w2.tex, q1 - p1, w2.value, highlight=highlight, mistakes={along: q2 - p2})
@@ -71,18 +71,18 @@ class RegionTrace(Trace[ConvexRegion]):
         h = Line(f"h@{step}", f"h_{{{step + 1}}}", threshold(z), result.h[step], highlight=highlight)
         where = "on the line" if z.value == 0 else "on the inner side" if h.value else "on the outer side"
         sentence = (
-            f"It guards the edge from p = {bracketed(p)} to q = {bracketed(q)}. "
-            f"The point x is {where}, so it {'fires' if h.value else 'stays silent'}."
+            f"Its decision boundary is the edge from p = {bracketed(p)} to q = {bracketed(q)}. "
+            f"The point x is {where}, so it {'fires' if h.value else 'does not fire'}."
         )
-        return Working(f"Unit {step + 1}.", sentence, [w1, w2, b, z, h])
+        return Working(f"Neuron {step + 1}.", sentence, [w1, w2, b, z, h])
 
     def exercise(self) -> Exercise | None:
         if len(self.units) > 5:
             return None
         text = (
             "Give each edge from p to q a perceptron with w = (p₂ − q₂, q₁ − p₁) and the bias b that puts its line "
-            f"through p. Join them by an AND unit with weights 1 and bias c = ½ − {len(self.units)}, and find the "
-            f"output for x = {bracketed(self.problem.point)}. Each unit's weighted sum is z, and its output, "
+            f"through p. Combine them by an AND neuron with weights 1 and bias c = ½ − {len(self.units)}, and find the "
+            f"output for x = {bracketed(self.problem.point)}. Each neuron's weighted sum is z, and its output, "
             "h or y, is 0 or 1."
         )
         if self.problem.short_question:
@@ -94,7 +94,7 @@ class RegionTrace(Trace[ConvexRegion]):
             )
             return Exercise(text, [], [0])
         rows = [[k + 1, *p, *q] for k, (p, q) in enumerate(self.edges)]
-        return Exercise(text, [Given("Edges", ["unit", "p₁", "p₂", "q₁", "q₂"], rows)], range(self.steps))
+        return Exercise(text, [Given("Edges", ["neuron", "p₁", "p₂", "q₁", "q₂"], rows)], range(self.steps))
 
     def results(self) -> Mapping[str, Any]:
         units = np.array(self.units, float).tolist()
@@ -102,8 +102,12 @@ class RegionTrace(Trace[ConvexRegion]):
 
     def summary(self) -> str:
         where, unused = "inside" if self.result.output else "outside", len(self.unused_corners())
-        note = f" That is the convex hull, which leaves {counted(unused, 'corner')} unused." if unused else ""
-        return f"{len(self.units)} perceptrons and an AND put x {where} the region.{note}"
+        note = (
+            f" The region is the convex hull, which leaves {counted(unused, 'corner')} unused."
+            if unused
+            else ""
+        )
+        return f"{len(self.units)} perceptrons and an AND neuron find that x is {where} the region.{note}"
 
 
 def solve(problem: ConvexRegion) -> RegionTrace:
@@ -133,12 +137,12 @@ KIND = Kind(
     [
         Preset(
             "Pentagon",
-            "Each unit rules out one half-plane. What is left is the region.",
+            "Each perceptron fires on one side of its edge. All of them fire only inside the region.",
             {"corners": [[-3, -1], [1, -3], [4, 0], [2, 3], [-2, 2]], "point": [1, 1]},
         ),
         Preset(
             "Just outside a triangle",
-            "Two of the three units fire, and that is not enough.",
+            "Two of the three perceptrons fire, but the AND neuron needs all three.",
             {"corners": _TRIANGLE, "point": [2, 1.5]},
         ),
         Preset(
@@ -147,8 +151,9 @@ KIND = Kind(
             {"corners": _TRIANGLE, "point": [1.5, 1]},
         ),
         Preset(
-            "An arrowhead fails",
-            "The notch is filled in, and x with it. A dent needs a further layer: an OR of convex pieces.",
+            "A shape that is not convex",
+            "x is outside the shape, but the network says inside. This shape needs another layer: an OR of "
+            "convex parts.",
             {"corners": [[-3, -3], [0, 0], [3, -3], [0, 3]], "point": [0, -2]},
         ),
     ],

@@ -15,7 +15,7 @@ from engine.kinds import Kind
 from engine.numbers import Ints, counted, exact, show
 from engine.problem import LARGEST, Convention, InputError
 from engine.trace import Exercise, Trace
-from engine.working import Expression, Line, Operator, Symbol, Working
+from engine.working import FREE, Expression, Line, Operator, Symbol, Working
 
 from .algorithms.perceptron import ERROR_RULE, HEBB_RULE, TARGET_RULE, output
 from .algorithms.separability import separate
@@ -27,10 +27,18 @@ _MAX_STEPS_IF_INSEPARABLE = 100_000
 _MANY_WRONG = 10
 _EARLY_STEPS = 20
 _RULES = {"error": ERROR_RULE, "target": TARGET_RULE, "hebb": HEBB_RULE}
-_RULE_NAMES = {"error": "η(y − ŷ)x", "target": "ηyx on a mistake", "hebb": "Hebb: ηyx on every sample"}
+_RULE_NAMES = {
+    "error": "η(y − ŷ)x",
+    "target": "ηyx if misclassified",
+    "hebb": "Hebbian: ηyx for every sample",
+}
 
 _sign_with_dead_zone = Operator(r"\mathrm{sign}_{#2}\left(#1\right)", lambda z, m: output(z, -1, True, m))
-_differs = Operator(r"\left[#1 \ne #2\right]", lambda y_hat, y: int(y_hat != y))
+_target_if_wrong = Operator(
+    r"\left(#2 \;\text{when}\; #1 \ne #2,\; \text{otherwise}\; 0\right)",
+    lambda y_hat, y: y if y_hat != y else 0,
+    needs=(FREE, FREE),
+)
 
 
 class Perceptron(OneUnit):
@@ -43,7 +51,8 @@ class Perceptron(OneUnit):
     ] = "binary"
     """If left out, "bipolar" when a label is −1."""
     bias_form: Annotated[
-        Literal["bias", "threshold"], Convention("Offset", {"bias": "bias + b", "threshold": "threshold − θ"})
+        Literal["bias", "threshold"],
+        Convention("Bias or threshold", {"bias": "bias + b", "threshold": "threshold − θ"}),
     ] = "bias"
     rule: Annotated[Literal["error", "target", "hebb"], Convention("Change of the weights", _RULE_NAMES)] = (
         "error"
@@ -70,6 +79,10 @@ class Perceptron(OneUnit):
         if self.dead_zone is not None:
             unused += self.conventions()["at_zero"].options.values()
         return [words for words in super().conventions_in_force() if words not in unused]
+
+    @property
+    def is_signed(self) -> bool:
+        return self.coding == "bipolar"
 
     @property
     def offset(self) -> str:
@@ -148,12 +161,17 @@ class PerceptronTrace(Trace[Perceptron]):
             y_hat = Line(f"y@{step}", r"\hat{y}", self._output(z), row.y_hat, highlight=point)
             error, mistakes = (
                 y - y_hat,
-                {"The perceptron's error uses the output ŷ. Using the sum z is ADALINE's rule.": y - z},
+                {
+                    "Wrong: e = y − z, which is ADALINE's rule. Right: the perceptron uses its output, e = y − ŷ.": y
+                    - z
+                },
             )
             if problem.rule == "target":
                 error, mistakes = (
-                    _differs(y_hat, y) * y,
-                    {"This rule uses the target y itself, and not y − ŷ.": error},
+                    _target_if_wrong(y_hat, y),
+                    {
+                        "Wrong: e = y − ŷ. Right: in this rule, e is the target y of a misclassified sample.": error
+                    },
                 )
             lines = [z, y_hat, Line(f"e@{step}", "e", error, row.e, highlight=point, mistakes=mistakes)]
         trained_bias, e = None if problem.bias_frozen else b, lines[-1] if lines else y
@@ -170,19 +188,22 @@ class PerceptronTrace(Trace[Perceptron]):
     def _sentence(self, step: int, row: HandRow) -> str:
         problem, target = self.problem, show(row.y)
         if problem.rule == "hebb":
-            cause = f"Hebb's rule ignores the output. The target is {target}"
+            cause = f"Hebbian learning ignores the output. The target is {target}"
         elif row.y != row.y_hat:
-            did = "The unit stayed silent" if row.y == 1 else "The unit fired"
+            did = f"The sample is misclassified: the output is {show(row.y_hat)}"
             is_undecided = problem.dead_zone is not None and row.y_hat == 0
             cause = f"{'The sum is in the dead zone' if is_undecided else did}, but the target is {target}"
         elif step == self.steps - 1 and self.history.converged:
-            return f"Correct{' again' * (step > 0)}: a whole epoch has passed with no mistake, so learning stops."
+            return "Every sample in this epoch was classified correctly, so the training stops."
         else:
-            return f"The output matches the target {target}, so the weights stay as they are."
+            return (
+                f"The output equals the target {target}, so the sample is classified correctly and the "
+                "weights do not change."
+            )
         if not row.e:
             return f"{cause}, so ηyx is zero. With labels ±1, this sample would change the weights."
         if row.old == row.new:
-            return f"{cause}. As x is zero and the offset is frozen, nothing can change."
+            return f"{cause}. As x is zero and {problem.offset} is frozen, nothing can change."
         if not any(row.x):
             return f"{cause}. As x is zero, only {problem.offset} changes."
         return f"{cause}, so a multiple of x is {'added to' if row.e > 0 else 'subtracted from'} the weights."
@@ -204,12 +225,14 @@ class PerceptronTrace(Trace[Perceptron]):
             text += "Its output is 1 if z > m, −1 if z < −m, and otherwise 0. "
         text += {
             "error": "Give the weighted sum z, the output ŷ, the error e = y − ŷ and the new weights",
-            "target": "After a mistake add ηyx, so e is y if ŷ ≠ y and otherwise 0. "
-            "Give the weighted sum z, the output ŷ, e and the new weights",
-            "hebb": "Use Hebb's rule, which adds ηyx whatever the output is. Give the new weights",
+            "target": (
+                "Add ηyx only if the sample is misclassified: e is y if ŷ ≠ y, and otherwise 0. Give the "
+                "weighted sum z, the output ŷ, e and the new weights"
+            ),
+            "hebb": "Use Hebbian learning, which adds ηyx whatever the output is. Give the new weights",
         }[problem.rule]
-        text += f"{' for each sample' * (samples > 1)}. A prime marks a new value."
-        return Exercise(text, [problem.samples(problem.coding == "bipolar")], range(samples))
+        text += f"{' for each sample' * (samples > 1)}. A prime (′) marks a new value."
+        return Exercise(text, [problem.samples()], range(samples))
 
     def outputs(self, row: HandRow) -> dict[str, Any]:
         """The columns of the hand table between the target and the new weights."""
@@ -250,14 +273,14 @@ class PerceptronTrace(Trace[Perceptron]):
         if history.converged:
             return f"Converges to {weights} in {epochs}, including the last, which has no errors."
         if history.epochs < (problem.epochs or 0):
-            epochs += ", the most that fit in one run"
+            epochs += ", which is the limit for one run"
         wrong = history.unit.count_wrong(history.w[row])
-        result = f"{weights}, with {wrong:,} of {len(y):,} wrong"
+        result = f"{weights}, with {wrong:,} of {len(y):,} misclassified"
         if problem.rule == "hebb" or (problem.epochs and y.min() == y.max()):
             return f"After {epochs}: {result}.{self._advice(wrong)}"
         if problem.epochs:
             return f"After {epochs}: {result}. {self._verdict(epochs)}.{self._advice(wrong)}"
-        return f"{self._verdict(epochs)}. Best found: {result}.{self._advice(wrong)}"
+        return f"{self._verdict(epochs)}. The best weights are {result}.{self._advice(wrong)}"
 
     def _advice(self, wrong: int) -> str:
         problem, y = self.problem, self.problem.y
@@ -270,12 +293,14 @@ class PerceptronTrace(Trace[Perceptron]):
 
     def _verdict(self, epochs: str) -> str:
         if self.repeats_after and self.separable:
-            frozen = " with the offset frozen" * self.problem.bias_frozen
-            return f"Separable, but{frozen} the weights repeat for ever"
+            frozen = f" with {self.problem.offset} frozen" * self.problem.bias_frozen
+            return f"Linearly separable, but{frozen} the weights repeat for ever"
         if self.repeats_after:
             return f"Not linearly separable: the weights repeat after {counted(self.repeats_after, 'epoch')}"
         if self.separable:
-            return "Separable, but every epoch has an error" + ("" if self.problem.epochs else f" ({epochs})")
+            return "Linearly separable, but every epoch has an error" + (
+                "" if self.problem.epochs else f" ({epochs})"
+            )
         return "Not linearly separable" + ("" if self.problem.epochs else f", so stopped after {epochs}")
 
 
@@ -315,7 +340,19 @@ def question(rng: np.random.Generator, difficulty: int) -> Perceptron:
         history = solve(problem.replace(epochs=2 + difficulty)).history
         mistakes = history.mistakes
         if history.converged and len(mistakes) > difficulty and (difficulty > 1 or mistakes[0] == 0):
-            return problem
+            return _with_any_rule(rng, problem) if difficulty == 3 else problem
+
+
+def _with_any_rule(rng: np.random.Generator, problem: Perceptron) -> Perceptron:
+    """Half of the problems keep the usual rule. The statement explains any other."""
+    if rng.random() < 0.5:
+        return problem
+    others: list[dict[str, Any]] = [
+        {"rule": "target"},
+        {"rule": "target", "dead_zone": 0.5},
+        {"rule": "hebb"},
+    ]
+    return problem.replace(coding="bipolar", **others[rng.integers(len(others))])
 
 
 KIND = Kind(Perceptron, solve, PRESETS, question)

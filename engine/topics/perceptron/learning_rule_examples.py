@@ -6,17 +6,17 @@ from engine.kinds import Preset
 PRESETS = [
     Preset(
         "Two clouds",
-        "Each mistake turns the line towards putting that point right. A correct point changes nothing.",
+        "Each misclassified point is added to or subtracted from the weights. A correct point changes nothing.",
         {**SMALL_CLOUDS, "weights": [1.5, -1.5], "bias": 1, "rate": 0.2},
     ),
     Preset(
         "AND",
-        "Only (1, 1) should fire, so the bias must end negative.",
+        "Only (1, 1) must give the output 1, so the final bias must be negative.",
         {**AND, "weights": [0, 0], "rate": 0.5},
     ),
     Preset(
         "OR",
-        "The very first sample is a tie, z = 0. Switch that convention and the run changes.",
+        "The first sample has exactly z = 0. Change the convention for z = 0, and the training changes.",
         {"points": CORNERS, "labels": [0, 1, 1, 1], "rate": 0.5},
     ),
     Preset(
@@ -26,12 +26,12 @@ PRESETS = [
     ),
     Preset(
         "Narrow margin",
-        "A line exists, but the gap is thin, so it takes many epochs. Move by epoch.",
+        "The classes are linearly separable, but the gap is narrow, so the training needs many epochs.",
         {**NARROW_MARGIN, "weights": [1, 1], "bias": -1, "rate": 0.1},
     ),
     Preset(
         "AND with a fixed threshold",
-        "θ stays at 0.2 and several sums land exactly on it, where rounding would give another table.",
+        "θ stays at 0.2. Several sums are exactly equal to it, so rounding errors would give a different table.",
         {
             **AND,
             "weights": [0.3, -0.1],
@@ -43,7 +43,7 @@ PRESETS = [
     ),
     Preset(
         "AND with a dead zone",
-        "A sum near 0 counts as a mistake, so learning goes on until every point is clear of the line.",
+        "A sum near 0 counts as an error, so the training continues until no point is near the boundary.",
         {
             "points": CORNERS[::-1],
             "labels": [1, 0, 0, 0],
@@ -53,8 +53,8 @@ PRESETS = [
         },
     ),
     Preset(
-        "Hebb's rule with three inputs",
-        "Every sample adds ηyx, whatever the output. Here one pass learns the majority of three votes.",
+        "Hebbian learning with three inputs",
+        "Every sample adds ηyx, whatever the output is. Here one epoch learns the majority of three inputs.",
         {
             "points": [[1, 1, -1], [1, -1, -1], [1, -1, 1], [-1, 1, -1], [-1, 1, 1], [-1, -1, 1]],
             "labels": [1, 0] * 3,

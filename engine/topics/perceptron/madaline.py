@@ -36,6 +36,10 @@ class Madaline(InThePlane):
     short_question: bool = False
     """Its practice question covers only the first sample."""
 
+    @property
+    def is_signed(self) -> bool:
+        return True
+
 
 def _nearest(count: int) -> Operator:
     return function(r"\mathrm{argmax}", lambda *z: 1 + z.index(max(z)), count)
@@ -105,8 +109,8 @@ class MadalineTrace(Trace[Madaline]):
         sign = THRESHOLDS["bipolar", problem.at_zero]
         if k != FORWARD:
             nth = step - int(self.visit.searchsorted(visit))
-            why = "was the nearest to firing" if y.value > 0 else "fired when none should"
-            sentence = f"Unit {k + 1} {why}, so the delta rule moves its sum towards {show(y.value)}."
+            why = "has the sum nearest to 0" if y.value > 0 else "fired but should not"
+            sentence = f"ADALINE {k + 1} {why}, so the delta rule moves its sum towards {show(y.value)}."
             lines = self._update(step, nth, versions[k], x, y)
             return Working(f"{title}, update {nth}.", sentence, lines)
         z, h = [], []
@@ -129,7 +133,7 @@ class MadalineTrace(Trace[Madaline]):
         choose = _nth_firing(nth, len(z), problem.at_zero) if y.value < 0 else _nearest(len(z))
         chosen = Line(f"k@{visit},{nth}", "k", choose(*z), k + 1, highlight=highlight)
         z_k = Symbol(z[k].name, "z_k", z[k].value)
-        mistakes = {"The error uses the unit's sum z, not its output h.": y - sign(z_k)}
+        mistakes = {"Wrong: the error uses the output h. Right: it uses the weighted sum z.": y - sign(z_k)}
         point = [f"point{visit % len(problem.points)}"]
         e = Line(f"e{k + 1}@{visit}", "e", y - z_k, y.value - z_k.value, highlight=point, mistakes=mistakes)
         w, b = unit_symbols(version, self.w[step, k].tolist(), k + 1)
@@ -139,10 +143,10 @@ class MadalineTrace(Trace[Madaline]):
 
     def _sentence(self, step: int, visit: int, y: int) -> str:
         if self.wrong[visit]:
-            return f"{'No unit' if y > 0 else 'The network'} fires, but the target is {show(y)}."
+            return f"{'No ADALINE' if y > 0 else 'The network'} fires, but the target is {show(y)}."
         if step == self.steps - 1 and self.verdict == "converged":
-            return "A whole epoch has passed with no mistake, so learning stops."
-        return f"The output matches the target {show(y)}, so no unit learns."
+            return "Every sample in this epoch was classified correctly, so the training stops."
+        return f"The output equals the target {show(y)}, so the weights do not change."
 
     def exercise(self) -> Exercise | None:
         problem = self.problem
@@ -153,17 +157,17 @@ class MadalineTrace(Trace[Madaline]):
         visits = min(1 if problem.short_question else 2, len(self.z))
         mistakes = " and ".join(f"sample {i + 1}" for i in np.flatnonzero(self.wrong[:visits]))
         text = (
-            f"These ADALINEs feed a fixed OR unit, ŷ = sign(Σh + {len(problem.units) - 1}). Unit k has the weights "
-            "wₖ₁ and wₖ₂, the bias bₖ, the weighted sum zₖ and the output hₖ = sign(zₖ). Find the sums and the "
-            f"output ŷ{' for each sample, in order' * (visits > 1)}."
+            f"These ADALINEs are the inputs of a fixed OR neuron, ŷ = sign(Σh + {len(problem.units) - 1}). "
+            "ADALINE k has the weights wₖ₁ and wₖ₂, the bias bₖ, the weighted sum zₖ and the output hₖ = "
+            f"sign(zₖ). Find the sums and the output ŷ{' for each sample, in order' * (visits > 1)}."
         )
         if mistakes:
             text += (
                 f" The output is wrong for {mistakes}, so there the target is y = −ŷ. After a wrong output, apply "
-                f"MADALINE Rule I with η = {show(problem.rate)}: for each unit that learns, give its number k, its "
-                "error e = y − zₖ and its new weights. A prime marks a new value."
+                f"MADALINE Rule I with η = {show(problem.rate)}: for each ADALINE that learns, give its number k, its "
+                "error e = y − zₖ and its new weights. A prime (′) marks a new value."
             )
-        units = Given("Units", ["unit", "w₁", "w₂", "b"], [[k, *w] for k, w in enumerate(problem.units, 1)])
+        units = Given("ADALINEs", ["k", "w₁", "w₂", "b"], [[k, *w] for k, w in enumerate(problem.units, 1)])
         rows = [[i, *point] for i, point in enumerate(problem.points[:visits], 1)]
         samples = Given("Samples", ["sample", "x₁", "x₂"], rows)
         return Exercise(text, [units, samples], range(int((self.visit < visits).sum())))
@@ -181,11 +185,13 @@ class MadalineTrace(Trace[Madaline]):
     def summary(self) -> str:
         epochs = len(self.mistakes_per_epoch)
         if self.verdict == "converged":
-            return f"Gets every point right in {counted(epochs, 'epoch')}, including the last, which has no errors."
+            return f"Converges in {counted(epochs, 'epoch')}, including the last, which has no errors."
         if self.verdict == "diverged":
-            return f"Diverges in epoch {epochs:,}: a sum passed a million. Lower the learning rate."
+            return f"Diverges in epoch {epochs:,}: a sum is over a million. Lower the learning rate."
         wrong = f"{self.answer['misclassified']:,} of {len(self.problem.points):,}"
-        return f"Every epoch has an error; after {counted(epochs, 'epoch')} it ends with {wrong} wrong."
+        return (
+            f"Every epoch has an error. After {counted(epochs, 'epoch')}, {wrong} points are misclassified."
+        )
 
 
 def solve(problem: Madaline) -> MadalineTrace:
@@ -247,17 +253,17 @@ KIND = Kind(
     [
         Preset(
             "XOR",
-            "Each unit comes to cut off one blue corner, and the OR joins the two half-planes.",
+            "Each ADALINE learns to separate one blue point from the rest, and the OR neuron combines them.",
             {**_XOR, "units": [[0.05, 0.2, 0.3], [0.1, 0.2, 0.15]]},
         ),
         Preset(
-            "XOR with one unit",
-            "One unit is one line, so every epoch has a mistake.",
+            "XOR with one ADALINE",
+            "One ADALINE has one straight boundary, so every epoch has an error.",
             {**_XOR, "units": [[0.05, 0.2, 0.3]], "epochs": 8},
         ),
         Preset(
-            "An island",
-            "Three units fence in the orange points: the network fires outside their triangle.",
+            "One class inside the other",
+            "Three boundaries surround the orange points. The network fires outside their triangle.",
             {**_ISLAND, "units": [[0.3, 0.1, 0.1], [-0.2, 0.2, 0.2], [0.1, -0.3, 0.1]], "rate": 0.2},
         ),
     ],

@@ -81,7 +81,7 @@ class SeparableTrace(Trace[Separability]):
         if step < 2:
             extreme, side = (("highest", "negative"), ("lowest", "positive"))[step]
             sentence = (
-                f"Point {self.nearest_points[step][0] + 1:,} has the {extreme} sum in its class. Even that is {side}, "
+                f"Point {self.nearest_points[step][0] + 1:,} has the {extreme} sum in its class. It is {side}, "
                 f"so all of class {step} lies on the {side} side."
             )
             return Working(f"Class {step}.", sentence, [self._sum(step)])
@@ -90,12 +90,18 @@ class SeparableTrace(Trace[Separability]):
         m = Line("m@gap", "m", smallest, self.smallest_z, highlight=["edge0", "edge1"])
         if step == 2:
             margin = Line("margin@gap", r"\gamma", m / sqrt(total(w_j**2 for w_j in w)), self.margin)
-            return Working("The margin.", "No point is nearer to this line than γ.", [m, margin])
+            return Working(
+                "The margin.",
+                "The margin γ is the distance from this boundary to the nearest point.",
+                [m, margin],
+            )
         x = indexed("x", "farthest", self.problem.exact_point(self.farthest))
         squared_length, highlight = total(x_j**2 for x_j in x) + 1, [f"point{self.farthest}"]
         r_squared = Line("R²@bound", "R^2", squared_length, self.r_squared, highlight=highlight)
         bound = Line("K@bound", "K", r_squared * total(value**2 for value in (*w, b)) / m**2, self.bound)
-        sentence = "From zero weights, a perceptron makes at most K updates, at any rate and in any order."
+        sentence = (
+            "From zero weights, a perceptron makes at most K updates, for any learning rate and any order."
+        )
         return Working("The convergence theorem.", sentence, [r_squared, bound])
 
     def results(self) -> Mapping[str, Any]:
@@ -109,7 +115,7 @@ class SeparableTrace(Trace[Separability]):
         }
 
     def summary(self) -> str:
-        return f"Separable: {unit_text(self.weights)} parts the classes, with margin {show(self.margin)}."
+        return f"Linearly separable: {unit_text(self.weights)} separates the classes, with margin {show(self.margin)}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,15 +150,15 @@ class OverlapTrace(Trace[Separability]):
     def working(self, step: int) -> Working:
         if step < 2:
             sentence = (
-                f"{'qp'[step]} is a weighted mean of class {step} points, so a line that gives them all the "
-                f"output {step} gives it {step} too."
+                f"{'qp'[step]} is a weighted mean of points of class {step}. A perceptron that outputs "
+                f"{step} for all of them also outputs {step} for {'qp'[step]}."
             )
             lines = self._coordinates(step)
-            return Working(f"Inside hull {step}.", sentence, lines, highlight=[f"mix{step}"])
+            return Working(f"The convex hull of class {step}.", sentence, lines, highlight=[f"mix{step}"])
         pairs = zip(self._coordinates(1), self._coordinates(0), strict=True)
         gap = sum(abs(p - q) for p, q in zip(self.mixture(1), self.mixture(0), strict=True))
         distance = Line("d@mix", "d", total(abs(p - q) for p, q in pairs), gap, highlight=["shared"])
-        sentence = "p and q are the same point, and no line can give one point both outputs."
+        sentence = "p and q are the same point, and a perceptron cannot give both outputs for one point."
         return Working("The contradiction.", sentence, [distance])
 
     def results(self) -> Mapping[str, Any]:
@@ -208,22 +214,24 @@ KIND = Kind(
     [
         Preset(
             "Two clouds",
-            "The hulls are apart. Drag a point until they meet, and the line is gone.",
+            "The convex hulls do not overlap. Drag a point until they do, and the classes are no longer separable.",
             SMALL_CLOUDS,
         ),
-        Preset("XOR", "Each hull is a diagonal of the square, and they cross in the middle.", XOR),
-        Preset("AND", "One corner can be cut off from the other three.", AND),
+        Preset("XOR", "Each convex hull is a diagonal of the square, and they cross in the middle.", XOR),
+        Preset("AND", "A straight line separates one corner from the other three.", AND),
         Preset(
-            "Narrow margin", "The gap is thin, so the bound on the updates passes a thousand.", NARROW_MARGIN
+            "Narrow margin",
+            "The gap is narrow, so the bound on the updates is over a thousand.",
+            NARROW_MARGIN,
         ),
         Preset(
             "Overlapping clouds",
-            "However many points there are, four at most prove an overlap.",
+            "Four points at most are enough to prove that the convex hulls overlap.",
             OVERLAPPING_CLOUDS,
         ),
         Preset(
             "Just touching",
-            "One point lies exactly on the other hull's edge, and that is enough to rule out a line.",
+            "One point is exactly on the edge of the other convex hull, so the classes are not linearly separable.",
             {
                 "points": [[0.1, 0.7], [0.7, 0.1], [0.1, 0.1], [0.3, 0.5], [0.8, 0.6], [0.5, 0.9]],
                 "labels": [0, 0, 0, 1, 1, 1],

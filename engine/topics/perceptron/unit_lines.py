@@ -52,10 +52,11 @@ def sum_line(
         return weighted - b if as_threshold else weighted + b
 
     weighted = total(map(mul, w, x))
-    mistakes = {"The threshold is left out." if as_threshold else "The bias is left out.": weighted}
+    missing, right = ("threshold", "θ is subtracted from") if as_threshold else ("bias", "it is added to")
+    mistakes = {f"Wrong: the {missing} is missing. Right: {right} the weighted sum of the inputs.": weighted}
     if len(x) == 2:
         swapped = net(w[0] * x[1] + w[1] * x[0])
-        mistakes["Each weight multiplies its own input; these are paired the wrong way round."] = swapped
+        mistakes["Wrong: the inputs are exchanged. Right: each weight multiplies its own input."] = swapped
     tex = f"z_{{{unit}}}" if unit else "z"
     return Line(f"z{unit}@{when}", tex, net(weighted), result, highlight=highlight, mistakes=mistakes)
 
@@ -73,7 +74,7 @@ def update_lines(
     as_threshold: bool = False,
 ) -> list[Line]:
     """w′ = w + ηex for each weight, then the bias unless it is None. The new values are named `@when`."""
-    no_rate = "The change must be multiplied by the learning rate η."
+    no_rate = "Wrong: the learning rate is missing. Right: the change is multiplied by η."
 
     def primed(old: Symbol, new: Expression, result: Any, mistakes: dict[str, Expression]) -> Line:
         letter, underscore, index = old.tex.partition("_")
@@ -84,7 +85,8 @@ def update_lines(
     for w_j, x_j, result in zip(w, x, results, strict=False):
         mistakes = {
             no_rate: w_j + e * x_j,
-            "A weight's change must be multiplied by its input.": w_j + scaled_error,
+            "Wrong: the input is missing. Right: the change of a weight is multiplied by its input.": w_j
+            + scaled_error,
         }
         lines.append(primed(w_j, w_j + scaled_error * x_j, result, mistakes))
     if b is not None:

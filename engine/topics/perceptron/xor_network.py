@@ -88,13 +88,13 @@ class XorTrace(Trace[XorNetwork]):
             decision = _within(Symbol("low", r"\ell", low), z, Symbol("high", "u", high))
         y_hat = Line(f"y@{step}", r"\hat{y}", decision, result.output, highlight=["output"])
         if h:
-            how = f"The hidden units turn it into h = {bracketed(result.h)}"
+            how = f"The hidden layer maps this input to h = {bracketed(result.h)}"
         elif problem.band:
-            how = f"The sum is {'inside' if result.output else 'outside'} the band"
+            how = f"The sum is {'inside' if result.output else 'outside'} the interval"
         else:
             how = f"The sum is {show(result.z)}"
         y = problem.labels[step]
-        verdict = "as wanted" if result.output == y else f"but the target is {y}"
+        verdict = "which equals the target" if result.output == y else f"but the target is {y}"
         sentence = f"{how}, so the output is {result.output}, {verdict}."
         lines = [*(line for pair in zip(sums, h, strict=True) for line in pair), z, y_hat]
         return Working(f"Input {bracketed(problem.points[step])}.", sentence, lines)
@@ -104,10 +104,10 @@ class XorTrace(Trace[XorNetwork]):
         if self.steps > 5:
             return None
         rows = [[f"hidden {k}", *w] for k, w in enumerate(problem.hidden, 1)] + [["output", *problem.output]]
-        units = Given("Units", ["unit", "first weight", "second weight", "bias"], rows)
-        text = "For each input, work out every threshold unit's weighted sum z and its output, 0 or 1."
+        units = Given("Neurons", ["neuron", "first weight", "second weight", "bias"], rows)
+        text = "For each input, find every neuron's weighted sum z and its output, 0 or 1."
         if problem.hidden:
-            text += " The hidden units read x and give h, and the output unit reads h and gives ŷ."
+            text += " The hidden neurons take x and give h. The output neuron takes h and gives ŷ."
         if problem.band:
             text += f" The output ŷ is 1 when ℓ ≤ z ≤ u, with (ℓ, u) = {bracketed(problem.band)}."
         inputs = Given("Inputs", ["x₁", "x₂"], problem.points)  # the targets would show the answers
@@ -121,7 +121,7 @@ class XorTrace(Trace[XorNetwork]):
     def summary(self) -> str:
         wrong = self.answer["misclassified"]
         table = tuple(self.problem.forward(x).output for x in CORNERS)
-        verdict = f"Wrong outputs: {wrong} of {self.steps}." if wrong else "Every output is right."
+        verdict = f"{wrong} of {self.steps} outputs are wrong." if wrong else "Every output is right."
         gate = f": {_GATES[table]}" if table in _GATES else ""
         return f"{verdict} On 00, 01, 10, 11 it gives {', '.join(map(str, table))}{gate}."
 
@@ -155,22 +155,22 @@ KIND = Kind(
     [
         Preset(
             "OR, NAND and AND",
-            "Both blue points land on h = (1, 1), where one line can cut them off.",
+            "The hidden layer maps both blue points to h = (1, 1). There the classes are linearly separable.",
             {**XOR, **OR_AND_NAND},
         ),
         Preset(
-            "One unit with a band",
-            "The sum counts the inputs that are on, and the band picks out exactly one.",
+            "Another threshold function",
+            "The sum is the number of inputs that are 1. The neuron fires only if that sum is between 0.5 and 1.5.",
             {**XOR, **BAND},
         ),
         Preset(
             "One or the other",
-            "Each hidden unit cuts off one blue corner, and an OR joins them.",
+            "Each hidden neuron separates one blue point from the rest, and an OR neuron combines them.",
             {**XOR, "hidden": [[1, -1, -0.5], [-1, 1, -0.5]], "output": [1, 1, -0.5]},
         ),
         Preset(
             "A poor hidden layer",
-            "These units only copy the inputs, so h is still XOR and no output weights can mend it.",
+            "These hidden neurons only copy the inputs, so the classes are still not linearly separable.",
             {**XOR, "hidden": [[1, 0, -0.5], [0, 1, -0.5]], "output": [1, 1, -0.5]},
         ),
     ],

@@ -49,7 +49,7 @@ class ClassifierTrace(TwoStepTrace[Any]):
         return {**super().results(), "misclassified": len(self.wrong)}
 
     def summary(self) -> str:
-        return f"{super().summary()} It gets {len(self.wrong):,} of {len(self.fit.y):,} points wrong."
+        return f"{super().summary()} {len(self.wrong):,} of {len(self.fit.y):,} points are misclassified."
 
 
 def solve(problem: RbfOnPlane) -> ClassifierTrace:
@@ -68,14 +68,22 @@ KIND = Kind(
     [
         Preset(
             "Two moons",
-            "k-means strings the centres along both moons, and the boundary winds between them.",
+            "k-means places the centres along both classes, and the decision boundary curves between them.",
             {**moons(0, 8), "spread": 0.7},
         ),
-        Preset("An island", "The boundary closes round the island, as no line could.", ring(0, 6)),
-        Preset("Too few bumps", "Two bumps cannot follow the moons, so their tips go wrong.", moons(0, 2)),
+        Preset(
+            "One class inside the other",
+            "The decision boundary is a closed curve, which no straight line can be.",
+            ring(0, 6),
+        ),
+        Preset(
+            "Too few basis functions",
+            "Two basis functions are not enough, so the ends of the moons are misclassified.",
+            moons(0, 2),
+        ),
         Preset(
             "Too narrow",
-            "Most points lie outside every bump, and there the bias alone decides.",
+            "At most points, every basis function is almost 0, so only the bias decides the class.",
             {**moons(0, 8), "spread": 0.08},
         ),
     ],

@@ -74,7 +74,7 @@ def descend(problem: RbfWithDescent, fit: TrainedRbf, train_all: bool) -> Descen
 
     w, t, sigma = record_until_overflow(states(), problem.epochs)
     if len(w) == 1:
-        raise InputError("rate", "is so large that the first update leaves the usable numbers")
+        raise InputError("rate", "is so large that the first update overflows")
     return DescentHistory(w, t, sigma, np.array(costs[: len(w)]), len(w) <= problem.epochs)
 
 
@@ -140,7 +140,7 @@ class DescentTrace(Trace[RbfDescent]):
             errors = Symbol(f"sum@{step}", r"\sum e_i", e.sum())
             lines.append(Line(f"b@{step + 1}", "b'", b - rate * (errors / p), float(run.w[step + 1, -1])))
         before, after = (show(round(value, 20)) for value in run.costs[step : step + 2])
-        sentence = f"Every bump is updated at once, as bump {j + 1} is here. E goes from {before} to {after}."
+        sentence = f"All basis functions are updated like number {j + 1}. E goes from {before} to {after}."
         if self.problem.learns == "weights":
             errors_after = run.predict(step + 1, fit.x) - fit.y
             lines.append(cost_line(f"E@{step + 1}", "E'", errors_after, run.costs[step + 1]))
@@ -160,7 +160,7 @@ class DescentTrace(Trace[RbfDescent]):
 
     def summary(self) -> str:
         descent, best = outcome(self.history.costs, self.history.diverged), show(round(self.fit.cost, 20))
-        return f"Descent {descent}. With the starting bumps, the pseudo-inverse gives E = {best}."
+        return f"Gradient descent {descent}. With the starting centres and widths, the pseudo-inverse gives E = {best}."
 
 
 def solve(problem: RbfDescent) -> DescentTrace:
@@ -176,22 +176,23 @@ KIND = Kind(
     [
         Preset(
             "Weights only",
-            "The cost is a bowl in the weights, so descent heads for the pseudo-inverse's answer.",
+            "The cost is convex in the weights, so gradient descent approaches the weights of the pseudo-inverse.",
             {**WAVE, "rate": 1},
         ),
         Preset(
             "Centres and widths too",
-            "The bumps start in poor places. Free to move, they beat the pseudo-inverse for those places.",
+            "The centres start in poor places. When they are trained too, the cost is lower than with the "
+            "pseudo-inverse.",
             {**WAVE, "placement": "fixed", "spread": 0.8, "learns": "all", "epochs": 150},
         ),
         Preset(
-            "Wide bumps crawl",
-            "At λ = 2 the columns of Φ are nearly alike. The bowl is a long ravine, and descent stalls.",
+            "Wide basis functions learn slowly",
+            "With λ = 2, the columns of Φ are nearly equal, so gradient descent is very slow.",
             {**WAVE, "spread": 2, "rate": 0.3, "epochs": 150},
         ),
         Preset(
-            "Rate too large",
-            "E falls at first, but an overshoot grows with each update and soon takes over.",
+            "Learning rate too high",
+            "E falls at first, but the updates are too large, so the training soon diverges.",
             {**WAVE, "rate": 2, "epochs": 30},
         ),
     ],

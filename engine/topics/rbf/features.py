@@ -25,21 +25,24 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "XOR", "Both points of class 1 land on one spot, and a line parts it from the other two.", _XOR
+            "XOR",
+            "Both points of class 1 get the same features. In the feature space, the classes are "
+            "linearly separable.",
+            _XOR,
         ),
         Preset(
             "XOR without a bias",
-            "The features are as good, but with no bias the least-squares outputs all stay below ½.",
+            "The features are the same, but without a bias all the least-squares outputs are below ½.",
             {**_XOR, "bias": False},
         ),
         Preset(
             "Badly placed centres",
-            "Points of opposite classes land on the same spots, so no line can part them.",
+            "Points of different classes get the same features, so the classes are still not linearly separable.",
             {**_XOR, "centres": [[0.5, 0], [0.5, 1]]},
         ),
         Preset(
-            "An island",
-            "A bump on the island lifts it clear of the ring.",
+            "One class inside the other",
+            "The basis function in the middle is large for the inner class, and small for the outer class.",
             {**ring(0, 2), "centres": [[0, 0], [3, 0]], "widths": "shared", "sigma": 1.5},
         ),
     ],

@@ -43,7 +43,8 @@ class GrowthTrace(Trace[RbfGrowth]):
             Line(f"MLP weights@{step}", "W", h * (d + 2) + 1, self.mlp_weights[step], highlight=["mlp"]),
         ]
         sentence = (
-            f"Another input multiplies the bumps by {n.value}, but adds just {h.value:,} weights to the MLP."
+            f"One more input multiplies the number of basis functions by {n.value}, but adds only "
+            f"{h.value:,} weights to the multi-layer perceptron (MLP)."
         )
         return Working(f"{counted(step + 1, 'input')}.", sentence, lines)
 
@@ -52,7 +53,7 @@ class GrowthTrace(Trace[RbfGrowth]):
 
     def summary(self) -> str:
         return (
-            f"With {counted(self.steps, 'input')} the grid needs {self.centres[-1]:,} bumps. "
+            f"With {counted(self.steps, 'input')} the grid needs {self.centres[-1]:,} basis functions. "
             f"The MLP has {self.mlp_weights[-1]:,} weights and biases."
         )
 
@@ -67,10 +68,10 @@ KIND = Kind(
     RbfGrowth,
     solve,
     [
-        Preset("Five along each axis", "Ten inputs already need nearly ten million bumps.", {}),
+        Preset("Five along each axis", "Ten inputs already need nearly ten million basis functions.", {}),
         Preset(
             "The coarsest grid",
-            "Even two along each axis outgrow this MLP at ten inputs.",
+            "Even with two centres along each axis, ten inputs need more basis functions than this MLP has weights.",
             {"per_axis": 2, "dimensions": 15},
         ),
     ],

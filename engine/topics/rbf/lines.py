@@ -7,7 +7,20 @@ import numpy as np
 from engine.data import clustering
 from engine.data.clustering import Clustering, coordinates, point_symbols, squared_distance
 from engine.numbers import Floats
-from engine.working import FRACTION, FREE, POWER, Expression, Line, Operator, Symbol, leaves, sqrt, total
+from engine.working import (
+    FRACTION,
+    FREE,
+    POWER,
+    Expression,
+    Line,
+    Operator,
+    Symbol,
+    function,
+    hadamard,
+    leaves,
+    sqrt,
+    total,
+)
 
 from .network import RbfProblem, TrainedRbf
 
@@ -22,6 +35,8 @@ _gaussian = Operator(
     needs=(FRACTION, FREE),
 )
 _inverse = Operator("{#1}^{-1}", np.linalg.inv, binds=POWER)
+_by_diagonal = function(r"\mathrm{divide}", lambda h, G: h / np.diag(G), 2)
+_reciprocals = function(r"\mathrm{reciprocals}", np.reciprocal)
 
 
 def moves(fit: TrainedRbf) -> int:
@@ -59,8 +74,9 @@ def width_line(problem: RbfProblem, fit: TrainedRbf, j: int) -> Line:
     own, near = _centre(fit, j), _centre(fit, other)
     gap = abs(own[0] - near[0]) if len(own) == 1 else sqrt(squared_distance(own, near))
     mistakes = {
-        "The width is λ times the distance, not the distance itself.": gap,
-        "The width uses the distance, not its square.": spread * squared_distance(own, near),
+        "Wrong: the width is the distance. Right: it is λ times the distance.": gap,
+        "Wrong: the distance is squared. Right: the width is λ times the distance itself.": spread
+        * squared_distance(own, near),
     }
     return line(spread * gap, highlight=[f"centre{j}", f"centre{other}"], mistakes=mistakes)
 
@@ -69,10 +85,12 @@ def phi_line(fit: TrainedRbf, i: int, j: int) -> Line:
     square = squared_distance(point_symbols(fit.x, i), _centre(fit, j))
     sigma, place = Symbol(f"width[{j + 1}]", r"\sigma_{#}", float(fit.sigmas[j]), [j + 1]), f"{i + 1},{j + 1}"
     mistakes = {
-        "The denominator is 2σ². The 2 is missing.": _gaussian(square, sigma**2),
-        "The denominator is 2σ². The width was not squared.": _gaussian(square, 2 * sigma),
-        "The denominator is 2σ², not (2σ)².": _gaussian(square, 4 * sigma**2),
-        "The exponent holds the squared distance, not the distance.": _gaussian(sqrt(square), 2 * sigma**2),
+        "Wrong: the denominator is σ². Right: it is 2σ².": _gaussian(square, sigma**2),
+        "Wrong: the denominator is 2σ. Right: it is 2σ².": _gaussian(square, 2 * sigma),
+        "Wrong: the denominator is (2σ)². Right: it is 2σ².": _gaussian(square, 4 * sigma**2),
+        "Wrong: the exponent has the distance. Right: it has the squared distance.": _gaussian(
+            sqrt(square), 2 * sigma**2
+        ),
     }
     value, highlight = float(fit.phi[i, j]), [f"point{i}", f"centre{j}", f"phi{i}-{j}"]
     formula = _gaussian(square, 2 * sigma**2)
@@ -84,22 +102,49 @@ def largest(values: Floats) -> list[int]:
     return sorted(np.argsort(-abs(values), kind="stable")[:MAX_SHOWN].tolist())
 
 
+def _is_tiny(fit: TrainedRbf) -> bool:
+    return fit.phi.size <= _MAX_FILLED and len(fit.phi) <= MAX_UNKNOWNS
+
+
+def _has_usable_inverse(fit: TrainedRbf) -> bool:
+    return fit.rank == len(fit.w) <= MAX_UNKNOWNS and np.linalg.cond(fit.phi.T @ fit.phi) < _WELL_CONDITIONED
+
+
+def fits_a_calculator(fit: TrainedRbf) -> bool:
+    """Whether the working writes out every matrix from Φ to the weights."""
+    return _is_tiny(fit) and _has_usable_inverse(fit)
+
+
 def normal_lines(fit: TrainedRbf) -> tuple[Line, Line]:
     """Both sides of the normal equations. Φ itself is written out only if it is tiny."""
     gram, moments = fit.phi.T @ fit.phi, fit.phi.T @ fit.y
     left: Expression = Symbol("gram", r"\Phi^{\top}\Phi", gram)
     right: Expression = Symbol("moments", r"\Phi^{\top}\mathbf{y}", moments)
-    if fit.phi.size <= _MAX_FILLED and len(fit.phi) <= MAX_UNKNOWNS:
+    mistakes = {}
+    if _is_tiny(fit):
         phi = Symbol("Phi", r"\Phi", fit.phi)
         left, right = phi.T @ phi, phi.T @ Symbol("targets", r"\mathbf{y}", fit.y)
-    return Line("G", "G", left, gram), Line("h", r"\mathbf{h}", right, moments)
+        if len(fit.phi) == len(fit.w):
+            mistakes["Wrong: each entry of Φ is squared. Right: G is the matrix product ΦᵀΦ."] = hadamard(
+                phi, phi
+            )
+    return Line("G", "G", left, gram, mistakes=mistakes), Line("h", r"\mathbf{h}", right, moments)
 
 
 def weight_lines(fit: TrainedRbf) -> list[Line]:
     """G⁻¹h where a calculator could follow it, and otherwise just the entries of Φ⁺y."""
-    gram, moments = normal_lines(fit)
-    if fit.rank == len(fit.w) <= MAX_UNKNOWNS and np.linalg.cond(gram.value) < _WELL_CONDITIONED:
-        return [Line("weights", r"\mathbf{w}", _inverse(gram) @ moments, fit.w, highlight=["weights"])]
+    if _has_usable_inverse(fit):
+        gram, moments = normal_lines(fit)
+        mistakes = {
+            "Wrong: h is multiplied by G. Right: it is multiplied by the inverse of G.": gram @ moments,
+            "Wrong: only the diagonal of G is used. Right: invert the whole matrix.": _by_diagonal(
+                moments, gram
+            ),
+            "Wrong: each entry of G is inverted. Right: use the matrix inverse.": _reciprocals(gram)
+            @ moments,
+        }
+        solution = _inverse(gram) @ moments
+        return [Line("weights", r"\mathbf{w}", solution, fit.w, highlight=["weights"], mistakes=mistakes)]
     return [weight_line(fit, j) for j in largest(fit.w[: fit.units])]
 
 

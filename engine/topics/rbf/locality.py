@@ -74,8 +74,8 @@ class LocalityTrace(Trace[RbfLocality]):
             name, new, formula = f"w[{j + 1}]@{step + 1}", self.w[step + 1, j], old - rate * (y_hat - y) * phi
             lines.append(Line(name, "w'_{#}", formula, new, [j + 1], highlight=[f"centre{j}"]))
         sentence = (
-            "A weight changes in proportion to its bump's answer to the new point. "
-            "Compare strongest and weakest."
+            "Each weight changes in proportion to its basis function at the new point. Compare the largest "
+            "and the smallest."
         )
         return Working(f"Update {step + 1}.", sentence, lines)
 
@@ -85,7 +85,10 @@ class LocalityTrace(Trace[RbfLocality]):
 
     def summary(self) -> str:
         rbf, mlp = (show(value, 2) for value in self.far_change(UPDATES))
-        return f"Mean change on the further half of the points: {rbf} for the RBF network, {mlp} for the MLP."
+        return (
+            f"On the more distant half of the points, the output changes on average by {rbf} for the RBF "
+            f"network, and by {mlp} for the MLP."
+        )
 
 
 def solve(problem: RbfLocality) -> LocalityTrace:
@@ -95,7 +98,7 @@ def solve(problem: RbfLocality) -> LocalityTrace:
         fit, (x, y) = TrainedRbf(problem), problem.lesson
     phi = fit.features(np.array([[x]]))[0]
     if phi @ phi < 1e-6:
-        raise InputError("lesson", "no bump reaches the new point; move it closer or widen the bumps")
+        raise InputError("lesson", "every basis function is 0 at the new point; move it or make them wider")
     schedule = Schedule(0.03, _MLP_EPOCHS, len(fit.y), None, "adam", snapshot_every=_MLP_EPOCHS)
     with progress.part(1, 2):
         mlp = TrainedMlp(fit.x, fit.y, problem.hidden, problem.seed, schedule)
@@ -114,16 +117,18 @@ KIND = Kind(
     [
         Preset(
             "One new point",
-            "The RBF network changes near the new point. The MLP changes far away too.",
+            "The radial basis function (RBF) network changes only near the new point. The MLP also changes far away.",
             _LOCAL,
         ),
         Preset(
             "A bias is not local",
-            "The bias answers every input, so when it learns, the whole RBF curve shifts.",
+            "The bias affects every input, so when it is trained, the whole output of the RBF network shifts.",
             {**_LOCAL, "bias": True},
         ),
         Preset(
-            "Wide bumps are not local", "At λ = 2 every bump reaches the far points.", {**_LOCAL, "spread": 2}
+            "Wide basis functions are not local",
+            "With λ = 2, every basis function is large at distant points too.",
+            {**_LOCAL, "spread": 2},
         ),
     ],
 )

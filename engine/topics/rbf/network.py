@@ -36,7 +36,7 @@ class RbfProblem(Problem):
     spread: Annotated[float, Field(gt=0, le=1000)] = 2.0
     sigma: Positive = 1.0
     widths: Annotated[Literal["nearest", "shared"], _WIDTHS] = "nearest"
-    bias: Annotated[bool, Convention("Output unit", {True: "with a bias", False: "no bias"})] = True
+    bias: Annotated[bool, Convention("Output neuron", {True: "with a bias", False: "no bias"})] = True
 
     @abstractmethod
     def data(self) -> Data: ...
@@ -68,10 +68,12 @@ def _checked_widths(problem: RbfProblem, centres: Floats) -> tuple[Floats, Ints]
     if problem.widths == "shared":
         field, sigmas = "sigma", np.full(len(centres), problem.sigma)
     elif len(centres) == 1:
-        raise InputError("centres", "a lone centre has no neighbour to set its width; add one, or use one σ")
+        raise InputError(
+            "centres", "a single centre has no neighbour to set its width; add a centre, or use one σ for all"
+        )
     elif gaps.min() < MIN_WIDTH:
         pair = f"{gaps.argmin() + 1} and {neighbours[gaps.argmin()] + 1}"
-        raise InputError("centres", f"{pair} lie on one spot and get no width; move one")
+        raise InputError("centres", f"{pair} are at the same place, so their width is 0; move one")
     else:
         field, sigmas = "spread", widths(centres, problem.spread)
     if sigmas.min() < MIN_WIDTH:
@@ -89,7 +91,9 @@ class TrainedRbf:
         self.sigmas, self.neighbours = _checked_widths(problem, self.centres)
         self.phi = self.features(self.x)
         if self.phi.max() < _MIN_ACTIVATION:
-            raise InputError("centres", "no bump reaches any point; move them closer or make them wider")
+            raise InputError(
+                "centres", "every basis function is 0 at every point; move them or make them wider"
+            )
         self.w, self.rank = output_weights(self.phi, self.y)
         self.b = float(self.w[-1]) if self.has_bias else 0.0
         errors = without_rounding_error(self.phi @ self.w - self.y, abs(self.y).max(), 1e-13)

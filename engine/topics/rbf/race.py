@@ -59,7 +59,9 @@ class RaceTrace(Trace[RbfRace]):
             cost_line(f"MLP cost@{step}", r"E_{\mathrm{MLP}}", mlp - self.fit.y, self.mlp_costs[other]),
         ]
         ahead = "The RBF network" if lines[0].value < lines[1].value else "The MLP"
-        sentence = "They are level." if lines[0].value == lines[1].value else f"{ahead} has the lower cost."
+        sentence = (
+            "Their costs are equal." if lines[0].value == lines[1].value else f"{ahead} has the lower cost."
+        )
         if min(own, other) < step:
             sentence += f" The {'RBF network' if own < step else 'MLP'} has diverged and stopped."
         return Working(f"Epoch {step:,}.", sentence, lines)
@@ -96,17 +98,19 @@ KIND = Kind(
     [
         Preset(
             "A wave",
-            "The bumps are in place and only need heights. The MLP has still to find where the turns are.",
+            "The RBF network learns only its output weights. The MLP must also learn its hidden layer, "
+            "which is slower.",
             {**WAVE, "rate": 0.2, "epochs": 80},
         ),
         Preset(
-            "The MLP catches up",
-            "Given time, the MLP shapes its own features and overtakes three fixed bumps.",
+            "Long training",
+            "After many epochs, the MLP has learnt its own features, and fits better than three fixed "
+            "basis functions.",
             {**WAVE, "centres": [2, 5, 8], "spread": 0.5, "rate": 0.2, "epochs": 5000},
         ),
         Preset(
             "A straight line",
-            "A trend suits tanh units and not narrow bumps, so here the MLP wins.",
+            "Tanh neurons fit a straight line better than narrow basis functions do, so here the MLP learns faster.",
             {**WAVE, "points": [[x, round(x / 5 - 1, 2)] for x, _ in wave()], "spread": 0.25, "rate": 0.2},
         ),
     ],

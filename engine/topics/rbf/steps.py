@@ -77,9 +77,9 @@ class TwoStepTrace(Trace[D]):
             return _moving(fit.clustering, index)
         if stage == "widths":
             units = range(fit.units)[index : index + lines.MAX_SHOWN]
-            sentence = "Each is λ times the distance to the nearest other centre."
+            sentence = "Each width is λ times the distance to the nearest other centre."
             if self.problem.widths == "shared":
-                sentence = "Every bump gets the same σ."
+                sentence = "Every basis function has the same width σ."
             return Working("Widths.", sentence, [lines.width_line(self.problem, fit, j) for j in units])
         if stage == "row":
             rest = len(fit.x) > index + 1 == _MAX_ROW_STEPS
@@ -93,26 +93,31 @@ class TwoStepTrace(Trace[D]):
             sentence = "Each entry of h is the dot product of a column of Φ with the targets."
             return Working("Normal equations, right side.", sentence, lines.normal_lines(fit)[1:])
         if stage == "weights":
-            sentence = "The pseudo-inverse Φ⁺ = (ΦᵀΦ)⁻¹Φᵀ gives the least cost in one go."
+            sentence = "The pseudo-inverse Φ⁺ = (ΦᵀΦ)⁻¹Φᵀ gives the weights with the minimum cost directly."
             if fit.rank < len(fit.w):
                 sentence = (
-                    "ΦᵀΦ has no usable inverse. Of the weights that fit equally well, Φ⁺ picks the shortest."
+                    "ΦᵀΦ has no usable inverse. Of the weights that fit equally well, Φ⁺ gives the smallest."
                 )
             shown = lines.weight_lines(fit)
             last = " The last entry is the bias." if fit.has_bias and np.ndim(shown[0].value) else ""
             if not np.ndim(shown[0].value) and len(shown) < fit.units:
-                last = " These bumps have the largest weights; the table has them all."
+                last = " These are the largest weights; the table has all of them."
             return Working("Weights.", sentence + last, shown, highlight=["weights"])
-        off = f"No point is further off than point {index + 1}." if fit.cost else "It meets every target."
-        sentence = f"The output is the sum of the weighted bumps{' and the bias' * fit.has_bias}. {off}"
+        off = f"Point {index + 1} has the largest error." if fit.cost else "It equals every target."
+        sentence = (
+            f"The output is the sum of the weighted basis functions{' and the bias' * fit.has_bias}. {off}"
+        )
         total = lines.cost_line("E", "E", fit.y_hat - fit.y, fit.cost)
         return Working("Outputs.", sentence, [*lines.output_lines(fit, index), total])
 
     def _row(self, i: int, more: str = "") -> Working:
         units = self.fit.units
-        sentence = f"Each bump answers point {i + 1} by its distance: 1 at the centre, and near 0 far away."
+        sentence = (
+            f"Each basis function depends on the distance of point {i + 1} from its centre: it is 1 at the "
+            "centre, and near 0 far away."
+        )
         if units > lines.MAX_SHOWN:
-            sentence += f" These are the {lines.MAX_SHOWN} strongest."
+            sentence += f" These are the {lines.MAX_SHOWN} largest."
         shown = [lines.phi_line(self.fit, i, j) for j in lines.largest(self.fit.phi[i, :units])]
         return Working(f"Row {i + 1} of Φ.", sentence + more, shown)
 
@@ -133,14 +138,16 @@ class TwoStepTrace(Trace[D]):
                 return Working(title, sentence, lines.mean_lines(clustering, round_, first))
             weight = [lines.weight_line(fit, first)] if solved else []
             width = lines.width_line(self.problem, fit, first)
-            return Working(title, "What sets its bump.", [width, *weight])
+            return Working(title, "These numbers define its basis function.", [width, *weight])
         title = f"Point {first + 1}."
         if clustering:
             return Working(
-                title, "It joins the nearest centre.", lines.assignment_lines(clustering, round_, first)
+                title,
+                "It is assigned to the nearest centre.",
+                lines.assignment_lines(clustering, round_, first),
             )
         if what == "phi":
-            return Working(title, f"Its entry for bump {places[1] + 1}.", [lines.phi_line(fit, *places)])
+            return Working(title, f"Its entry in column {places[1] + 1}.", [lines.phi_line(fit, *places)])
         if solved:
             return Working(title, "Its output and error.", lines.output_lines(fit, first))
         return self._row(first)
@@ -154,8 +161,9 @@ class TwoStepTrace(Trace[D]):
         if problem.widths == "shared":
             task = f"Every width is σ = {show(problem.sigma)}. Find"
         text = (
-            f"An RBF network has Gaussian basis functions exp(−r²/(2σ²)), where r is the distance to the centre. "
-            f"{task} the entries of the design matrix Φ, which has a row for each point and a column for each centre."
+            "A radial basis function (RBF) network has Gaussian basis functions exp(−r²/(2σ²)), where r is "
+            f"the distance to the centre. {task} the entries of the design matrix Φ, which has a row for "
+            "each point and a column for each centre."
         )
         givens = [_listed("Centres", "centre", "t", fit.centres), _listed("Points", "point", "x", fit.x)]
         return Exercise(text, givens, range(self.step_of("widths"), self.step_of("row", len(fit.x)) + 1))
@@ -175,9 +183,9 @@ class TwoStepTrace(Trace[D]):
 
     def summary(self) -> str:
         fit = self.fit
-        bumps = counted(fit.units, "bump")
+        centres = counted(fit.units, "centre")
         placed = f"{counted(fit.clustering.rounds, 'round')} of k-means" if fit.clustering else "hand"
-        return f"With {bumps} placed by {placed}, the least cost is E = {show(round(fit.cost, 20))}."
+        return f"With {centres} placed by {placed}, the minimum cost is E = {show(round(fit.cost, 20))}."
 
 
 def _listed(title: str, noun: str, letter: str, rows: Floats) -> Given:
@@ -189,12 +197,16 @@ def _assigning(clustering: Clustering, round_: int) -> Working:
     switched = clustering.switched(round_)
     point = int(switched[0]) if len(switched) else 0
     if not round_:
-        sentence = "Each point joins its nearest centre, as point 1 does here. The targets play no part."
+        sentence = (
+            "Each point is assigned to its nearest centre, like point 1 here. The targets are not used."
+        )
     elif len(switched):
         points = counted(len(switched), "point")
-        sentence = f"The centres have moved, so {points} must switch. Here is point {point + 1}."
+        sentence = (
+            f"The centres have moved, so the nearest centre changes for {points}. This is point {point + 1}."
+        )
     else:
-        sentence = "No point switches, so the centres have settled."
+        sentence = "No point changes its centre, so k-means has converged."
     worked = lines.assignment_lines(clustering, round_, point)
     if (shown := len(worked) - 1) < clustering.centres.shape[1]:
         sentence += f" Only its {shown} nearest are shown."
@@ -206,8 +218,8 @@ def _moving(clustering: Clustering, round_: int) -> Working:
     shown = np.sort(np.argsort(-shifts, kind="stable")[: 2 // clustering.points.shape[1]])
     sentence = "Each centre moves to the mean of its points."
     if len(np.unique(clustering.assignments[round_])) < len(shifts):
-        sentence += " One with no points stays."
+        sentence += " A centre without points does not move."
     if len(shown) < len(shifts):
-        sentence += " None moves further than shown here; click any t in the table for its own."
+        sentence += " The working shows the largest move; click a t in the table to see another."
     worked = [line for j in shown.tolist() for line in lines.mean_lines(clustering, round_, j)]
     return Working(f"k-means round {round_ + 1}, move.", sentence, worked)

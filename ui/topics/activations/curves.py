@@ -87,8 +87,8 @@ def curves(trace: CurvesTrace, steps: Ints) -> Scene:
         style: dict[str, Any] = {"r": 8 if is_chosen else 5.5, "fill": colour, "pick": name}
         style["tip"] = f"{TITLES[name]} at this z"
         dots.append(Dot(Each(z), Each(trace.a[name][steps]), id=name, **style))
-        slope_dots.append(Dot(Each(z), Each(trace.slope[name][steps]), id=f"d-{name}", **style))
-    a, slope, run = trace.a[problem.function][steps], trace.slope[problem.function][steps], limit / 3
+        slope_dots.append(Dot(Each(z), Each(trace.derivative[name][steps]), id=f"d-{name}", **style))
+    a, slope, run = trace.a[problem.function][steps], trace.derivative[problem.function][steps], limit / 3
     exists = Each([trace.has_derivative(problem.function, step) for step in steps.tolist()])
     ends = (Each(end) for end in (z - run, a - run * slope, z + run, a + run * slope))
     tangent = Segment(*ends, colour=colours.INK, width=2, shown=exists, tip="tangent")
@@ -103,12 +103,12 @@ def curves(trace: CurvesTrace, steps: Ints) -> Scene:
 def table(trace: CurvesTrace, steps: Ints) -> Scene:
     rows = []
     for name in list(TITLES)[:-1]:
-        now = [Cell(numbers(values[name][steps], 4)) for values in (trace.a, trace.slope)]
+        now = [Cell(numbers(values[name][steps], 4)) for values in (trace.a, trace.derivative)]
         facts = properties(name, trace.problem.alpha(name))
         rows.append(Row([TITLES[name], *facts, *now], id=f"row-{name}", pick=name))
     columns = ["", "range", "zero-centred", "saturates", "smooth"]
     live = [numbers(trace.z[steps], 4, pattern) for pattern in ("f({})", "f′({})")]
-    title = "Properties; each row has its own working"
+    title = "Properties. Click a row to see its working"
     return Scene([Table(title, [*columns, *live], rows, row_headers=True)], pace=5)
 
 
@@ -138,7 +138,7 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
     leads = np.union1d(np.linspace(-6, 6, 25), [-limit, limit])
     by_softmax, by_sigmoid = trace.at_leads(leads)
     samples = markers(leads, by_softmax, colours.ORANGE)
-    lead = "lead d over the other logit" if count == 2 else "lead d over the rest, pooled"
+    lead = f"d: target's logit − {'the other' if count == 2 else 'the rest'}"
     up, target = (
         Axis("logit z", span(problem.logits, -1, 1, room=0.22)),
         Key("target", colours.BLUE, "circle"),
@@ -148,7 +148,7 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
         Chart("Logits", classes, up, marks=logits, legend=[target], tools=[_LOGITS]),
         Chart(title, classes, share, marks=bars),
         Chart(
-            "The target's share",
+            "The target's probability",
             Axis(lead, (-limit, limit)),
             Axis("probability", (-0.06, 1.06)),
             [line(leads, by_sigmoid, colours.BLUE, 3), samples],

@@ -1,4 +1,4 @@
-"""Scenes of what depth does: linear layers merge, and gradients fade."""
+"""Scenes of what depth does: linear layers merge, and gradients vanish."""
 
 from typing import Any
 
@@ -72,13 +72,13 @@ def vanishing(trace: VanishingTrace, steps: Ints) -> Scene:
     along, colour = np.linspace(-limit, limit, 240), STYLES[problem.function][0]
     style: dict[str, Any] = {"r": 6, "fill": colour, "opacity": 0.6}
     units = [Dot(Each(sums.clip(-limit, limit)), Each(f.derivative(sums)), **style) for sums in z.T]
-    note = " (far ones at the edge)" if abs(z).max() > limit else ""
-    some = f"{_UNITS_DRAWN} units" if problem.width > _UNITS_DRAWN else "the units"
-    slopes = Chart(
-        Each([f"Slopes of {some} in layer {k + 1}" for k in front.tolist()]),
+    note = " (large values at the edge)" if abs(z).max() > limit else ""
+    some = f"{_UNITS_DRAWN} neurons" if problem.width > _UNITS_DRAWN else "the neurons"
+    derivatives = Chart(
+        Each([f"Derivatives of {some} in layer {k + 1}" for k in front.tolist()]),
         Axis(f"weighted sum z{note}", span([-limit, limit], room=0.03)),
-        Axis(f"slope of {TITLES[problem.function]}", (-0.06, 1.08)),
+        Axis(f"derivative of {TITLES[problem.function]}", (-0.06, 1.08)),
         [line(along, f.derivative(along), colours.MUTED, width=2)],
         units,
     )
-    return Scene([size_chart, slopes], share=0.6, pace=max(1.5, depth / 8))
+    return Scene([size_chart, derivatives], share=0.6, pace=max(1.5, depth / 8))

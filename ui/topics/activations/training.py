@@ -29,7 +29,7 @@ _DRAW = Tool(
 _ACROSS = Axis("input x", (-1.05 * MAX_X, 1.05 * MAX_X))
 _SAMPLES = Tool(
     "Samples",
-    "Click to add a sample. Drag one, or click it away.",
+    "Click to add a sample. Drag a sample to move it, or click it to remove it.",
     on_space=add_point,
     on_drag=move_point,
     on_mark=erase_point,
@@ -66,7 +66,7 @@ def dying(trace: DyingTrace, steps: Ints) -> Scene:
     ]
     marks: list[Mark] = []
     for j in range(problem.units):
-        unit: dict[str, Any] = {"pick": str(j), "groups": [f"unit{j}"], "tip": f"Unit {j + 1}"}
+        unit: dict[str, Any] = {"pick": str(j), "groups": [f"unit{j}"], "tip": f"Neuron {j + 1}"}
         dead = relu.dead[steps, j] > 0
         marks += [
             bar(j + 1, Each(relu.active[steps, j]), 0.76, fill=colours.GREEN, shown=Each(~dead), **unit),
@@ -74,8 +74,8 @@ def dying(trace: DyingTrace, steps: Ints) -> Scene:
         ]
     samples = len(problem.curve)
     units = Chart(
-        numbers(relu.dead[steps].sum(axis=1), pattern=f"ReLUs: {{}} of {problem.units} dead"),
-        numbered_axis("unit", problem.units),
+        numbers(relu.dead[steps].sum(axis=1), pattern=f"ReLU neurons: {{}} of {problem.units} dead"),
+        numbered_axis("neuron", problem.units),
         Axis("samples", (-0.15 * samples, 1.05 * samples)),
         marks=marks,
         legend=[Key("active: z > 0", colours.GREEN, "square"), Key("dead", colours.RED, "cross")],
@@ -118,7 +118,7 @@ def prelu(trace: PreluTrace, steps: Ints) -> Scene:
     ]
     limits = span(trace.alphas, trace.alphas[-1] + np.array([-0.5, 0.5]))
     along, visited = np.linspace(*limits, 80), trace.losses(trace.alphas)
-    curve, now = trace.losses(along), numbers(alphas, 3, "The loss, with α now at {}")
+    curve, now = trace.losses(along), numbers(alphas, 3, "The loss; now α = {}")
     path = growing(
         trace.alphas, visited, steps, colours.TEAL, ahead=False, width=2, r=8, id="descent", tween=True
     )
@@ -146,7 +146,7 @@ def maxout(trace: MaxoutTrace, steps: Ints) -> Scene:
         ),
     ]
     losses = _losses(trace.updates, steps, {STYLES["maxout"]: trace.losses})
-    probe = Key("worked out below", colours.PURPLE, "circle")
+    probe = Key("point in the working", colours.PURPLE, "circle")
     if not two:
         legend = [Key("lines", colours.BLUE), Key("their maximum", colours.TEAL), probe]
         return Scene([_fit(problem, pieces + fit, legend), losses], share=0.62, pace=8)

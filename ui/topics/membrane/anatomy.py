@@ -1,9 +1,10 @@
 """The labelled neuron, a synapse close up, and the three classes of neuron."""
 
+from collections.abc import Callable
 from typing import Any
 
 from engine.numbers import Ints
-from engine.topics.membrane.neuron_anatomy import PARTS, AnatomyTrace
+from engine.topics.membrane.neuron_anatomy import PART_TITLES, PARTS, AnatomyTrace
 from ui.scene import Box, Diagram, Dot, Drawing, Each, Mark, Scene, Segment, Text, colours, either
 
 from .section import circle_path
@@ -39,8 +40,45 @@ def _label(part: str, x: float, y: float, to: tuple[float, float], steps: Ints) 
     pointer = Segment(x, y + (12 if to[1] > y else -12), *to, colour=colours.MUTED, width=1)
     return [
         pointer,
-        Text(x, y, part.capitalize(), size=19, bold=Each(steps == PARTS.index(part)), highlights=[part]),
+        Text(
+            x,
+            y,
+            PART_TITLES[part],
+            size=19,
+            bold=Each(steps == PARTS.index(part)),
+            highlights=[part],
+        ),
     ]
+
+
+def _cell(colour_of: Callable[[str], str | Each]) -> list[Mark]:
+    return [
+        Drawing(_TRUNKS, colour=colour_of("dendrite"), width=9, id="dendrite"),
+        Drawing(_TWIGS, colour=colour_of("dendrite"), width=4.5),
+        Segment(326, 135, 822, 135, colour=colour_of("axon"), width=10, id="axon"),
+        Drawing(_BRANCHES, colour=colour_of("terminals"), width=5, id="terminals"),
+        *(Dot(x, y, 10, fill=colour_of("terminals")) for x, y in _BOUTONS),
+        Drawing(_SOMA, fill=colour_of("soma"), colour=colour_of("soma"), width=6, id="soma"),
+        Drawing(_HILLOCK, fill=colour_of("axon hillock"), id="axon hillock"),
+        Dot(228, 135, 19, fill=colours.PAPER, opacity=0.75, tip="The nucleus"),
+        Dot(232, 132, 6, fill=_BODY),
+        *(Box(x, 120, 76, 30, **_MYELIN) for x in range(376, 800, 88)),
+    ]
+
+
+def _contact(name: str, colour: str, *, faint: bool = False, id: str | None = None) -> list[Mark]:
+    """Another cell's fibre. An axon ends in a round terminal, and a dendrite does not."""
+    fibre, end, _ = _CONTACTS[name]
+    return [
+        Drawing(fibre, colour=colour, width=4, opacity=0.5 if faint else 1),
+        Dot(*end, 4 if name == "dendrodendritic" else 8, fill=colour, id=id),
+    ]
+
+
+def plain_neuron() -> Diagram:
+    """The neuron with all four synapses, and no names."""
+    contacts = [mark for name in _CONTACTS for mark in _contact(name, colours.PURPLE)]
+    return Diagram("", 960, 242, [*_cell(lambda _: _BODY), *contacts])
 
 
 def _neuron(trace: AnatomyTrace, steps: Ints) -> Diagram:
@@ -54,16 +92,7 @@ def _neuron(trace: AnatomyTrace, steps: Ints) -> Diagram:
         return either((steps == PARTS.index(part)) & passes.get(part, True), signal, _BODY)
 
     marks: list[Mark] = [
-        Drawing(_TRUNKS, colour=colour_of("dendrite"), width=9, id="dendrite"),
-        Drawing(_TWIGS, colour=colour_of("dendrite"), width=4.5),
-        Segment(326, 135, 822, 135, colour=colour_of("axon"), width=10, id="axon"),
-        Drawing(_BRANCHES, colour=colour_of("terminals"), width=5, id="terminals"),
-        *(Dot(x, y, 10, fill=colour_of("terminals")) for x, y in _BOUTONS),
-        Drawing(_SOMA, fill=colour_of("soma"), colour=colour_of("soma"), width=6, id="soma"),
-        Drawing(_HILLOCK, fill=colour_of("axon hillock"), id="axon hillock"),
-        Dot(228, 135, 19, fill=colours.PAPER, opacity=0.75, tip="The nucleus"),
-        Dot(232, 132, 6, fill=_BODY),
-        *(Box(x, 120, 76, 30, **_MYELIN) for x in range(376, 800, 88)),
+        *_cell(colour_of),
         Segment(380, 100, 800, 100, colour=signal, width=2, head="arrow", flow=9, shown=Each(on_axon)),
         *_label("dendrite", 134, 166, (140, 134), steps),
         *_label("soma", 292, 214, (250, 162), steps),
@@ -74,22 +103,21 @@ def _neuron(trace: AnatomyTrace, steps: Ints) -> Diagram:
         Segment(678, 184, 678, 151, colour=colours.MUTED, width=1),
         Text(678, 196, "myelin", size=17, colour=colours.MUTED),
     ]
-    for name, (fibre, end, caption) in _CONTACTS.items():
+    for name, (_, _, caption) in _CONTACTS.items():
         chosen = name == problem.connection
         colour, text = (signal, f"{name} synapse") if chosen else (colours.MUTED, name)
         marks += [
-            Drawing(fibre, colour=colour, width=4, opacity=1 if chosen else 0.5),
-            Dot(*end, 4 if name == "dendrodendritic" else 8, fill=colour, id="synapse" if chosen else None),
+            *_contact(name, colour, faint=not chosen, id="synapse" if chosen else None),
             Text(*caption, text, anchor="start", size=16, colour=colour, bold=chosen),
         ]
-    return Diagram("A neuron, and the four places for a synapse", 960, 242, marks)
+    return Diagram("A neuron, and the four types of synaptic connection", 960, 242, marks)
 
 
 def _synapse(trace: AnatomyTrace, steps: Ints) -> Diagram:
     excites = trace.problem.excites
     colour, rows = colours.BLUE if excites else colours.ORANGE, range(32, 100, 22)
     sender = "dendrite" if trace.problem.connection == "dendrodendritic" else "terminal"
-    transmitter = "glutamate: excitatory" if excites else "GABA: inhibitory"
+    transmitter = f"{trace.problem.transmitter} neurotransmitter"
     vesicles = ((112, 50), (120, 82), (148, 38), (156, 68), (150, 96))
     marks: list[Mark] = [
         Drawing(_TERMINAL, fill=colours.PANEL, colour=colours.MUTED),
@@ -104,18 +132,18 @@ def _synapse(trace: AnatomyTrace, steps: Ints) -> Diagram:
         *(Dot(262, y, 4.5, fill=colour) for y in rows),
         Text(6, 100, sender, anchor="start", size=16),
         Text(224, 116, "cleft", size=16),
-        Text(386, 36, transmitter, size=18, bold=True, colour=colour),
+        Text(386, 36, transmitter, size=15, bold=True, colour=colour),
         Text(386, 66, f"receptors let {'Na⁺' if excites else 'Cl⁻'} in,", size=17),
         Text(386, 90, f"so V {'rises' if excites else 'falls'}", size=17),
     ]
-    return Diagram("The synapse, close up", 500, 130, marks)
+    return Diagram("A chemical synapse", 500, 130, marks)
 
 
 def _classes(trace: AnatomyTrace) -> Diagram:
     marks: list[Mark] = [
         Box(2, 32, 78, 44, radius=10, fill=colours.PANEL, label="receptor", size=16),
         Box(214, 6, 214, 118, radius=14, colour=colours.FAINT, dashed=True, width=1.5),
-        Text(321, 20, "spinal cord or brain", colour=colours.MUTED),
+        Text(321, 20, "central nervous system", colour=colours.MUTED),
         Box(478, 32, 70, 44, radius=20, fill=colours.RED_WASH, label="muscle", size=16),
     ]
     # A sensory neuron's soma sits on a side branch; the others' is at the start of the axon.
@@ -133,7 +161,7 @@ def _classes(trace: AnatomyTrace) -> Diagram:
             Dot(*soma, 5, fill=colours.PAPER),
             Text(min((start + end) / 2, 388), 94, role, size=18, bold=chosen, colour=colour),
         ]
-    return Diagram("The three classes, in a reflex", 550, 130, marks)
+    return Diagram("The three classes of neuron", 550, 130, marks)
 
 
 def anatomy(trace: AnatomyTrace, steps: Ints) -> Scene:

@@ -25,7 +25,7 @@ def _profile(axon: AxonRecording, x: Floats, steps: Ints) -> Floats:
 
 def _described(axon: AxonRecording) -> str:
     myelin = axon.fibre.myelin
-    kind = "bare" if not myelin else "myelinated" if myelin == 100 else f"{show(myelin)}% of its myelin"
+    kind = "no myelin" if not myelin else "myelinated" if myelin == 100 else f"{show(myelin)}% of its myelin"
     return f"{axon.name}: {show(axon.fibre.diameter)} µm, {kind}."
 
 
@@ -74,6 +74,6 @@ def race(trace: AxonTrace, steps: Ints) -> Scene:
         keys += [Key("myelin", colours.GOLD, "square"), Key("node of Ranvier", colours.INK, "circle")]
     across, up = Axis("distance (mm)", (0, length)), voltage_axis((-78, 45))
     names = [Key("A", _COLOURS[0]), Key("B", _COLOURS[1], "dashed")]
-    chart = Chart("Voltage along each axon", across, up, marks=curves, legend=names)
+    chart = Chart("Membrane potential along each axon", across, up, marks=curves, legend=names)
     diagram = Diagram(" ".join(map(_described, trace.axons)), _WIDTH, 96, tubes, legend=keys)
     return Scene([diagram, chart], arrange="stack", share=0.44, pace=12)

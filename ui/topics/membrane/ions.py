@@ -93,7 +93,7 @@ def resting(trace: RestingTrace, steps: Ints) -> Scene:
             pull = _arrow_across(x + 10, not leaves, colours.INK, 3, now)
             pull.dashed = True
             marks += [_arrow_across(x - 10, leaves, colour, 4, known), pull]
-    keys = [Key("diffusion", colours.MUTED), Key("pull of the Nernst potential", colours.INK, "dashed")]
+    keys = [Key("diffusion", colours.MUTED), Key("electric force", colours.INK, "dashed")]
     return Scene(
         [Diagram("Ions", 570, 360, marks, legend=keys), _potentials(trace, steps)], share=0.56, pace=0.6
     )
@@ -122,7 +122,7 @@ def _potentials(trace: RestingTrace, steps: Ints) -> Chart:
     )
     across = replace(named_axis("", LABELS, tickfont={"size": 17}), range=(-0.5, 3.7))
     up = Axis("potential (mV)", span(trace.nernst, (-80, 60), room=0.32))
-    return Chart("Where each ion would hold the voltage", across, up, [], marks)
+    return Chart("Nernst potentials and the resting potential", across, up, [], marks)
 
 
 def run_down(trace: PumpTrace, steps: Ints) -> Scene:
@@ -143,7 +143,7 @@ def run_down(trace: PumpTrace, steps: Ints) -> Scene:
     concentrations = Chart(
         "Inside the cell",
         across,
-        Axis("mM", (-10, 160)),
+        Axis("concentration (mM)", (-10, 160)),
         [recorded_line(t, values, colour) for _, values, colour in inside],
         [current_value_dot(t, values, steps, colour, name) for name, values, colour in inside],
         legend=[Key("K⁺", POTASSIUM), Key("Na⁺", SODIUM)],
@@ -166,7 +166,14 @@ def _leaks_and_pump(trace: PumpTrace, steps: Ints) -> Diagram:
     ):
         marks += [
             Box(
-                x - 16, 148, 32, 64, fill=colours.PAPER, colour=colours.GREEN, radius=10, tip="A leak channel"
+                x - 16,
+                148,
+                32,
+                64,
+                fill=colours.PAPER,
+                colour=colours.GREEN,
+                radius=10,
+                tip="A leaky channel",
             ),
             flow(x, place == 0, leak[steps], _COLOURS[place]),
             *_concentrations(place, x, outside, inside[steps], 150),
@@ -184,4 +191,4 @@ def _leaks_and_pump(trace: PumpTrace, steps: Ints) -> Diagram:
         Text(263, 114, either(pump > 0, "3 Na⁺ out", "pump off"), bold=True, colour=colours.PURPLE, size=17),
         Text(263, 246, either(pump > 0, "2 K⁺ in", ""), bold=True, colour=colours.PURPLE, size=17),
     ]
-    return Diagram("Two leaks and the pump", 500, 360, marks)
+    return Diagram("Leaky channels and the sodium–potassium pump", 500, 360, marks)

@@ -25,7 +25,7 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
     marks = [cursor(now, up), current_value_dot(t, v, steps, colours.INK)]
     voltage = Chart("Membrane potential", across, up, [recorded_line(t, v, colours.INK, 3, name="V")], marks)
 
-    share = Axis("share open", (-0.1, 1.1), options={"dtick": 0.5})
+    share = Axis("fraction open", (-0.1, 1.1), options={"dtick": 0.5})
     curves, marks = [], [cursor(now, share)]
     for (name, meaning), colour in zip(GATES.items(), (SODIUM, colours.PURPLE, POTASSIUM), strict=True):
         values = getattr(recording, name)
@@ -38,9 +38,9 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
         dot.pick, dot.tip = name, f"{name}: {meaning}"
         marks.append(dot)
     keys = [
-        Key("m opens Na⁺", SODIUM),
-        Key("h shuts Na⁺ as it falls", colours.PURPLE, "dashed"),
-        Key("n opens K⁺", POTASSIUM),
+        Key("m: Na⁺ activation", SODIUM),
+        Key("h: Na⁺ not inactivated", colours.PURPLE, "dashed"),
+        Key("n: K⁺ activation", POTASSIUM),
     ]
     gates = Chart("Gates", across, share, curves, marks, legend=keys)
 
@@ -49,7 +49,7 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
     curves = [recorded_line(t, values, colour) for values, colour in parts]
     marks = [cursor(now, flow), *(current_value_dot(t, values, steps, colour) for values, colour in parts)]
     keys = [Key("Na⁺", SODIUM), Key("K⁺", POTASSIUM), Key("leak", colours.GREEN)]
-    currents = Chart("Currents (out is +)", across, flow, curves, marks, legend=keys)
+    currents = Chart("Currents (outward is +)", across, flow, curves, marks, legend=keys)
     return Scene([gates, voltage, currents], share=0.52, pace=15)
 
 
@@ -62,9 +62,9 @@ def rate_curve(trace: FiringRateTrace, steps: Ints) -> Scene:
     label.anchor, label.dx = either(early, "start", "end"), either(early, 16, 4)
     label.dy = either(early & (rates[steps] > 0), 14, -24)
     marks = [*growing(currents, rates, steps, colours.BLUE, ahead=False, r=8, id="rate"), label]
-    across = Axis("steady current (µA/cm²)", span(currents, room=0.07))
+    across = Axis("constant input current (µA/cm²)", span(currents, room=0.07))
     up = Axis("firing rate (Hz)", span(rates, (0, 60), room=0.12))
-    curve = Chart("Rate against current", across, up, [points], marks)
+    curve = Chart("Firing rate for each input", across, up, [points], marks)
     return Scene([curve, _spike_train(trace, steps)], share=0.48, pace=3)
 
 
@@ -83,4 +83,4 @@ def _spike_train(trace: FiringRateTrace, steps: Ints) -> Chart:
         Text(Each((start + end) / 2), top, "T", dy=-14, bold=True, colour=colours.BLUE, shown=firing),
     ]
     across, up = Axis("time (ms)", (0, GRID.duration)), voltage_axis(outline, (-80, top + 8))
-    return Chart("The run at this current", across, up, marks=marks)
+    return Chart("Membrane potential at this current", across, up, marks=marks)

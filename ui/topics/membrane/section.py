@@ -27,7 +27,7 @@ _PUMP_LOBE = "M-3 -52C0 -44 -12 -36 -13 -20V20C-12 36 0 44 -3 52C-22 62 -42 40 -
 
 _IONS_OUTSIDE = [(150, 30), (196, 62), (246, 24), (288, 70), (330, 34), (378, 78), (410, 26), (452, 58), (508, 30),
                   (22, 66), (76, 58), (160, 104), (514, 88), (286, 116)]  # fmt: skip
-_IONS_INSIDE = [(164, 286), (300, 292), (404, 284), (136, 374), (184, 382), (236, 372), (286, 384), (334, 372),
+_IONS_INSIDE = [(164, 286), (300, 276), (404, 284), (136, 374), (184, 382), (236, 372), (286, 384), (334, 372),
                  (430, 378), (476, 368), (518, 382), (72, 286)]  # fmt: skip
 
 
@@ -46,7 +46,7 @@ _BACKGROUND_IONS = (
     *(ion(True, x, y, 0.45) for x, y in [*_IONS_OUTSIDE, (384, 380)]),
     *(ion(False, x, y, 0.45) for x, y in [*_IONS_INSIDE, (402, 112)]),
 )
-_ION_KEYS = [Key("Na⁺", SODIUM, "circle"), Key("K⁺", POTASSIUM, "diamond")]
+_ION_KEYS = [Key("sodium ion, Na⁺", SODIUM, "circle"), Key("potassium ion, K⁺", POTASSIUM, "diamond")]
 
 
 @cache
@@ -128,7 +128,7 @@ def _leaks(recording: Recording, steps: Ints) -> list[Mark]:
         marks.append(_pore(x, 12))
         marks += _protein(_SLIM_LOBE, x, 9, None, colours.GREEN, "I_L")
         marks += _stream(sodium, x, cell.g_leak * share * (v - reversal), np.ones(len(t)), t, 2)
-    return marks + _name((_NA_LEAK + _K_LEAK) / 2, "Leak channels", "always open", colours.GREEN, "I_L")
+    return marks + _name((_NA_LEAK + _K_LEAK) / 2, "Leaky channels", "always open", colours.GREEN, "I_L")
 
 
 def _gated(recording: Recording, steps: Ints) -> list[Mark]:
@@ -155,11 +155,12 @@ def _gated(recording: Recording, steps: Ints) -> list[Mark]:
     ]  # fmt: skip
     conducts, blocked = recording.sodium_open[steps], recording.sodium_inactivated[steps]
     state = np.select(
-        [conducts & blocked, conducts, blocked], ["inactivating", "open", "inactivated"], "shut"
+        [conducts & blocked, conducts, blocked], ["inactivating", "open", "inactivated"], "closed"
     )
-    marks += _name(_NA_GATE, "Gated Na⁺", Each(state), SODIUM, "I_Na")
-    k_state = either(recording.potassium_open[steps], "open", "shut")
-    return marks + _name(_K_GATE, "Gated K⁺", k_state, POTASSIUM, "I_K")
+    marks += _name(_NA_GATE, "Na⁺ channel", Each(state), SODIUM, "I_Na")
+    k_state = either(recording.potassium_open[steps], "open", "closed")
+    heading = Text((_NA_GATE + _K_GATE) / 2, _NAMES - 20, "Voltage-gated", bold=True, size=17)
+    return [*marks, heading, *_name(_K_GATE, "K⁺ channel", k_state, POTASSIUM, "I_K")]
 
 
 def _pump(t: Floats) -> list[Mark]:
@@ -181,7 +182,8 @@ def _pump(t: Floats) -> list[Mark]:
         for site in sites:
             x, y = _PUMP + site * 26 * apart, _MIDDLE + way * 84 * along + 17 * site * (1 - apart)
             moving.append(ion(sodium, _rounded(x), _rounded(y), opacity))
-    return [*marks, *moving, *_name(_PUMP, "Pump (uses ATP)", "3 Na⁺ out, 2 K⁺ in", colours.PURPLE, "pump")]
+    name = _name(_PUMP, "Na⁺–K⁺ pump", "3 Na⁺ out, 2 K⁺ in", colours.PURPLE, "pump")
+    return [*marks, *moving, *name]
 
 
 def _charges(v: Floats) -> list[Mark]:
@@ -213,4 +215,4 @@ def cross_section(recording: Recording, steps: Ints) -> Diagram:
         Text(14, 22, "Outside", anchor="start", size=18, bold=True, colour=colours.MUTED),
         Text(14, HEIGHT - 22, "Inside", anchor="start", size=18, bold=True, colour=colours.MUTED),
     ]
-    return Diagram("The membrane", WIDTH, HEIGHT, marks, legend=_ION_KEYS)
+    return Diagram("The cell membrane", WIDTH, HEIGHT, marks, legend=_ION_KEYS)

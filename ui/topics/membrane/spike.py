@@ -121,7 +121,7 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
     ]
     ticks = {"tickvals": np.arange(-80, 41, 20)} if np.ptp(v) < 180 else {}
     up = Axis("membrane potential V (mV)", (floor, top), options={"zeroline": False, **ticks})
-    traces = [*areas, recorded_line(t, v, colours.FAINT, name="V: the whole run")]
+    traces = [*areas, recorded_line(t, v, colours.FAINT, name="V at all times")]
     chart = Chart("The action potential", Axis("time (ms)", (0, end)), up, traces, marks)
     return Scene([chart, cross_section(recording, steps)], share=0.47, pace=15)
 
@@ -135,7 +135,7 @@ def _placed(gesture: Gesture) -> dict[str, float]:
 
 _EDIT = Tool(
     "Edit",
-    "Click to add an input (below 0 inhibits). Drag one, or click it away.",
+    "Click to add an input; one below 0 is inhibitory. Drag an input to move it, or click it to remove it.",
     on_space=lambda problem, gesture: {"inputs": [*problem.inputs, _placed(gesture)]},
     on_drag=lambda problem, gesture: {
         "inputs": [_placed(gesture) if i == gesture.key else one for i, one in enumerate(problem.inputs)]
@@ -153,7 +153,7 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
     # A whole spike would make the inputs look tiny, so the axis stops a little above the threshold.
     up = voltage_axis((min(v.min(), -76), recording.cell.threshold + 12))
     voltage = Chart(
-        "Membrane potential, with spikes cut off",
+        "Membrane potential, without the peaks",
         across,
         up,
         [recorded_line(t, one, colours.MUTED, 1.2, dashed=True) for one in trace.alone],
@@ -161,11 +161,11 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
             *rest_and_threshold(recording),
             *growing(t.round(4), v.round(2), steps, colours.INK),
             *(
-                Text(time, recording.cell.threshold + 10, "spike", anchor="end", dx=-12, bold=True, size=17)
+                Text(time, recording.cell.threshold + 10, "fires", anchor="end", dx=-12, bold=True, size=17)
                 for time in recording.spike_times.tolist()
             ),
         ],
-        legend=[Key("all inputs", colours.INK), Key("each alone", colours.MUTED, "dashed")],
+        legend=[Key("all inputs", colours.INK), Key("each input alone", colours.MUTED, "dashed")],
         layout=fixed,
     )
     reach = max([0.2, *trace.g.max(axis=1), *(abs(one.strength) for one in inputs)])

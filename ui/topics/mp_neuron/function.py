@@ -47,7 +47,7 @@ def synthesis(trace: MpSynthesisTrace, steps: Ints) -> Scene:
     circuit, rows = trace.circuit, np.array([trace.row(step) for step in steps.tolist()])
     drawing = RojasDiagram(circuit, lay_out(circuit.inputs, circuit.units), rows, steps, building=True)
     table = _truth_table(trace.problem, steps - len(circuit.units), None)
-    return Scene([drawing.diagram("Network"), table], share=0.62, pace=0.8)
+    return Scene([drawing.diagram("Rojas diagram"), table], share=0.62, pace=0.8)
 
 
 def single_unit(trace: MpSingleUnitTrace, steps: Ints) -> Scene:
@@ -61,7 +61,7 @@ def single_unit(trace: MpSingleUnitTrace, steps: Ints) -> Scene:
         wired_inputs=steps + 1,
         theta_shown=checked >= -1,
     )
-    panels = [_cube(trace, steps), drawing.diagram("The best candidate")]
+    panels = [_cube(trace, steps), drawing.diagram("The best neuron")]
     if len(circuit.inputs) not in _CUBE_AXES:
         return Scene(panels, share=0.62, pace=0.8)
     table = _truth_table(trace.problem, checked, trace.wrong_row)
@@ -111,7 +111,7 @@ def _truth_table(problem: BooleanFunction, checked: Ints, wrong_row: int | None)
                 Box(button, top + gap / 2, 38, pitch - gap, id=f"f:{row}", radius=6, size=size, **style),
                 Text(button + 53, middle, verdict, colour=colour, size=size, shown=Each(checked >= row)),
             ]
-    tool = Tool("Flip", "Click a value of f to flip it.", on_mark=_flip)
+    tool = Tool("Flip", "Click a value of f to change it.", on_mark=_flip)
     return Diagram(_heading(problem), blocks * (block_width + 10), _HEIGHT, marks, tools=[tool])
 
 
@@ -146,6 +146,6 @@ def _cube(trace: MpSingleUnitTrace, steps: Ints) -> Diagram:
         style = {"caption": f"{row:0{count}b}", "size": size, **_output_style(problem, row)}
         marks.append(Dot(corner.real, corner.imag, radius, id=row_id(row), **style))
     title = "f on every row" if count in _CUBE_AXES else _heading(problem)
-    legend = [Key("turns f on", colours.GREEN), Key("turns f off", colours.ORANGE)]
-    tool = Tool("Flip", "An edge changes one input. Click a corner to flip it.", on_mark=_flip)
+    legend = [Key("raises f", colours.GREEN), Key("lowers f", colours.ORANGE)]
+    tool = Tool("Flip", "An edge changes one input. Click a corner to change f.", on_mark=_flip)
     return Diagram(title, width, _HEIGHT, marks, legend=legend, tools=[tool])

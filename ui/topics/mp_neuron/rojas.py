@@ -18,7 +18,11 @@ _HALF = f"M0 {-RADIUS}a{RADIUS} {RADIUS} 0 0 1 0 {2 * RADIUS}Z"
 _AXON = f"M{RADIUS} 0h36m-8 -6l8 6l-8 6"
 _SILENT = "#39424f"  # dark in both themes, since a bright half would seem to fire
 _LONGEST_LABEL = 12
-_LEGEND = [Key("exciting", colours.BLUE), Key("inhibiting", colours.ORANGE), Key("carrying 0", colours.MUTED)]
+_LEGEND = [
+    Key("excitatory", colours.BLUE),
+    Key("inhibitory", colours.ORANGE),
+    Key("input is 0", colours.MUTED),
+]
 
 Flags = NDArray[np.bool_]
 

@@ -19,8 +19,8 @@ from .wiring import tools
 
 _MAX_ROWS = 64
 _MAX_COLUMNS = 8
-_TOOLS = tools("Click an input, a threshold, a wire or a name.")
-_CHALLENGE_TOOLS = tools("Click a threshold or a wire; drag a unit.")
+_TOOLS = tools("Click an input, a threshold, a connection or a name.")
+_CHALLENGE_TOOLS = tools("Click a threshold or a connection; drag a neuron.")
 
 
 def signal_flow(trace: MpNetworkTrace, steps: Ints) -> Scene:
@@ -36,14 +36,14 @@ def signal_flow(trace: MpNetworkTrace, steps: Ints) -> Scene:
         cells = _cells(circuit, names, row)
         body += [*gap_rows(previous, row, "row", len(cells)), Row(cells, id=row_id(row))]
     table = Table(_title(circuit, listed), [*map(short_name, (*circuit.inputs, *names))], body)
-    return Scene([drawing.diagram("Network", _TOOLS), table], share=0.7, pace=1)
+    return Scene([drawing.diagram("Rojas diagram", _TOOLS), table], share=0.7, pace=1)
 
 
 def sketch(problem: MpNetwork) -> Scene:
     drawing = RojasDiagram(
         problem.circuit(), lay_out(problem.inputs, []), np.array([problem.row]), editable=True
     )
-    return Scene([drawing.diagram("Network", _TOOLS)])
+    return Scene([drawing.diagram("Rojas diagram", _TOOLS)])
 
 
 def challenge(trace: MpChallengeTrace, steps: Ints) -> Scene:

@@ -96,7 +96,7 @@ def _connect(role: str, problem: Wiring, gesture: Gesture) -> Changes:
     """It replaces a wire of the other kind, and doubles one of the same kind."""
     source, target = gesture.key[1], gesture.other[1]
     if target in problem.inputs:
-        raise InputError("wire", f"must end at a unit, and {target} is an input")
+        raise InputError("connection", f"must end at a neuron, and {target} is an input")
     unit, other = _unit(problem, target), _OTHER_ROLE[role]
     others = [name for name in getattr(unit, other) if name != source]
     return _edited(problem, target, **{role: (*getattr(unit, role), source), other: others})
@@ -143,11 +143,11 @@ def tidied(problem: Wiring) -> Changes:
 
 def tools(hint: str) -> list[Tool]:
     """`hint` is for the first tool, which changes what is already there."""
-    joining = "Drag from an input or unit to a unit, or tap each."
+    joining = "Drag from an input or neuron to a neuron, or tap both."
     return [
         Tool("Set", hint, on_mark=_switch, on_type=_type, on_drag=_move),
-        Tool("Unit", "Click a space to add a unit.", "◑", on_space=_add, on_drag=_move),
+        Tool("Neuron", "Click an empty place to add a neuron.", "◑", on_space=_add, on_drag=_move),
         Tool("Excite", joining, "→", colours.BLUE, on_connect=partial(_connect, "excite")),
         Tool("Inhibit", joining, "–○", colours.ORANGE, on_connect=partial(_connect, "inhibit")),
-        Tool("Erase", "Click what should go.", "×", on_mark=_erase),
+        Tool("Erase", "Click something to remove it.", "×", on_mark=_erase),
     ]

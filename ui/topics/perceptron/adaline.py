@@ -44,7 +44,7 @@ def _history(trace: AdalineTrace, steps: Ints, values: ArrayLike, colour: str, w
 
 
 def _epochs(trace: AdalineTrace) -> Axis:
-    return Axis("epochs done", span([0, trace.steps / len(trace.problem.points)], room=0.04))
+    return Axis("epochs", span([0, trace.steps / len(trace.problem.points)], room=0.04))
 
 
 def _squared_error(trace: AdalineTrace, steps: Ints, minimum: float) -> Panel:
@@ -54,8 +54,8 @@ def _squared_error(trace: AdalineTrace, steps: Ints, minimum: float) -> Panel:
     floor = Segment(0, minimum, trace.steps, minimum, colour=colours.MUTED, dashed=True)
     floor.shown = not log or minimum > 0
     marks = [floor, *_history(trace, steps, errors, colours.PURPLE, 3)]
-    title = numbers(errors[1:], pattern="ADALINE's mean e²: {}")
-    legend = [Key(f"least possible: {show(round(minimum, 12), 3)}", colours.MUTED, "dashed")]
+    title = numbers(errors[1:], pattern="ADALINE's error: {}")
+    legend = [Key(f"minimum: {show(round(minimum, 12), 3)}", colours.MUTED, "dashed")]
     return Chart(title, _epochs(trace), Axis("mean squared error", limits, log), marks=marks, legend=legend)
 
 
@@ -63,7 +63,7 @@ def _wrong(trace: AdalineTrace, steps: Ints) -> Panel:
     after = np.r_[0, steps + 1]
     adaline, perceptron = [trace.count_wrong(w) for w in trace.w[after]], trace.perceptron_wrong(after)
     top = max(1, *adaline, *perceptron)
-    up = Axis("points wrong", (-0.08 * top, 1.12 * top), options=whole_ticks(2 * top))
+    up = Axis("misclassified points", (-0.08 * top, 1.12 * top), options=whole_ticks(2 * top))
     marks = [
         *_history(trace, steps, adaline, colours.PURPLE, 4),
         *_history(trace, steps, perceptron, colours.GREEN, 2),
@@ -95,7 +95,7 @@ def madaline(trace: MadalineTrace, steps: Ints) -> Scene:
     diagram = network([numbers(column) for column in x[visits % n].T], hidden, output)
     if count <= MAX_LABELLED_UNITS:
         diagram.title = "The network, to two decimals"
-    legend = [Key(f"unit {k + 1}", colour) for k, colour in enumerate(UNIT_COLOURS[:count])]
+    legend = [Key(f"ADALINE {k + 1}", colour) for k, colour in enumerate(UNIT_COLOURS[:count])]
     legend.insert(0, Key("fires", colours.BLUE_WASH, "area"))
     plane = point_chart(problem, "Input plane", [*areas, *lines], [sample_ring(x, visits)], legend)
     bars = mistake_bars(trace.mistakes_per_epoch, np.flatnonzero(trace.wrong), visits, n)

@@ -67,7 +67,7 @@ def _plane(trace: PerceptronTrace, steps: Ints) -> Panel:
     under = [
         edges[0].firing_side(problem.at_zero == "fires" and problem.dead_zone is None, tween=True),
         Boundary(old, problem.x).line(moved, colour=colours.MUTED, dashed=True),
-        boundary.line(width=3, tween=True, tip="The boundary z = 0"),
+        boundary.line(width=3, tween=True, tip="The decision boundary, z = 0"),
     ]
     legend = [Key("fires", colours.BLUE_WASH, "area"), Key("before the update", colours.MUTED, "dashed")]
     if problem.dead_zone:
@@ -80,7 +80,7 @@ def _plane(trace: PerceptronTrace, steps: Ints) -> Panel:
         legend.append(Key("direction of w", colours.PURPLE))
     if not trace.history.converged and problem.rule != "hebb":
         under += fixed_line(trace.history.exact_weights(trace.history.best), problem.x, colour=colours.GREEN)
-        legend.append(Key("best found", colours.GREEN))
+        legend.append(Key("best weights", colours.GREEN))
     return point_chart(problem, "Input plane", under, [sample_ring(problem.x, steps)], legend)
 
 
@@ -137,7 +137,7 @@ def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
         Text(*xy((w_tip + new_tip) / 2 - (0, 15)), change, colour=colours.GREEN, bold=True, shown=is_long),
         Text(x0, y0 + 18, Each(verdicts), size=16),
     ]
-    return Diagram("Angle and update, with the bias folded into w", 430, 150, marks)
+    return Diagram("The angle between (w, b) and (x, 1), and the update", 430, 150, marks)
 
 
 def mistake_bars(counts: Ints, mistakes: Ints, visits: Ints, samples: int) -> Panel:
@@ -152,9 +152,11 @@ def mistake_bars(counts: Ints, mistakes: Ints, visits: Ints, samples: int) -> Pa
     ]
 
     across = Axis("epoch", (0.5 - bar_width / 8, len(counts) + 0.5), options=whole_ticks(len(counts)))
-    up = Axis("mistakes", (0, 1.35 * max(1, counts.max())), options=whole_ticks(2 * counts.max() + 1))
-    title = "Mistakes in " + ("each epoch" if len(shown) == len(counts) else f"{len(shown)} of the epochs")
-    legend = [Key("so far", colours.RED, "square"), Key("in all", colours.FAINT, "square")]
+    up = Axis("errors", (0, 1.35 * max(1, counts.max())), options=whole_ticks(2 * counts.max() + 1))
+    title = "Misclassified samples in " + (
+        "each epoch" if len(shown) == len(counts) else f"{len(shown)} of the epochs"
+    )
+    legend = [Key("so far", colours.RED, "square"), Key("whole epoch", colours.FAINT, "square")]
     return Chart(title, across, up, [bars(shown + 1, counts[shown], colours.FAINT)], marks, legend=legend)
 
 
@@ -175,4 +177,4 @@ def _hand_table(trace: PerceptronTrace, steps: Ints) -> Panel:
         changed = [Cell(show(value), colour=colours.RED) for value in values[first_red:]]
         rows.append(Row([*cells, *changed], id=f"step{step}"))
     columns: list[str | Rich] = ["epoch", "sample", *inputs, "y", *outputs, *weights]
-    return Table("The hand table, in exact arithmetic", columns, rows)
+    return Table("The training table, in exact arithmetic", columns, rows)

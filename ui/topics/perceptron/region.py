@@ -72,7 +72,7 @@ def _plane(problem: ConvexRegion, under: Sequence[Mark] = (), unused: Sequence[i
     x = Dot(*problem.point, 8, shape="diamond", id="probe", fill=colours.RED, caption="x", tip="The point x")
     x.handle = Handle("probe", "xy")
     marks.append(x)
-    legend = [Key("all units so far fire", colours.BLUE_WASH, "area")] if under else []
+    legend = [Key("all neurons so far fire", colours.BLUE_WASH, "area")] if under else []
     if under and equal:
         legend.append(Key("direction of w", colours.PURPLE))
     return Chart("Input plane", *plane_axes(points), marks=marks, equal=equal, legend=legend, tools=_TOOLS)
@@ -114,6 +114,6 @@ def region(trace: RegionTrace, steps: Ints) -> Scene:
     panels = [
         _plane(problem, [*areas, *edges], trace.unused_corners()),
         network([show(value, 3) for value in problem.point], hidden, output),
-        Table("The units", ["unit", "w₁", "w₂", "b", "z"], rows),
+        Table("Hidden neurons", ["neuron", "w₁", "w₂", "b", "z"], rows),
     ]
     return Scene(panels, arrange="row", share=0.42, pace=0.7)

@@ -50,7 +50,7 @@ def _shared_point(trace: OverlapTrace, steps: Ints) -> Panel:
         Dot(x, y, 13, shape="diamond", id="shared", colour=colours.RED, width=3),
         Text(x, y, names, dy=-30, colour=colours.RED, bold=True, size=19),
     ]
-    legend = [Key("in both hulls", colours.RED, "diamond")]
+    legend = [Key("in both convex hulls", colours.RED, "diamond")]
     return point_chart(problem, "Convex hulls", [*_hulls(trace), *links], over, legend)
 
 
@@ -69,4 +69,6 @@ def _nearest(trace: SeparableTrace) -> Panel:
 
 def _shares(trace: OverlapTrace) -> Panel:
     rows = [_row(trace, i, show(share)) for label in (0, 1) for i, share in trace.shares(label).items()]
-    return Table("The proof: in each class the shares sum to 1", ["point", "class", "x", "share λ"], rows)
+    return Table(
+        "The proof: in each class, the λ add up to 1", ["point", "class", "x", "coefficient λ"], rows
+    )

@@ -78,7 +78,7 @@ def _hidden_plane(trace: XorTrace, steps: Ints) -> Panel:
                 marks.append(Text(across, h2, f"×{len(members)}", dy=-26, colour=colour, bold=True))
     marks.append(sample_ring(h, steps))
     across_axis, up_axis = (Axis(name, (-0.35, 1.35), options=_BITS) for name in ("h₁", "h₂"))
-    return Chart("What the output unit sees", across_axis, up_axis, marks=marks, equal=True)
+    return Chart("The hidden layer's outputs", across_axis, up_axis, marks=marks, equal=True)
 
 
 def _threshold_function(trace: XorTrace, steps: Ints) -> Panel:
@@ -92,5 +92,5 @@ def _threshold_function(trace: XorTrace, steps: Ints) -> Panel:
         colour, shape, _ = CLASS_STYLES[label]
         marks.append(Dot(z[index], y_hat[index], 8, shape=shape, fill=colour, groups=[f"point{index}"]))
     marks.append(sample_ring(np.c_[z, y_hat], steps))
-    across, up = Axis("sum z", (low, high)), Axis("output ŷ", (-0.35, 1.35), options=_BITS)
+    across, up = Axis("weighted sum z", (low, high)), Axis("output ŷ", (-0.35, 1.35), options=_BITS)
     return Chart("The threshold function", across, up, marks=marks)

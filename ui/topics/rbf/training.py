@@ -52,7 +52,11 @@ def descent(trace: DescentTrace, steps: Ints) -> Scene:
     ]
     centres = [centre_dot(k, Each(c), CENTRE_LEVEL, RBF) for k, c in enumerate(run.centres[epochs].T)]
     centres[j].colour, centres[j].id = colours.GREEN, "bump"
-    legend = [Key("descent", RBF), Key(f"weighted bump {j + 1}", colours.GREEN, "dashed"), _PSEUDO_INVERSE]
+    legend = [
+        Key("gradient descent", RBF),
+        Key(f"weighted basis function {j + 1}", colours.GREEN, "dashed"),
+        _PSEUDO_INVERSE,
+    ]
     chart = plot.chart("The fit", [*under, *centres], legend=legend)
     return Scene([chart, _costs([(run.costs, RBF)], fit.cost, epochs)], share=0.6, pace=6)
 
@@ -116,7 +120,7 @@ def growth(trace: GrowthTrace, steps: Ints) -> Scene:
     drawn = 4 if n <= 5 else 3
     grids: list[Mark] = []
     for k, size in enumerate((16, 13, max(7, 24 / n), max(3, 18 / n))[:drawn], 1):
-        (lines, dots), shown = _lattice(n, k), Each(np.minimum(d, drawn) == k)
+        (lines, dots), shown = _lattice(n, k), Each(np.minimum(d[steps], drawn) == k)
         grids += [
             Drawing(lines, 250, 150, colour=colours.FAINT, width=1, shown=shown),
             Drawing(dots, 250, 150, colour=RBF, width=size, shown=shown),
@@ -124,6 +128,7 @@ def growth(trace: GrowthTrace, steps: Ints) -> Scene:
     captions = [
         f"{count:,} centres" + (f": {n ** (k - drawn):,} copies of this" if k > drawn else "")
         for k, count in enumerate(trace.centres, 1)
+        if k - 1 in steps
     ]
     grid = Diagram(
         "A grid of centres", 500, 320, [*grids, Text(250, 300, Each(captions), size=17, bold=True)]
@@ -132,10 +137,10 @@ def growth(trace: GrowthTrace, steps: Ints) -> Scene:
     for name, counts, colour in (("rbf", trace.centres, RBF), ("mlp", trace.mlp_weights, MLP)):
         marks += [
             Curve(d, counts, colour=colour, width=3, dashed=colour == MLP),
-            Dot(Each(d[steps]), Each(counts), 7, id=name, fill=colour, tween=True),
+            Dot(Each(d[steps]), Each([counts[step] for step in steps]), 7, id=name, fill=colour, tween=True),
         ]
     across = Axis("inputs d", (0.5, trace.steps + 0.5), options={"dtick": 1})
     up = log_axis("count", 1, 5 * max(trace.centres[-1], trace.mlp_weights[-1]))
-    legend = [Key("bumps M", RBF), Key("the MLP's weights and biases W", MLP, "dashed")]
+    legend = [Key("basis functions M", RBF), Key("the MLP's weights and biases W", MLP, "dashed")]
     chart = Chart("Size of the network", across, up, marks=marks, legend=legend)
     return Scene([grid, chart], share=0.5, pace=1)

@@ -50,7 +50,7 @@ def _lines_to_centres(
 ) -> list[Mark]:
     """Lines from the points to their centres, while k-means runs."""
     clustering = steps[steps < trace.step_of("widths")]
-    if (assignments := trace.assignments_at(clustering)) is None:
+    if not len(clustering) or (assignments := trace.assignments_at(clustering)) is None:
         return []
     some = slice(None, None, -(-len(points) // _MAX_LINES))
     ends = np.take_along_axis(trace.centres_at(clustering), assignments[:, some, np.newaxis], axis=1)
@@ -71,7 +71,7 @@ def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
     under = _lines_to_centres(trace, steps, np.c_[fit.x, fit.y], CENTRE_LEVEL)
     for j in range(units):
         sized, style = steps >= trace.step_of("widths", j), {"colour": unit_colour(j), "id": f"bump{j}"}
-        style["tip"] = f"Bump {j + 1}"
+        style["tip"] = f"Basis function {j + 1}"
         under += [
             plot.curve(grid, features[:, j], shown=Each(sized & ~solved), **style),
             plot.curve(grid, features[:, j] * fit.w[j], shown=Each(solved), **style),
@@ -91,11 +91,11 @@ def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
         fills = [Each(row) for row in palette[shown].tolist()]
     legend = [
         Key("centres", colours.MUTED, "diamond"),
-        Key("bumps", colours.BLUE),
+        Key("basis functions", colours.BLUE),
         Key("final output", colours.INK),
     ]
     under += _centres(trace, steps, CENTRE_LEVEL)
-    chart = plot.chart("Points and bumps", under, legend=legend, fills=fills)
+    chart = plot.chart("Points and basis functions", under, legend=legend, fills=fills)
     return Scene([chart, phi_table(trace, steps)], share=0.56, pace=1.2)
 
 
@@ -144,7 +144,7 @@ def _plane(trace: ClassifierTrace, steps: Ints) -> Chart:
     under += [Dot(x1, x2, 11, colour=colours.RED, shown=Each(solved)) for x1, x2 in wrong]
     legend = [Key("centre, with a circle at σ", colours.PURPLE, "diamond"), Key("final ŷ = ½", colours.INK)]
     if wrong:
-        legend.append(Key("wrong", colours.RED, "circle"))
+        legend.append(Key("misclassified", colours.RED, "circle"))
     centres = _centres(trace, steps)
     chart = point_chart(trace.problem, "Input plane", under, centres, legend)
     for mark in centres:  # a centre may sit on a point, which must still show, and would hide its number

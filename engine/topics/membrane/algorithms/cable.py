@@ -62,19 +62,28 @@ def simulate_compartments(
     `solve(diagonal, right side)` finds U. If the compartments are not joined, it only divides.
     """
     cell, capacitance, axial = cable
-    state = np.outer(start, np.ones(len(axial)))  # every compartment starts at the same V, m, h and n
-    V, gates, slopes = state[0], state[1:], np.diff(table)
+    ones = np.ones(len(axial))  # numpy combines two short arrays faster than an array and a number
+    V, gates = start[0] * ones, np.outer(start[1:], ones)
+    G_na, G_k, E_na, E_k = (value * ones for value in (cell.g_na, cell.g_k, cell.e_na, cell.e_k))
     g_c = 2 * capacitance / dt
-    g_fixed, leak = g_c + cell.g_leak + axial + np.roll(axial, 1), cell.g_leak * cell.e_leak
+    g_fixed, leak = g_c + cell.g_leak + axial + np.roll(axial, 1), cell.g_leak * cell.e_leak * ones
+    lines, scale, first = straight_pieces(table), ENTRIES_PER_MV * ones, (MAX_MV * ENTRIES_PER_MV + 1) * ones
     for current in currents:
-        place = (np.minimum(np.maximum(V, -MAX_MV), MAX_MV) + MAX_MV) * ENTRIES_PER_MV
-        entry = place.astype(int)
-        a_b = table.take(entry, axis=2) + (place - entry) * slopes.take(entry, axis=2)
+        line = lines.take((V * scale + first).astype(int), axis=3, mode="clip")
+        a_b = line[0] + line[1] * V
         before, gates = gates, a_b[0] + a_b[1] * gates
         yield V, before, gates
 
         m, h, n = gates[0], gates[1], gates[2]
-        g_na = cell.g_na * m * m * m * h  # numpy multiplies much faster than it takes powers
-        g_k = cell.g_k * (n * n) ** 2
-        U = solve(g_fixed + g_na + g_k, g_c * V + g_na * cell.e_na + g_k * cell.e_k + leak + current)
+        g_na = G_na * m * m * m * h  # numpy multiplies much faster than it takes powers
+        g_k = G_k * np.square(n * n)
+        U = solve(g_fixed + g_na + g_k, g_c * V + g_na * E_na + g_k * E_k + leak + current)
         V = U + (U - V)
+
+
+def straight_pieces(table: Floats) -> Floats:
+    """The intercept and slope of the line between each two entries of a gate table, and a flat line past each end."""
+    values = table[..., :-1]
+    slope = np.diff(values, prepend=values[..., :1], append=values[..., -1:]) * ENTRIES_PER_MV
+    entry = np.r_[0, : values.shape[-1]]
+    return np.array([values[..., entry] - slope * (entry / ENTRIES_PER_MV - MAX_MV), slope])

@@ -11,15 +11,15 @@ from tests.engine.topics.activations.test_activations import SEEDS, example
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_high_rate_kills_most_relus_and_a_gentle_one_fewer(seed):
-    fast = example("dying_relu", "A rate that kills", seed=seed).answer
-    gentle = example("dying_relu", "A gentle rate", seed=seed).answer
+    fast = example("dying_relu", "A high learning rate", seed=seed).answer
+    gentle = example("dying_relu", "A low learning rate", seed=seed).answer
     assert fast["dead"][0] == 0 and fast["dead"][-1] > max(6, gentle["dead"][-1])
     assert not fast["diverged"]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_dead_relu_never_moves_but_a_silent_leaky_unit_does(seed):
-    trace = example("dying_relu", "A rate that kills", seed=seed)
+    trace = example("dying_relu", "A high learning rate", seed=seed)
     silent, leaky_silent = trace.relu.active[:-1] == 0, trace.other.active[:-1] == 0
     assert silent.any() and not np.diff(trace.relu.b, axis=0)[silent].any()
     assert (np.diff(trace.relu.dead, axis=0) >= 0).all()
@@ -50,12 +50,12 @@ def test_prelu_presets_do_what_they_say():
     assert alphas[1] == pytest.approx(0.25 - 0.05 * 7) and alphas[-1] == pytest.approx(-1, abs=0.001)
     assert example("prelu_learning", "Noisy samples").answer["alpha"] == pytest.approx(0.7, abs=0.02)
     assert set(example("prelu_learning", "Nothing below 0").alphas) == {0.25}
-    offsets = example("prelu_learning", "Too fast").alphas + 1
+    offsets = example("prelu_learning", "Learning rate too high").alphas + 1
     assert (offsets[1:] / offsets[:-1] < -1).all()
 
 
 @pytest.mark.parametrize(
-    ("kind", "preset"), [("prelu_learning", "Too fast"), ("dying_relu", "A gentle rate")]
+    ("kind", "preset"), [("prelu_learning", "Learning rate too high"), ("dying_relu", "A low learning rate")]
 )
 def test_divergence_is_reported(kind, preset):
     trace = example(kind, preset, rate=100, updates=500)

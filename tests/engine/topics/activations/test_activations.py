@@ -86,11 +86,11 @@ def test_tanh_is_a_rescaled_sigmoid(z, beta):
 def test_conventions_decide_at_zero_where_there_is_no_tangent(fields, value, slope):
     trace = engine.solve({"kind": "activation_curves", "z": 0, **fields})
     assert dict(trace.answer) == {"value": value, "derivative": slope}
-    assert "no tangent" in trace.working(trace.opening_step()).sentence
+    assert "no derivative" in trace.working(trace.opening_step()).sentence
 
 
 def test_curve_presets_do_what_they_say():
-    assert example("activation_curves", "Sigmoid, tanh and ReLU").slope["sigmoid"].max() == 0.25
+    assert example("activation_curves", "Sigmoid, tanh and ReLU").derivative["sigmoid"].max() == 0.25
     assert example("activation_curves", "Leaky ReLU with α above 1").answer["value"] == -2
     steep = example("activation_curves", "Steep curves become steps")
     away = abs(steep.z) >= 0.5
@@ -130,8 +130,8 @@ def test_two_classes_are_a_sigmoid_of_the_difference(first, second):
 def test_softmax_presets_do_what_they_say():
     first, second, _ = example("softmax", "Three classes").p
     assert first / second == pytest.approx(math.e)
-    assert example("softmax", "Cold").p[0] > 0.99
-    assert example("softmax", "Sure and wrong").gradient[0] == pytest.approx(-1, abs=0.01)
+    assert example("softmax", "A low temperature").p[0] > 0.99
+    assert example("softmax", "Confident and wrong").gradient[0] == pytest.approx(-1, abs=0.01)
 
 
 def test_a_target_past_the_last_class_is_refused():
@@ -194,7 +194,7 @@ def test_nine_tenths_a_hundred_times():
     assert sizes[0] == pytest.approx(0.0000266, abs=5e-8)
 
 
-def test_the_summary_claims_no_slope_at_a_corner():
+def test_the_summary_claims_no_derivative_at_a_corner():
     corner = engine.solve({"kind": "activation_curves", "function": "relu", "z": 0})
-    assert "no slope there, and 0 is used by convention" in corner.summary()
+    assert "no derivative there, and 0 is used by convention" in corner.summary()
     assert "with slope 1" in engine.solve({"kind": "activation_curves", "function": "elu", "z": 0}).summary()

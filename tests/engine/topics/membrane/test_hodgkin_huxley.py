@@ -96,7 +96,7 @@ def test_the_slopes_in_the_working_are_those_of_the_curves(cell):
 
 def test_presets():
     assert len(example("Steady firing").answer["spike_times"]) == 2
-    assert len(example("One spike only").answer["spike_times"]) == 1
+    assert len(example("It fires only once").answer["spike_times"]) == 1
     assert example("Sodium blocked (TTX)").answer["peak"] < -55
     assert example("Potassium blocked (TEA)").answer["voltage"][40:].min() > -45
     blocked = example("Too much current").answer
@@ -114,10 +114,10 @@ def test_rate_curve():
 
 @pytest.mark.slow
 def test_rate_presets():
-    for name in ("Rate coding", "The onset, close up"):
+    for name in ("Rate coding", "Near the threshold"):
         rates = example(name, "firing_rate").answer["rates"]
         assert rates[0] == 0 and rates[rates > 0].min() > 50 and np.all(np.diff(rates) >= 0)
-    onset = example("The onset, close up", "firing_rate").answer
+    onset = example("Near the threshold", "firing_rate").answer
     assert onset["currents"][onset["rates"] > 0][0] == 6.3
     assert example("Too much current", "firing_rate").answer["rates"][-1] == 0
     assert example("Fewer potassium channels", "firing_rate").answer["rates"][0] > 0
@@ -127,5 +127,5 @@ def test_rate_presets():
 def test_an_oscillation_that_is_too_small_to_count_is_not_called_silence():
     # The squid axon oscillates up to 154 µA/cm², and settles above that.
     trace = engine.solve({"kind": "firing_rate", "lowest": 120, "highest": 300})
-    assert "still swings" in trace.working(0).sentence
-    assert "still swings" not in trace.working(30).sentence
+    assert "still oscillates" in trace.working(0).sentence
+    assert "still oscillates" not in trace.working(30).sentence

@@ -56,17 +56,22 @@ def test_spike_presets():
     def preset(name, **changes):
         return example("action_potential", name, **changes)
 
-    usual, strong = preset("One spike").answer, preset("All or none").answer
+    usual, strong = preset("One action potential").answer, preset("All or none").answer
     assert 0 < strong["peak"] - usual["peak"] < 4 and strong["spike_times"] < usual["spike_times"]
     assert preset("Just too weak").answer["peak"] < -55 and count(preset("Just too weak", current=16.5)) == 1
     assert count(preset("Absolute refractory period")) == count(preset("Relative refractory period")) == 1
     assert count(preset("Relative refractory period", second_current=50)) == 2
-    assert 2 < count(preset("A train of spikes")) < count(preset("A train of spikes", current=60))
+    assert 2 < count(preset("Repeated firing")) < count(preset("Repeated firing", current=60))
 
 
 def test_summation_presets():
     fired = {name: count(example("summation", name)) for name in find_kind("summation").examples}
-    assert fired == {"Close together": 1, "Spread out": 0, "Inhibition in time": 0, "Inhibition too early": 1}
+    assert fired == {
+        "Close together": 1,
+        "Spread out": 0,
+        "Inhibition at the same time": 0,
+        "Inhibition too early": 1,
+    }
 
 
 def test_tiny_inputs_add_linearly():
@@ -91,14 +96,14 @@ def test_the_giant_axon_has_the_speed_that_hodgkin_and_huxley_computed():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["Thin against thick", "Both myelinated"])
+@pytest.mark.parametrize("name", ["A thin and a thick axon", "Both myelinated"])
 def test_speed_grows_as_the_root_of_the_diameter_or_with_myelin_in_proportion(name):
     slow, fast = example("axon", name).answer["speeds"]
     assert fast / slow == pytest.approx(2, rel=0.01)
 
 
 def test_the_front_is_where_the_working_says():
-    trace = example("axon", "Bare against myelinated")
+    trace = example("axon", "With and without myelin")
     step = trace.opening_step()
     lines = {line.name: line.value for line in trace.working(step).lines}
     for axon in trace.axons:
@@ -120,13 +125,13 @@ def test_summation_sentences_follow_the_voltage():
     trace = example("summation", "Close together")
     v, said = trace.recording.v, [trace.working(step).sentence for step in range(trace.steps)]
     falling = range(v.argmax() + 1, v.argmin())
-    assert len(falling) > 5 and all("spike is ending" in said[step] for step in falling)
+    assert len(falling) > 5 and all("potential is ending" in said[step] for step in falling)
 
     # V overshoots rest on its way down from a weak input.
     trace = engine.solve({"kind": "summation", "inputs": [{"time": 0, "strength": 0.08}]})
     v = trace.recording.v
     away = next(step for step in range(trace.steps) if v[step] < v[0] - 0.5)
-    assert v[away + 1] < v[away] and "farther from rest" in trace.working(away).sentence
+    assert v[away + 1] < v[away] and "farther from the resting" in trace.working(away).sentence
 
 
 @pytest.mark.parametrize(("potassium_block", "current"), [(100, 20), (100, 50), (0, 200)])
@@ -134,7 +139,7 @@ def test_charging_past_zero_without_sodium_channels_is_not_a_spike(potassium_blo
     fields = {"sodium_block": 100, "potassium_block": potassium_block, "current": current}
     trace = engine.solve({"kind": "hodgkin_huxley", **fields})
     assert trace.answer["peak"] > 0 and count(trace) == 0
-    assert trace.summary().startswith("No spike")
+    assert trace.summary().startswith("No action potential")
 
 
 def channel_labels(trace):
@@ -156,7 +161,7 @@ def test_no_sentence_contradicts_the_channels_in_the_picture(name):
         if "slow to shut" in sentence or "still open" in sentence:
             assert potassium == "open", step
         if "channels are shut" in sentence:
-            assert potassium == "shut" and sodium != "open", step
+            assert potassium == "closed" and sodium != "open", step
 
 
 def test_moving_by_phase_stops_where_the_picture_shows_the_phase():

@@ -178,7 +178,7 @@ def test_single_unit_presets_make_their_points():
     examples = mp_single_unit.KIND.examples
     answers = {name: engine.solve(problem).answer for name, problem in examples.items()}
     assert {name: (answer["possible"], answer["separable"]) for name, answer in answers.items()} == {
-        "Either, unless vetoed": (True, True),
+        "OR with an inhibitory input": (True, True),
         "Majority": (True, True),
         "XOR": (False, False),
         "NAND": (False, True),
@@ -186,7 +186,7 @@ def test_single_unit_presets_make_their_points():
         "Two pairs": (False, False),
     }
     unit = {"name": "y", "threshold": 1, "excite": ["x1", "x2"], "inhibit": ["x3"]}
-    assert answers["Either, unless vetoed"]["unit"] == unit
+    assert answers["OR with an inhibitory input"]["unit"] == unit
     assert answers["One input counts double"]["weights"] == [2, 1, 1]
     assert engine.solve(examples["NAND"].replace(inhibition="subtractive")).answer["unit"]["threshold"] == -1
     assert len(engine.solve(examples["Two pairs"]).unit.excite) == 4
@@ -196,7 +196,7 @@ def test_synthesis_presets_make_their_points():
     examples = mp_synthesis.KIND.examples
     answers = {name: engine.solve(problem).answer for name, problem in examples.items()}
     assert {name: (len(answer["units"]) - 1, answer["single_unit"]) for name, answer in answers.items()} == {
-        "Either, unless vetoed": (3, True),
+        "OR with an inhibitory input": (3, True),
         "XOR": (2, False),
         "Selector": (2, False),
         "Implication": (3, False),
@@ -215,7 +215,7 @@ def test_the_verdict_allows_for_a_doubled_wire():
     unit = {"name": "y", "threshold": 3, "excite": ["a", "a", "b", "c"]}
     network = engine.solve({"kind": "mp_network", "inputs": ["a", "b", "c"], "units": [unit]})
     verdict = engine.solve({"kind": "mp_single_unit", "outputs": network.answer["truth"]["y"]}).summary()
-    assert verdict.startswith("No single unit with one wire per input")
+    assert verdict.startswith("No MP neuron with one connection per input")
 
 
 def test_a_synthesis_question_may_check_a_row_of_either_output():

@@ -67,7 +67,7 @@ def test_presets_are_the_gates_they_name(example, name, expected):
 
 
 def test_a_veto_silences_what_subtraction_would_let_fire():
-    problem = EXAMPLES["One veto beats three votes"]
+    problem = EXAMPLES["One inhibitory input is enough"]
     assert engine.solve(problem).answer["values"] == {"y": 0}
     assert engine.solve(problem.replace(inhibition="subtractive")).answer["values"] == {"y": 1}
 
@@ -108,13 +108,13 @@ def test_any_network_matches_the_definition_and_its_working(network, inhibition)
     [
         ([unit("g", 1, "h"), unit("h", 1, "a", "g")], {}, "units: g → h → g is a loop"),
         ([unit("g", 1, "g")], {}, "units: g → g is a loop"),
-        ([unit("g", 1, "", "c")], {}, r"units\[0\].inhibit: “c” is not an input or a unit"),
+        ([unit("g", 1, "", "c")], {}, r"units\[0\].inhibit: “c” is not an input or a neuron"),
         ([unit("a", 1)], {}, "units: the name “a” is used twice"),
-        ([], {}, "units: add a unit"),
+        ([], {}, "units: add a neuron"),
         ([unit("g", float("nan"))], {}, r"units\[0\].threshold"),
         ([unit("g", 1)], {"values": [1]}, "values: needs 2"),
         ([unit("g", 1)], {"values": [1, 2]}, r"values\[1\]: must be at most 1"),
-        ([unit(f"g{i}", 1, "a " * 60) for i in range(7)], {}, "limit of 400 wires"),
+        ([unit(f"g{i}", 1, "a " * 60) for i in range(7)], {}, "limit of 400 connections"),
     ],
 )
 def test_bad_wiring_is_refused_by_name(units, fields, message):
@@ -125,7 +125,10 @@ def test_bad_wiring_is_refused_by_name(units, fields, message):
 def test_each_listed_mistake_gives_its_wrong_value():
     z, _, y = solve("a b c", unit("y", 2, "a b", "c"), values=[1, 1, 1]).working(1).lines
     assert [evaluate(mistake) for mistake in z.mistakes.values()] == [3]
-    assert (y.value, evaluate(y.mistakes["The inhibitory input was left out."])) == (0, 1)
+    assert (
+        y.value,
+        evaluate(y.mistakes["Wrong: the inhibitory input is ignored. Right: the output also depends on v."]),
+    ) == (0, 1)
 
 
 @pytest.mark.parametrize("difficulty", [1, 2, 3])
@@ -136,11 +139,11 @@ def test_questions_are_hand_sized(difficulty):
 
 
 SOLUTIONS = {
-    "Mend this gate": [unit("y", 1, "x1", "x2")],
-    "Neither": [unit("y", 0, "", "x1 x2")],
+    "Correct this gate": [unit("y", 1, "x1", "x2")],
+    "Neither input (NOR)": [unit("y", 0, "", "x1 x2")],
     "Two out of three": [unit("y", 2, "x1 x2 x3")],
     "Implication": [unit("h", 1, "x1", "x2"), unit("y", 0, "", "h")],
-    "XOR in two units": [unit("h", 2, "x1 x2"), unit("y", 1, "x1 x2", "h")],
+    "XOR with two neurons": [unit("h", 2, "x1 x2"), unit("y", 1, "x1 x2", "h")],
     "Exactly one": [unit("h", 2, "a b c"), unit("y", 1, "a b c", "h")],
     "Selector": [unit("h", 1, "a", "s"), unit("y", 2, "h h b s")],
     "Parity": [unit("h", 2, "a b c"), unit("g", 1, "a b c", "h"), unit("y", 3, "a b c g g")],
@@ -156,10 +159,10 @@ def test_each_challenge_starts_unsolved_and_can_be_done_in_par(name):
 
 
 def test_a_challenge_stops_at_the_first_row_that_fails():
-    problem = mp_challenge.KIND.examples["XOR in two units"].replace(units=[unit("y", 2, "x1 x2")])
+    problem = mp_challenge.KIND.examples["XOR with two neurons"].replace(units=[unit("y", 2, "x1 x2")])
     trace = engine.solve(problem)
     assert dict(trace.answer) == {"solved": False, "first_wrong_row": 1, "right_rows": 1}
-    assert trace.working(trace.steps - 1).title == "Row (0, 1) fails."
+    assert trace.working(trace.steps - 1).title == "Row (0, 1) is wrong."
     with pytest.raises(engine.InputError, match="must include “y”"):
         problem.replace(units=[])
     with pytest.raises(engine.InputError, match="goal: uses “x3”"):

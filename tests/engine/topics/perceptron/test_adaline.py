@@ -40,7 +40,9 @@ def test_a_small_rate_ends_at_the_normal_equations():
 
 
 def test_the_adaline_examples_do_what_they_say():
-    far, high = (engine.solve(ADALINES[name]) for name in ("Far points mislead it", "Rate too high"))
+    far, high = (
+        engine.solve(ADALINES[name]) for name in ("Distant points mislead ADALINE", "Learning rate too high")
+    )
     assert (far.answer["misclassified"], far.answer["perceptron_misclassified"]) == (1, 0)
     assert high.answer["diverged"] and np.isfinite(high.w).all() and high.perceptron.converged
     assert not engine.solve(high.problem.replace(rate=adaline.steady_rate(high.problem))).answer["diverged"]
@@ -103,12 +105,15 @@ def test_the_madaline_examples_do_what_they_say():
     answers = {name: engine.solve(problem).answer for name, problem in MADALINES.items()}
     fired = np.array([[1, 1, 1], [1, -1, 1], [-1, 1, 1], [-1, -1, 1]]) @ answers["XOR"]["units"].T > 0
     assert fired.tolist() == [[False, False], [True, False], [False, True], [False, False]]
-    assert answers["XOR with one unit"]["mistakes"].all()
-    assert (answers["An island"]["verdict"], answers["An island"]["misclassified"]) == ("converged", 0)
+    assert answers["XOR with one ADALINE"]["mistakes"].all()
+    assert (
+        answers["One class inside the other"]["verdict"],
+        answers["One class inside the other"]["misclassified"],
+    ) == ("converged", 0)
     turn = np.linspace(0, 2 * np.pi, 100)
     far = np.c_[50 * np.cos(turn), 50 * np.sin(turn), np.ones(100)]
-    assert (far @ answers["An island"]["units"].T > 0).any(axis=1).all()
-    assert engine.solve(MADALINES["XOR with one unit"].replace(rate=50)).answer["verdict"] == "diverged"
+    assert (far @ answers["One class inside the other"]["units"].T > 0).any(axis=1).all()
+    assert engine.solve(MADALINES["XOR with one ADALINE"].replace(rate=50)).answer["verdict"] == "diverged"
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ NETWORKS, REGIONS = xor_network.KIND.examples, convex_region.KIND.examples
     ("name", "hidden", "outputs", "gates"),
     [
         ("OR, NAND and AND", [[0, 1], [1, 1], [1, 1], [1, 0]], [0, 1, 1, 0], ["OR", "NAND", "AND"]),
-        ("One unit with a band", [[]] * 4, [0, 1, 1, 0], ["XOR"]),
+        ("Another threshold function", [[]] * 4, [0, 1, 1, 0], ["XOR"]),
         ("One or the other", [[0, 0], [0, 1], [1, 0], [0, 0]], [0, 1, 1, 0], ["", "", "OR"]),
         ("A poor hidden layer", [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 1], ["", "", "OR"]),
     ],
@@ -27,7 +27,7 @@ def test_truth_tables(name, hidden, outputs, gates):
 
 
 def test_a_band_includes_its_ends_exactly():
-    problem = NETWORKS["One unit with a band"].replace(output=[0.1, 0.2, 0], band=[0.2, 0.3])
+    problem = NETWORKS["Another threshold function"].replace(output=[0.1, 0.2, 0], band=[0.2, 0.3])
     assert engine.solve(problem).answer["outputs"] == [0, 1, 0, 1]
     with pytest.raises(engine.InputError, match="band: the low end"):
         problem.replace(band=[1, 0])
@@ -47,7 +47,7 @@ def test_the_region_examples_do_what_they_say():
     assert (outside["units"][0], outside["hidden"], outside["inside"]) == ([-1, 6, 9], [1, 0, 1], False)
     assert engine.solve(REGIONS["On an edge"]).answer["inside"]
     assert not engine.solve(REGIONS["On an edge"].replace(at_zero="silent")).answer["inside"]
-    assert engine.solve(REGIONS["An arrowhead fails"]).answer["hidden"] == [1, 1, 1]
+    assert engine.solve(REGIONS["A shape that is not convex"]).answer["hidden"] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("corners", [[], [[1, 1]] * 3, [[0.1, 0.1], [0.2, 0.3], [0.3, 0.5]]])

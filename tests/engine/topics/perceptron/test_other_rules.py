@@ -34,7 +34,7 @@ def test_hebbs_rule_makes_one_pass(epochs):
     points = [[1, 1, 1], [1, 1, 1], [1, -1, -1], [1, -1, -1]]
     trace = solve(points=points, labels=[1, -1, 1, 1], rule="hebb", epochs=epochs)
     assert final(trace) == [2, -2, -2, 2] == [*trace.answer["weights"], trace.answer["bias"]]
-    assert trace.summary() == "After 1 epoch: w = (2, −2, −2), b = 2, with 1 of 4 wrong."
+    assert trace.summary() == "After 1 epoch: w = (2, −2, −2), b = 2, with 1 of 4 misclassified."
 
 
 def test_one_sample():
@@ -114,9 +114,12 @@ def test_a_question_states_the_rule_and_the_dead_zone_and_is_marked():
     assert "m = 0.2" in text and "ηyx" in text
     marks = engine.mark(problem, {"z@1": "2", "y@1": "1", "e@1": "-2", "w1@2": "-1"})
     assert [marked.verdict for marked in marks.values()] == ["right", "right", "wrong", "carried"]
-    assert "This rule uses the target y itself, and not y − ŷ." in marks["e@1"].notes
+    assert (
+        "Wrong: e = y − ŷ. Right: in this rule, e is the target y of a misclassified sample."
+        in marks["e@1"].notes
+    )
 
 
 def test_the_hebb_example_learns_the_majority():
-    trace = engine.solve(KIND.examples["Hebb's rule with three inputs"])
+    trace = engine.solve(KIND.examples["Hebbian learning with three inputs"])
     assert final(trace) == [2, 2, 2, 0] and trace.answer["misclassified"] == 0

@@ -197,13 +197,17 @@ def test_a_mistake_at_the_origin_is_said_to_move_only_the_bias():
 def test_shuffling_is_suggested_when_sorted_rows_give_no_useful_line():
     points = [[5 + i / 10, 3] for i in range(12)]
     assert solve(points * 2, [0] * 12 + [1] * 12).summary().endswith("try shuffling them.")
-    assert solve(np.repeat(points, 2, axis=0).tolist(), [0, 1] * 12).summary().endswith("12 of 24 wrong.")
+    assert (
+        solve(np.repeat(points, 2, axis=0).tolist(), [0, 1] * 12)
+        .summary()
+        .endswith("12 of 24 misclassified.")
+    )
 
 
 def test_an_epoch_limit_gives_the_last_weights():
     # By hand, from zero at rate 1: (0, 0) fires wrongly, so b = −1; (1, 1) then stays silent, so w = (1, 1), b = 0.
     fields = {"points": [[0, 0], [0, 1], [1, 0], [1, 1]], "labels": [0, 0, 0, 1], "epochs": 1}
     trace = engine.solve({"kind": "perceptron", **fields})
-    assert trace.summary().startswith("After 1 epoch: w = (1, 1), b = 0, with 3 of 4 wrong.")
+    assert trace.summary().startswith("After 1 epoch: w = (1, 1), b = 0, with 3 of 4 misclassified.")
     assert (trace.answer["last_weights"], trace.answer["last_bias"]) == ([1, 1], 0)
     assert (trace.answer["weights"], trace.answer["bias"]) == ([0, 0], -1)

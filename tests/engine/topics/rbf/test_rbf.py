@@ -83,12 +83,12 @@ def test_runaway_descent_keeps_its_last_usable_state():
     ("changes", "message"),
     [
         ({"points": []}, "points: there are none"),
-        ({"centres": [1]}, "centres: a lone centre"),
-        ({"centres": [1, 3, 1], "placement": "fixed"}, "centres: 1 and 3 lie on one spot"),
-        ({"centres": [900, 901], "placement": "fixed", "bias": False}, "centres: no bump reaches"),
+        ({"centres": [1]}, "centres: a single centre"),
+        ({"centres": [1, 3, 1], "placement": "fixed"}, "centres: 1 and 3 are at the same place"),
+        ({"centres": [900, 901], "placement": "fixed", "bias": False}, "centres: every basis function is 0"),
         ({"widths": "shared", "sigma": 1e-200}, "sigma: gives a width below"),
         ({"kind": "rbf_descent", "points": wave(0, 2000), "epochs": 20_000}, "epochs: would take too long"),
-        ({"kind": "rbf_locality", "lesson": [99, 0], "bias": False}, "lesson: no bump reaches"),
+        ({"kind": "rbf_locality", "lesson": [99, 0], "bias": False}, "lesson: every basis function is 0"),
     ],
 )
 def test_what_cannot_be_solved_is_named(changes, message):

@@ -23,7 +23,7 @@ def with_mlp(seed):
 def test_curves(seed):
     good, wide, narrow, few = (
         solved("rbf_regression", name, seed)
-        for name in ("A wave", "Twice the distance", "Too narrow", "Too few bumps")
+        for name in ("A wave", "Twice the distance", "Too narrow", "Too few basis functions")
     )
     assert np.sign(good.answer["weights"]).tolist() == [1, -1, 1, -1] and good.answer["cost"] < 0.05
     assert wide.answer["weights"].min() < -10 and wide.answer["weights"].max() > 10
@@ -38,7 +38,7 @@ def test_a_bump_on_every_point_fits_the_noise(seed):
         points = wave(seed, noise=0.3)
         return {"points": points, "centres": [x for x, _ in points]}
 
-    trace = solved("rbf_regression", "A bump on every point", seed, data)
+    trace = solved("rbf_regression", "A centre on every point", seed, data)
     x, t = np.array(trace.problem.points).T
     np.testing.assert_allclose(trace.answer["outputs"], t, atol=1e-9)
     assert abs(trace.answer["outputs"] - true_wave(x)).max() > 0.2
@@ -49,8 +49,8 @@ def test_classes(seed):
         return solved("rbf_classifier", name, seed, lambda seed: shape(seed, centres))
 
     assert run("Two moons", moons, 8).answer["misclassified"] <= 6  # of 60
-    assert run("An island", ring, 6).answer["misclassified"] == 0
-    assert run("Too few bumps", moons, 2).answer["misclassified"] > 6
+    assert run("One class inside the other", ring, 6).answer["misclassified"] == 0
+    assert run("Too few basis functions", moons, 2).answer["misclassified"] > 6
     assert (run("Too narrow", moons, 8).answer["phi"].max(axis=1) < 0.05).mean() > 0.5
 
 
@@ -62,14 +62,21 @@ def test_features(seed):
     assert xor["misclassified"] == 0 and xor["phi"][1].tolist() == xor["phi"][2].tolist()
     assert unbiased["outputs"].max() < 0.5
     assert bad["phi"][:2].tolist() == bad["phi"][2:].tolist()
-    island = solved("rbf_features", "An island", seed, lambda seed: {"points": ring(seed, 2)["points"]})
+    island = solved(
+        "rbf_features", "One class inside the other", seed, lambda seed: {"points": ring(seed, 2)["points"]}
+    )
     assert island.answer["misclassified"] == 0
 
 
 def test_descent(seed):
     weights, everything, wide, fast = (
         solved("rbf_descent", name, seed).answer
-        for name in ("Weights only", "Centres and widths too", "Wide bumps crawl", "Rate too large")
+        for name in (
+            "Weights only",
+            "Centres and widths too",
+            "Wide basis functions learn slowly",
+            "Learning rate too high",
+        )
     )
     assert weights["two_step_cost"] <= weights["costs"][-1] < weights["two_step_cost"] + 0.01
     assert everything["costs"][-1] < everything["two_step_cost"] / 2
@@ -81,9 +88,7 @@ def test_descent(seed):
 
 @pytest.mark.slow
 def test_races(seed):
-    quick, long = (
-        solved("rbf_race", name, seed, with_mlp).answer for name in ("A wave", "The MLP catches up")
-    )
+    quick, long = (solved("rbf_race", name, seed, with_mlp).answer for name in ("A wave", "Long training"))
     assert quick["rbf_costs"][-1] < quick["mlp_costs"][-1] / 1.5
     assert long["mlp_costs"][-1] < long["two_step_cost"]
     line = solved("rbf_race", "A straight line", seed, lambda seed: {"seed": seed}).answer
@@ -94,7 +99,7 @@ def test_races(seed):
 def test_locality(seed):
     local, biased, wide = (
         solved("rbf_locality", name, seed, with_mlp).answer
-        for name in ("One new point", "A bias is not local", "Wide bumps are not local")
+        for name in ("One new point", "A bias is not local", "Wide basis functions are not local")
     )
     assert local["mlp_far_change"] > 3 * local["rbf_far_change"]
     assert min(biased["rbf_far_change"], wide["rbf_far_change"]) > 5 * local["rbf_far_change"]

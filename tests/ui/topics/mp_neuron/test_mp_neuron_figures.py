@@ -80,7 +80,7 @@ def test_any_gestures_leave_a_drawing(data, problem):
         mark = data.draw(st.sampled_from(marks))
         other = data.draw(st.sampled_from([mark for mark in marks if mark["type"] == "Dot"]))
         actions = [
-            ("Unit", "space"),
+            ("Neuron", "space"),
             ("Erase", "mark"),
             ("Set", "type" if "entry" in mark["handle"] else "mark"),
         ]

@@ -18,7 +18,7 @@ def final(visit):
 
 def test_one_step_with_a_fixed_threshold():
     # https://cogs.sitehost.iu.edu/q350/nnlearning.html, iteration 1
-    visit = own("1 -1 1").choose("Change of the weights", "ηyx").choose("Offset", "threshold")
+    visit = own("1 -1 1").choose("Change of the weights", "ηyx").choose("Bias or threshold", "threshold")
     visit.choose("Training the bias", "bias is frozen").choose("At the threshold", "z = 0 does not")
     visit.type("Starting weights", "-0.1 0.4 0.4", "0,0").type("Learning rate", "0.2").type(
         "Epoch limit", "1"
@@ -37,7 +37,7 @@ def test_or_with_a_fixed_threshold():
     # https://vtupulse.com/machine-learning/or-gate-perceptron-training-rule-machine-learning/
     visit = (
         own("0 0 0\n0 1 1\n1 0 1\n1 1 1")
-        .choose("Offset", "threshold")
+        .choose("Bias or threshold", "threshold")
         .choose("Training the bias", "bias is frozen")
     )
     visit.choose("At the threshold", "z = 0 does not").type("Learning rate", "0.5")
@@ -53,8 +53,8 @@ def test_an_epoch_of_adaline_on_or():
 
 def test_xor_from_three_threshold_units():
     # Michael Marsalli, "McCulloch-Pitts Neurons", page 10. Every threshold is 0.5.
-    visit = Visit("perceptron", view="xor").type("Hidden units", "1 -1 -0.5\n-1 1 -0.5", "0,0")
-    answer = engine.solve(visit.type("Output unit", "1 1 -0.5", "0,0").problem).answer
+    visit = Visit("perceptron", view="xor").type("Hidden neurons", "1 -1 -0.5\n-1 1 -0.5", "0,0")
+    answer = engine.solve(visit.type("Output neuron", "1 1 -0.5", "0,0").problem).answer
     assert (answer["outputs"], [h[0] for h in answer["hidden"]]) == ([0, 1, 1, 0], [0, 0, 1, 0])
 
 
