@@ -28,7 +28,9 @@ TOPICS = (
         "Perceptron",
         "Draw two classes, and train a perceptron to separate them with a line.",
     ),
-    Entry(NEURONS, "activations", "Activations", "Compare activation functions and their derivatives."),
+    Entry(
+        NEURONS, "activations", "Activation functions", "Compare activation functions and their derivatives."
+    ),
     Entry(
         LEARNING,
         "losses",

@@ -10,6 +10,7 @@ from importlib.resources import files
 from ui.catalogue import TOPICS
 
 _LONG_WORD = 10
+_UNAMBIGUOUS = {"Adam", "bias", "dropout", "epoch", "logit", "optimiser", "outlier", "sigmoid", "softmax"}
 
 
 @dataclass(frozen=True)
@@ -54,5 +55,5 @@ class TermFinder:
 
 
 def _has_one_meaning(name: str) -> bool:
-    """A short plain word, such as channel or weight, may mean something else in another topic."""
-    return len(name) >= _LONG_WORD or not (name.isalpha() and name.islower())
+    """A short plain word, such as weight or Gaussian, may mean something else in another topic."""
+    return name in _UNAMBIGUOUS or len(name) >= _LONG_WORD or not (name.isalpha() and name[1:].islower())

@@ -104,6 +104,8 @@ def _polish(row: Element) -> None:
                 sign.set("form", "prefix")
         if element.tag == "mi" and element.text in _FUNCTIONS:
             element.set("style", "padding-right: 0.1em")
+        elif element.tag == "mo" and element.text in ("|", "‖") and not element.get("form"):
+            element.attrib |= {"lspace": "0", "rspace": "0", "stretchy": "false"}
         elif element.tag == "mrow" and len(element) and element[0].text == "(":
             is_tall = any(inner.tag in ("mfrac", "mtable") for inner in element.iter())
             for bracket in element.findall("mo[@fence]"):

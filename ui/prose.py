@@ -16,7 +16,13 @@ _MATHS = re.compile(r"\$[^$]+\$")
 
 
 def _inline_formula(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    return formula_html(tokens[index].content)
+    """The punctuation that follows is taken along, or a line could begin with it."""
+    html, after = formula_html(tokens[index].content), tokens[index + 1 : index + 2]
+    if after and after[0].type == "text" and (punctuation := re.match(r"[.,;:?)]+", after[0].content)):
+        after[0].content = after[0].content[punctuation.end() :]
+        before, gap, last = html.rpartition("<wbr>")
+        return f'{before}{gap}<span style="white-space: nowrap">{last}{punctuation[0]}</span>'
+    return html
 
 
 def _displayed_formula(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:

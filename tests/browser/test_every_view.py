@@ -3,11 +3,16 @@
 from importlib import import_module
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.driver import PHONE
 from ui.catalogue import TOPICS
 
 STEMS = [entry.stem for entry in TOPICS]
+TYPE_SIZES = """(texts) => texts.filter((text) => text.getBoundingClientRect().width).map((text) => {
+    const { a, b } = text.getScreenCTM?.() ?? { a: 1, b: 0 };
+    return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+})"""
 
 
 @pytest.mark.parametrize("stem", STEMS)
@@ -26,7 +31,6 @@ def test_each_view_fits_a_projector_and_steps(visitor, stem):
             assert visitor.page.locator(".ns-working").inner_text() != first, view.name
         for label in visitor.page.locator(".ns-controls > details:not([open]) > summary").all_inner_texts():
             visitor.unfold(label)
-        assert visitor.page.locator(".katex-error").count() == 0, view.name
         assert visitor.serious_faults() == [], view.name
 
 
@@ -36,5 +40,8 @@ def test_each_page_fits_the_width_of_a_phone(arrive, stem):
     assert (
         visitor.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth - main.clientWidth") <= 1
     )
-    assert visitor.page.locator(".ns-panel").first.bounding_box()["y"] < 300
+    for part in (".ns-panel >> nth=0", ".ns-transport", ".ns-main > *"):
+        for each in visitor.page.locator(part).filter(visible=True).all():
+            expect(each).to_be_in_viewport(ratio=0.99)
+    assert min(visitor.page.locator(".ns-panel :is(text, td)").evaluate_all(TYPE_SIZES), default=12) >= 11.9
     assert visitor.serious_faults() == []

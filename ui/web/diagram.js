@@ -8,6 +8,7 @@ const MAX_PHONE_SCALE = 1.2;
 const MIN_PHONE_HEIGHT = 260;
 const PHONE_HEIGHT_SHARE = 0.36;
 const CROP_MARGIN = 12;
+const NOT_WORTH_SCROLLING = 1.08;
 const phone = matchMedia("(max-width: 700px)");
 
 const viewBoxOf = ({ x, y, width, height }) => [x, y, width, height].join(" ");
@@ -76,14 +77,14 @@ export class DiagramBody {
     const view = this.cropped ?? sheet;
     let scale = scaleFor(view);
     const readable = MIN_TYPE / Math.max(maxType, Math.min(this.smallestType, 2 * MIN_TYPE));
-    this.fit.hidden = !phone.matches || readable * view.width <= across + 1;
-    if (phone.matches && (this.fit.hidden || !this.root.matches(".ns-whole"))) {
-      scale = clamp(scale, readable, MAX_PHONE_SCALE);
-    }
+    this.fit.hidden = !phone.matches || readable * view.width <= NOT_WORTH_SCROLLING * across;
+    const mustBeReadable = phone.matches && (this.fit.hidden || !this.root.matches(".ns-whole"));
+    if (mustBeReadable) scale = clamp(scale, readable, MAX_PHONE_SCALE);
+    if (this.fit.hidden) scale = Math.min(scale, across / view.width);
     set(this.root, { tabindex: !this.fit.hidden && 0 });
     const style = phone.matches && `width: ${view.width * scale}px; height: ${view.height * scale}px`;
     set(this.surface, { viewBox: viewBoxOf(view), style });
-    const minSize = Math.min(MIN_TYPE / scale, maxType);
+    const minSize = Math.min(MIN_TYPE / scale, mustBeReadable ? Infinity : maxType);
     const area = minSize > this.smallestType && { ...this.size, font: getComputedStyle(this.root).fontFamily };
     Object.assign(this.layer, { minSize, area }).redraw();
     this.#isFitted = true;

@@ -38,7 +38,11 @@ export class Meanings {
   }
 
   #contentFor({ dataset }) {
-    if (dataset.term) return [html("p", {}, html("strong", {}, `${dataset.term}: `), dataset.definition)];
+    const { term, definition } = dataset;
+    if (term) {
+      const namesTerm = definition.toLowerCase().includes(term.toLowerCase());
+      return [html("p", {}, !namesTerm && html("strong", {}, `${term}: `), definition)];
+    }
     const copy = (cell) => [...cell.cloneNode(true).childNodes];
     return this.explanation
       .rowsFor(dataset.symbol.split(" "))
