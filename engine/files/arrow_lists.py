@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from engine.files.decoding import fault, listed, quoted, require_within
 from engine.files.grids import first_lines, lines_of
 from engine.files.listing import MAX_LISTED, Listing
+from engine.files.messages import fault, listed, quoted, require_within
 from engine.problem import InputError
 
 _ARROW = r"<-{1,2}>|-{1,2}>|<-{1,2}|--|=>|[–—]>|[→←↔⟶—]"
 _ARROWS = re.compile(f"({_ARROW})")
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
+_HIDDEN = re.compile("\0(\\w*)\0")
 _NUMBER = r"[-−+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+|/\d+)?"
 _WEIGHT = re.compile(rf"(?:[:,\t]| =)\s{{0,20}}({_NUMBER})$| [(\[](?:weight ?= ?)?({_NUMBER})[)\]]$")
 _TRAILING = re.compile(rf"(.*\S) ({_NUMBER})")
@@ -98,6 +99,4 @@ def _chain(text: str, number: int) -> Iterator[tuple[str, str, str, bool]]:
 
 
 def _unquoted(name: str) -> str:
-    return (
-        re.sub("\0(\\w*)\0", lambda match: bytes.fromhex(match[1]).decode(), name) if "\0" in name else name
-    )
+    return _HIDDEN.sub(lambda match: bytes.fromhex(match[1]).decode(), name)

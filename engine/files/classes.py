@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.files.decoding import quoted
+from engine.files.messages import quoted
 from engine.numbers import Floats, Ints
 from engine.problem import InputError
 
@@ -34,7 +34,7 @@ def assign_classes(
     for number, group in enumerate(groups):
         for name in group:
             if numbers.setdefault(name, number) != number:
-                raise InputError("classes", f"{quoted(name)} is on two sides; take it off one")
+                raise InputError("classes", f"{quoted(name)} is in two classes; remove it from one")
     labels = np.array([numbers.get(name, -1) for name in names], np.int64)
     rows = np.flatnonzero(labels >= 0)
     if shuffle:

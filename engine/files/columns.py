@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.files.dates import row_times, spacing_notes
-from engine.files.decoding import listed, lookalike_notes, quoted
+from engine.files.messages import listed, lookalike_notes, quoted
 from engine.files.spellings import Flags, is_number
 from engine.numbers import Floats, counted
 from engine.problem import LARGEST, InputError
@@ -88,9 +88,7 @@ def labelled_points(
 ) -> tuple[Floats, list[str], list[str]]:
     """Points, labels and notes. Only the chosen columns decide which rows are dropped."""
     if len(table) > MAX_LABELLED_ROWS:
-        raise InputError(
-            "table", f"has {len(table):,} rows; the limit is {MAX_LABELLED_ROWS:,} labelled rows"
-        )
+        raise InputError("table", f"it has {len(table):,} rows, but the limit is {MAX_LABELLED_ROWS:,}")
     if not features:
         raise InputError("features", "choose at least one column")
     _require_column(table, label, "label")
@@ -154,7 +152,7 @@ def row_series(table: pd.DataFrame, row: int, *, labelled: bool | None = None) -
     values = table.iloc[[row]][names[int(labelled and first in names) :]].to_numpy(float)[0]
     missing = np.isnan(values)
     if missing.all():
-        raise InputError("row", "has no numbers")
+        raise InputError("row", "this row has no numbers")
     if missing.any():
         notes.append(f"Dropped {counted(int(missing.sum()), 'missing value')}.")
     return _in_range(values[~missing], "row"), notes
@@ -199,6 +197,5 @@ def _in_range(values: Floats, field: str) -> Floats:
 def _dropped(rows: Flags, lacking: str) -> list[str]:
     if not rows.any():
         return []
-    return [
-        f"Dropped {counted(int(rows.sum()), 'row')} without {lacking}, from data row {rows.argmax() + 1:,}."
-    ]
+    count = counted(int(rows.sum()), "row")
+    return [f"Dropped {count} without {lacking}. The first is row {rows.argmax() + 1:,} of the data."]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.files.decoding import quoted
+from engine.files.messages import quoted
 from engine.files.spellings import CLOCK, DATE, MONTH, matching
 from engine.numbers import counted
 from engine.problem import InputError
@@ -45,22 +45,16 @@ def row_times(table: pd.DataFrame, day_first: bool | None, notes: list[str]) -> 
     for key, name in named.items():
         known = table[name].dropna()
         # "time" may be a measured duration and "month" may start again, so these must already run one way.
-        in_order = known.is_monotonic_increasing or (
-            known.is_monotonic_decreasing and key[:3] not in ("mon", "day")
-        )
-        if (
-            name not in words
-            and known.is_unique
-            and (in_order or key.startswith(("year", "dat", "timestamp")))
-        ):
+        is_falling = known.is_monotonic_decreasing and not key.startswith(("mon", "day"))
+        can_sort = known.is_monotonic_increasing or is_falling or key.startswith(("year", "dat", "timestamp"))
+        if name not in words and known.is_unique and can_sort:
             return name, table[name].to_numpy(float)
     for name in named.values():
         if name in words and _mostly(table[name], r".*\d{4}.*"):
             raise _unreadable(table[name].dropna().iloc[0], name)
     if named:
-        notes.append(
-            f"The rows keep their order, as {quoted(next(iter(named.values())))} does not date them."
-        )
+        name = quoted(next(iter(named.values())))
+        notes.append(f"The rows are not sorted, because {name} does not give each row its own time.")
     return None
 
 
@@ -70,9 +64,8 @@ def _dates(
     for name in words:
         if _mostly(table[name], DATE):
             return name, _written_dates(_text(table[name]), name, day_first, notes)
-    if "year" in named and (
-        part := next((key for key in ("month", "quarter", "period") if key in named), "")
-    ):
+    part = next((key for key in ("month", "quarter", "period") if key in named), "")
+    if "year" in named and part:
         text = _text(table[named["year"]]) + ("-Q" if part == "quarter" else "-") + _text(table[named[part]])
         text += "-" + _text(table[named["day"]]) if "day" in named else ""
         times = _parsed(_standard(text.str.replace("QQ", "Q")))
@@ -120,7 +113,7 @@ def _written_dates(text: "pd.Series[str]", name: str, day_first: bool | None, no
         raise _unreadable(unread.iloc[0], name)
     known = np.sort(times[~np.isnat(times)])
     if short_years and len(known) > 1:
-        notes.append(f"The years in {quoted(name)} have two digits, so the century is a guess.")
+        notes.append(f"The years in {quoted(name)} have two digits, so check their order.")
         if np.diff(known).max() >= 36_525 * _DAY - (known[-1] - known[0]):  # 98, 99, 00 belong together
             earlier = (pd.DatetimeIndex(times) - pd.DateOffset(years=100)).to_numpy("datetime64[us]")
             return np.where(times > known[np.diff(known).argmax()], earlier, times)
@@ -180,7 +173,7 @@ def spacing_notes(times: Times) -> list[str]:
         start, end = map(_moment, distinct[steps.argmax() :][:2])
         notes.append(
             f"The times have {counted(gaps, 'gap')}, the longest from {start} to {end}. "
-            "The values are used as if evenly spaced."
+            "The values are treated as equally spaced in time."
         )
     return notes
 

@@ -1,68 +1,30 @@
-"""From uploaded bytes to text, and the pieces that the readers' messages are made of."""
+"""From uploaded bytes to text. A workbook's sheet becomes tab-separated text, like pasted cells."""
 
+import csv
+import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import zipfile
+from typing import Any
 
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 
+from engine.files.messages import fault, listed, parsing, require_within
 from engine.problem import InputError
 
-MAX_BYTES = 20 * 2**20
+MAX_MB = 20
+MAX_UNPACKED_MB = 50
+MAX_SHEET_CELLS = 2_000_000
 
 _OTHER_FILES = {
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "an image, not a data file",
-    (b"%PDF",): "a PDF, not a data file",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"%PDF"): "an image or a PDF, not a data file",
     (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ"): "compressed; unpack it first",
     (b"\xd0\xcf\x11\xe0",): "an old Office file, or has a password; save it as .xlsx or CSV",
 }
 
 
-def fault(cause: str) -> InputError:
-    return InputError("file", cause)
-
-
-def quoted(text: object) -> str:
-    text = str(text)
-    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
-
-
-def lookalike_notes(names: Iterable[str], things: str) -> list[str]:
-    """Names that differ only in case, width or a full stop are often typing mistakes."""
-    seen: dict[str, str] = {}
-    for name in names:
-        plain = unicodedata.normalize("NFKC", name).casefold().strip(". ")
-        if (other := seen.setdefault(plain, name)) != name:
-            return [f"{quoted(other)} and {quoted(name)} are read as different {things}."]
-    return []
-
-
-def require_within(count: int, limit: int, things: str) -> None:
-    if count > limit:
-        raise fault(f"it has more than the limit of {limit:,} {things}; use only a part of it")
-
-
-@contextmanager
-def parsing(form: str) -> Iterator[None]:
-    """Parsers raise anything from KeyError to RecursionError on a damaged file."""
-    try:
-        yield
-    except InputError:
-        raise
-    except KeyError as error:
-        raise fault(f"it is not valid {form}, because {quoted(error.args[0])} is missing") from None
-    except Exception as error:
-        raise fault(f"it is not valid {form} ({str(error).partition(chr(10))[0][:120]})") from None
-
-
 def check_upload(data: bytes) -> None:
-    if len(data) > MAX_BYTES:
-        raise fault(f"it has {len(data) / 2**20:,.1f} MB, and the limit is 20 MB; use only a part of it")
+    require_within(len(data) / 2**20, MAX_MB, "MB")
     for starts, what in _OTHER_FILES.items():
         if data.startswith(starts):
             raise fault(f"it is {what}")
@@ -74,34 +36,71 @@ def refuse_entities(xml: bytes) -> None:
 
 
 def is_xml(data: bytes) -> bool:
-    start = data[:1000].replace(b"\0", b"")
-    return bool(re.match(rb"(?i)\W*?<(?:\?xml|!|graphml|gexf|html|svg)", start))
+    return bool(re.match(rb"(?i)\W*?<(?:\?xml|!|graphml|gexf|html|svg)", data[:1000].replace(b"\0", b"")))
 
 
-def needs_encoding(data: bytes, name: str) -> bool:
-    """Text that is not Unicode does not say what it is, and a short table gives too little to guess from."""
-    return not is_xml(data) and _decoded(data, "utf_8") is None
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
 
 
-def _decoded(data: bytes, encoding: str) -> CharsetMatch | None:
-    """The bytes as Unicode if they are, and else in `encoding`.
-
-    These settings stop the library from judging whether the text looks like prose, which a table does not.
-    """
-    encodings = ["utf_8", "utf_16", "utf_32", encoding]
-    return from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings).best()
-
-
-def read_text(data: bytes, encoding: str, notes: list[str]) -> str:
-    """Text whose lines end with a line feed."""
-    match = _decoded(data, encoding)
-    if match is None or len(re.findall("[\x01-\x08\x0e-\x19]", str(match)[:4096])) > 2:
-        raise fault("it is not text in the chosen alphabet or in Unicode; save it as “CSV UTF-8”")
-    if not match.encoding.startswith("utf"):
-        notes.append(f"The file is not Unicode, so it is read as {match.encoding}. Check its letters.")
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip("\ufeff\x1a")
-    if "```" in text:  # pasted from a chat or a README
-        text = re.sub(r"(?m)^```\w* *$", "", text)
+def file_text(data: bytes, sheet: str | None, encoding: str, notes: list[str]) -> str:
+    """The text of a file, or of the chosen sheet if it is a workbook. Its lines end with a line feed."""
+    check_upload(data)
+    text = _sheet_text(data, sheet) if is_workbook(data) else _decoded(data, encoding, notes)
     if not text or text.isspace():
         raise fault("it is empty")
     return unicodedata.normalize("NFC", text)
+
+
+def _decoded(data: bytes, encoding: str, notes: list[str]) -> str:
+    # These settings stop the library from judging whether the text looks like prose, which a table does not.
+    encodings = ["utf_8", "utf_16", "utf_32", encoding]
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings).best()
+    if match is None or len(re.findall("[\x01-\x08\x0e-\x19]", str(match)[:4096])) > 2:
+        raise fault("it is not text in Unicode or in the chosen alphabet; save it as “CSV UTF-8”")
+    if not match.encoding.startswith("utf"):
+        notes.append(f"The file is read as {match.encoding}. If letters look wrong, choose another alphabet.")
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip("\ufeff\x1a")
+    return re.sub(r"(?m)^```\w* *$", "", text) if "```" in text else text  # pasted from a chat or a README
+
+
+def visible_sheets(data: bytes) -> dict[str, Any]:
+    """Those that are not empty, by name."""
+    from openpyxl import load_workbook  # type: ignore[import-untyped, unused-ignore]
+
+    check_upload(data)
+    with parsing("xlsx"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise fault("it is an archive, but not an Excel workbook; unpack it, or save it as .xlsx or CSV")
+        unpacked = sum(part.file_size for part in archive.infolist())
+        require_within(unpacked / 2**20, MAX_UNPACKED_MB, "MB unpacked")
+        for content in map(archive.read, archive.infolist()):
+            refuse_entities(content)
+            # openpyxl would take many seconds to reach this limit.
+            require_within(content.count(b"</c>"), MAX_SHEET_CELLS, "cells in a workbook")
+        book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        for sheet in visible:
+            sheet.reset_dimensions()  # some programs state a wrong size
+        return {sheet.title: sheet for sheet in visible if next(sheet.iter_rows(), None) is not None}
+
+
+def _sheet_text(data: bytes, name: str | None) -> str:
+    if not (sheets := visible_sheets(data)):
+        return ""
+    if name not in sheets and (name is not None or len(sheets) > 1):
+        raise InputError("sheet", f"choose one of the workbook's sheets: {listed(list(sheets))}")
+    text, width = io.StringIO(), 1
+    writer = csv.writer(text, "excel-tab", lineterminator="\n")
+    with parsing("xlsx"):
+        for number, row in enumerate(sheets[name or next(iter(sheets))].iter_rows(values_only=True), 1):
+            width = max(width, len(row))
+            require_within(number * width, MAX_SHEET_CELLS, "cells in a workbook")
+            writer.writerow([*map(_cell_text, row), *[""] * (width - len(row))])
+    return text.getvalue()
+
+
+def _cell_text(value: object) -> str:
+    text = "" if value is None else str(value)
+    # The text 1.234 could mean 1234, but the number in a cell cannot.
+    return text + "0" if isinstance(value, float) and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text

@@ -1,11 +1,11 @@
-"""Graphviz's DOT language. pydot needs 1.7 ms for an edge, and twice as long for each level of braces."""
+"""Graphviz's DOT language. pydot needs 2 ms for an edge, and twice as long for each level of braces."""
 
 from itertools import chain, pairwise, product
 from typing import Any
 
-from engine.files.decoding import require_within
 from engine.files.graph_formats import MAX_PARSED_CHARACTERS
 from engine.files.listing import Listing
+from engine.files.messages import require_within
 from engine.parsing import parser
 
 _GRAMMAR = r"""

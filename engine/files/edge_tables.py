@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from engine.files.decoding import fault, listed, parsing, quoted, require_within
-from engine.files.grids import MAX_COLUMNS, Grid
+from engine.files.grids import MAX_COLUMNS, Grid, text_grid
 from engine.files.headers import SOURCE, TARGET, column_names, find_header
 from engine.files.listing import Listing
+from engine.files.messages import fault, listed, parsing, quoted, require_within
 from engine.files.spellings import MISSING_NUMBER, Cells, is_number, matching, read_numbers, texts
 from engine.files.writing import EDGE_HEADER, unescaped_name
 from engine.numbers import Floats, counted
@@ -39,7 +39,8 @@ class EdgeTable:
         return self.body.cells[:, self.names.index(name)]
 
 
-def edge_table(grid: Grid, header: bool | None, notes: list[str]) -> EdgeTable:
+def edge_table(text: str, separator: str | None, header: bool | None, notes: list[str]) -> EdgeTable:
+    grid = text_grid(text, separator, edges=True)
     require_within(grid.cells.shape[1], MAX_COLUMNS, "columns")
     row, side = grid.cells[0], grid.cells[1:, 0]
     saved_here = tuple(row) == EDGE_HEADER and matching(grid.cells[1:, 2], "Directed|Undirected").all()
@@ -47,10 +48,9 @@ def edge_table(grid: Grid, header: bool | None, notes: list[str]) -> EdgeTable:
         return EdgeTable(list(row), list(row), grid.rows(slice(1, None)))
     if header is None and len(row) == len(grid) > 2 and len(set(side)) == len(side):
         # A matrix: the first row repeats the first column, after a corner cell or without one.
-        cornered = (
-            set(row[1:]) == set(side) and not is_number(row[:1])[0] and is_number(grid.cells[1:50, 1:]).any()
-        )
-        header = bool(cornered) or (row[-1] == "" and list(row[:-1]) == list(side)) or None
+        has_corner = set(row[1:]) == set(side) and not is_number(row[:1])[0]
+        has_entries = bool(is_number(grid.cells[1:50, 1:]).any())
+        header = (has_corner and has_entries) or (row[-1] == "" and list(row[:-1]) == list(side)) or None
     names, body = find_header(grid, header, notes, edges=True)
     if names and len(names) == len(body) == body.lengths.min() - 1 and set(names) == set(body.cells[:, 0]):
         names = ["", *names]
@@ -89,7 +89,7 @@ def find_matrix(table: EdgeTable, is_chosen: bool, notes: list[str]) -> tuple[li
         return None
     if width <= 3 and not is_chosen:
         is_chosen = bool(binary or not ids or (width == 3 and (cells.diagonal() == "0").all()))
-        notes.append(f"{width} by {width} numbers could be a matrix or an edge list. Check the layout.")
+        notes.append(f"These {width} × {width} numbers could be a matrix or an edge list. Check the layout.")
     nodes = table.names if header else [str(number + 1) for number in range(rows)]
     return (nodes, cells) if is_chosen or width > 3 else None
 
@@ -106,7 +106,9 @@ def _weights(body: Grid, cells: Cells, blank: str, notes: list[str]) -> Floats:
     try:
         values = read_numbers(cells, body.separator, None, notes)
     except InputError as error:
-        raise fault(error.cause.replace("choose the decimal mark", "write it without a comma")) from None
+        raise fault(
+            error.cause.replace("choose the decimal mark", "write all weights with a decimal point")
+        ) from None
     for row, column in np.argwhere(np.isnan(values) & ~matching(cells, blank)):
         values[row, column] = read_number(cells[row, column], f"line {body.lines[row]}")  # perhaps a fraction
     return values
@@ -167,12 +169,9 @@ def _likely_columns(table: EdgeTable, notes: list[str]) -> Columns:
     others = [name for name in names if name not in ends and not re.fullmatch(_NOT_WEIGHT, name)]
     if not weights and others and (len(others) == 1 or not table.header):
         sample = (cells := table.column(others[0]))[~matching(cells, MISSING_NUMBER)][:200]
-        weights = (
-            others[:1]
-            if 2 * (is_number(sample) | matching(sample, r"\d+/\d+")).sum() >= len(sample) > 0
-            else []
-        )
+        if 2 * (is_number(sample) | matching(sample, r"\d+/\d+")).sum() >= len(sample) > 0:
+            weights = others[:1]
     weight = next((name for name in weights if (table.column(name) != "").any()), next(iter(weights), None))
     if weight and weight.lower() != "weight":
-        notes.append(f"{quoted(weight)} is read as the weights.")
+        notes.append(f"The weights are read from {quoted(weight)}.")
     return ends[0], ends[1], weight

@@ -1,7 +1,7 @@
 """GraphML, GEXF, GML, Pajek, Matrix Market and JSON.
 
-networkx's readers of the first four change the order of the edges, refuse files that Gephi and Pajek write,
-and need several times the memory that a server has for one upload.
+networkx's readers of the first four need three to five times the memory, and refuse Pajek vertices without
+names. igraph's reader of Pajek can crash the server.
 """
 
 import ast
@@ -15,9 +15,10 @@ from xml.etree.ElementTree import iterparse
 import numpy as np
 import orjson
 
-from engine.files.decoding import fault, quoted, refuse_entities, require_within
+from engine.files.decoding import check_upload, refuse_entities
 from engine.files.grids import lines_of
 from engine.files.listing import MAX_LISTED, Listing
+from engine.files.messages import fault, quoted, require_within
 from engine.graphs.graph import MAX_NODES
 
 MAX_PARSED_CHARACTERS = 4_000_000  # for the formats whose parser makes an object of every word
@@ -34,6 +35,7 @@ def _weight_field(fields: dict[str, Any]) -> Any:
 
 def read_xml(data: bytes, listing: Listing) -> None:
     """GraphML and GEXF both list <node id> and <edge source target>. Each is freed once it has been read."""
+    check_upload(data)
     refuse_entities(data)
     names: dict[str, str] = {}  # of the attributes, by their id
     defaults: dict[str, str | None] = {}
@@ -42,8 +44,9 @@ def read_xml(data: bytes, listing: Listing) -> None:
         if tag == "hyperedge":
             raise fault("it has hyperedges, which join more than two nodes")
         if event == "start":
+            listing.directed &= tag != "gexf"
             if tag == "graph" and not listing.places:
-                default = given.get("defaultedgetype", "undirected" if b"<gexf" in data else "directed")
+                default = given.get("defaultedgetype", "directed" if listing.directed else "undirected")
                 listing.directed = given.get("edgedefault", default) == "directed"
         elif tag in ("key", "attribute"):
             names[given["id"]] = given.get("attr.name", given.get("title", given["id"])).lower()
@@ -104,9 +107,7 @@ def read_pajek(text: str, listing: Listing) -> None:
     section, size, first, entries = "", 0, 1, array("d")
     for number, line in enumerate(lines_of(text), 1):
         require_within(line.count(" "), MAX_LISTED, "listed edges")
-        words = (
-            [inside or bare for inside, bare in _PAJEK_WORD.findall(line)] if '"' in line else line.split()
-        )
+        words = list(map("".join, _PAJEK_WORD.findall(line))) if '"' in line else line.split()
         if not words or words[0].startswith(("%", "#")):
             continue
         if words[0].startswith("*"):
@@ -175,7 +176,7 @@ def read_json(text: str, listing: Listing) -> None:
     import networkx as nx
 
     require_within(len(text), MAX_PARSED_CHARACTERS if '"' in text else 100_000, "characters in this format")
-    text = re.sub(r"\A\s*(?:\w+ *= *)?", "", text)
+    text = re.sub(r"\A\s*(?:(?://|#).*\s*)*+(?:\w+ *= *)?", "", text)
     data: Any = orjson.loads(text) if '"' in text else ast.literal_eval(text)
     data = {"nodes": [], "links": data} if isinstance(data, list) else data
     if "elements" in data:
@@ -198,6 +199,4 @@ def _weights_by_target(targets: Any) -> dict[Any, Any]:
     if isinstance(targets, str):
         raise fault(f"the neighbours {quoted(targets)} must be a list in square brackets")
     pairs = targets.items() if isinstance(targets, dict) else dict.fromkeys(targets).items()
-    return {
-        str(target): weight if isinstance(weight, dict) else {"weight": weight} for target, weight in pairs
-    }
+    return {str(node): given if isinstance(given, dict) else {"weight": given} for node, given in pairs}

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from typing import Literal
 
 from engine.files import graph_formats
 from engine.files.arrow_lists import dashes_as_arrows, has_arrows, read_arrows
-from engine.files.decoding import check_upload, fault, is_xml, parsing, require_within
+from engine.files.decoding import file_text, is_workbook, is_xml
 from engine.files.dot import read_dot
-from engine.files.edge_tables import Columns, EdgeTable, edge_table, find_matrix, read_edge_list, read_matrix
-from engine.files.grids import as_grid, split, text_grid, without_comments
+from engine.files.edge_tables import Columns, edge_table, find_matrix, read_edge_list, read_matrix
+from engine.files.grids import without_comments
 from engine.files.listing import MAX_LISTED, Listing
+from engine.files.messages import fault, parsing, quoted, require_within
 from engine.files.neighbour_lists import has_colons, lists_neighbours, read_multiline, read_neighbours
-from engine.files.workbooks import file_text, is_workbook
 from engine.files.writing import EDGE_HEADER
 from engine.graphs.graph import MAX_NODES, Graph
 from engine.problem import InputError
@@ -29,7 +30,7 @@ _FORMATS: dict[str, tuple[str, Callable[[str, Listing], None]]] = {
     "Pajek": (r"(?im)^[ \t]*\*vertices[ \t]+\d", graph_formats.read_pajek),
     "DOT": (r'(?im)(?:^|\*/)[ \t]*(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|\w*)\s*\{', read_dot),
     "GML": (r'(?m)^(?:Creator "[^"\n]*")?[ \t]*graph\s*\[', graph_formats.read_gml),
-    "JSON": (r"""\A(?:\w+ *= *|\[\s*)?\{\s*["'\w]""", graph_formats.read_json),
+    "JSON": (r"""\A(?:(?://|#).*\s*)*+(?:\w+ *= *|\[\s*)?\{\s*["'\w]""", graph_formats.read_json),
 }
 
 
@@ -51,21 +52,20 @@ def read_graph(
     """
     notes: list[str] = []
     listing = Listing(notes)
-    check_upload(data)
     if is_xml(data):
         with parsing("GraphML or GEXF"):
             graph_formats.read_xml(data, listing)
         return listing.graph(directed), notes
     text = file_text(data, sheet, encoding, notes)
     head = text[:_HEAD]
-    if form := _format(head):
+    if form := _format(text):
         with parsing(form):
             _FORMATS[form][1](text, listing)
         return listing.graph(directed), notes
     text = _plain_lines(text, notes)
-    is_table = is_workbook(data) or text.startswith(",".join(EDGE_HEADER))
+    separator = _known_separator(data, text)
     layout = "edges" if columns else layout or _stated_layout(head, name)
-    if layout in (None, "arrows") and not is_table:
+    if layout in (None, "arrows") and not separator:
         text = dashes_as_arrows(text, layout == "arrows")
         layout = layout or ("arrows" if has_arrows(text) else "neighbours" if has_colons(text) else None)
     if multiline := re.search(_MULTILINE, head):
@@ -75,14 +75,16 @@ def read_graph(
     elif layout == "neighbours":
         read_neighbours(text, bool(header), listing)
     else:
-        table = _table(data, text, header, notes)
+        table = edge_table(text, separator, header, notes)
         if layout != "edges" and (matrix := find_matrix(table, layout == "matrix", notes)):
             read_matrix(table.body, *matrix, listing)
         elif not layout and not table.header and lists_neighbours(table.body):
-            read_neighbours(text, False, listing)
+            read_neighbours(text, False, listing, table.body.lines[0])
         else:
             read_edge_list(table, columns, listing)
         del table, text
+        if not separator:
+            _require_whole_names(listing)
     _apply_comments(head, listing)
     return listing.graph(directed), notes
 
@@ -95,7 +97,7 @@ def edge_columns(
         return []
     if has_arrows(text := _plain_lines(text, [])):
         return []
-    table = _table(data, text, header, [])
+    table = edge_table(text, _known_separator(data, text), header, [])
     with suppress(InputError):  # if it is not a sound matrix, choosing columns may be the way out
         if len(table.names) < 2 or find_matrix(table, False, []):
             return []
@@ -125,10 +127,18 @@ def _plain_lines(text: str, notes: list[str]) -> str:
     return without_comments(text, notes)
 
 
-def _table(data: bytes, text: str, header: bool | None, notes: list[str]) -> EdgeTable:
-    separator = "\t" if is_workbook(data) else "," if text.startswith(",".join(EDGE_HEADER)) else None
-    grid = as_grid(split(text, separator), separator) if separator else text_grid(text, edges=True)
-    return edge_table(grid, header, notes)
+def _known_separator(data: bytes, text: str) -> str | None:
+    return "\t" if is_workbook(data) else "," if text.startswith(",".join(EDGE_HEADER)) else None
+
+
+def _require_whole_names(listing: Listing) -> None:
+    """Names such as "(1" and "2)", or "a;b" with no edge, show that the lines were split in the wrong places."""
+    names = list(islice(listing.places, 1000))
+    opened = [name for name in names if re.fullmatch(r"[(\[{（][^)\]}）]*", name)]
+    is_torn = opened and any(re.fullmatch(r"[^(\[{（]*[)\]}）]", name) for name in names)
+    if is_torn or (not listing.weights and all(re.search("[,;]", name) for name in names)):
+        advice = "remove any title, and write one edge on each line, as in “A -> B”"
+        raise fault(f"{quoted((opened or names)[0])} would become the name of a node; {advice}")
 
 
 def _apply_comments(head: str, listing: Listing) -> None:

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from engine.files.decoding import fault, quoted, require_within
+from engine.files.messages import fault, quoted, require_within
 from engine.files.spellings import Cells, Mark, is_number
 from engine.numbers import Ints, counted
 from engine.problem import InputError
@@ -79,7 +79,7 @@ def without_comments(text: str, notes: list[str]) -> str:
 
     text = re.sub(_COMMENT if has_marked_names else f"{_COMMENT}|{_MARKED_LINE[4:]}", blank, text)
     if comments:
-        notes.append(f"Skipped {counted(len(comments), 'comment line')}, from {quoted(comments[0])}.")
+        notes.append(f"Skipped {counted(len(comments), 'comment line')}, such as {quoted(comments[0])}.")
     return text
 
 
@@ -141,10 +141,9 @@ def split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row with its line number. A space as the separator stands for any run of spaces and tabs."""
     for long_line in re.finditer(rf"(?m)^.{{{MAX_ROWS}}}.*", text):
         require_within(long_line[0].count(separator) - 1, MAX_ROWS, "values in a row")
-    lines: Iterator[str] = chain(lines_of(re.sub(r'\A"?sep=.*', "", text)), [_END])
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    text = re.sub(r'\A"?sep=.*', "", text)
+    lines = map(str.strip, lines_of(text.replace("\t", " "))) if separator == " " else lines_of(text)
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
     number = 1
     with suppress(csv.Error):
         for row in reader:
@@ -186,8 +185,9 @@ def as_grid(rows: Iterable[tuple[int, list[str]]], separator: str) -> Grid:
     return grid if filled.any(axis=1).all() else grid.rows(filled.any(axis=1))
 
 
-def text_grid(text: str, *, edges: bool = False, decimal: Mark | None = None) -> Grid:
-    if rows := bracketed_rows(text):
+def text_grid(text: str, separator: str | None, *, edges: bool = False, decimal: Mark | None = None) -> Grid:
+    """`separator` is None unless the kind of file settles it."""
+    if not separator and (rows := bracketed_rows(text)):
         return as_grid(enumerate(rows, 1), ",")
-    separator = find_separator(text, edges=edges, decimal=decimal)
+    separator = separator or find_separator(text, edges=edges, decimal=decimal)
     return as_grid(split(text, separator), separator)

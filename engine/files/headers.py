@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from engine.files.decoding import fault, quoted
 from engine.files.grids import Grid
+from engine.files.messages import fault, quoted
 from engine.files.spellings import CLOCK, DATE, MISSING_NUMBER, Cells, Flags, is_number, matching
 from engine.numbers import counted
 from engine.problem import InputError
@@ -16,7 +16,7 @@ SOURCE = rf"(?:source|src|from|start|origin|tail|parent){_NODE}|node[ _]?[1a]"
 TARGET = rf"(?:target|tgt|dst|dest|destination|to|end|head|child){_NODE}|node[ _]?[2b]"
 
 _SAMPLE, _MAX_TITLES = 100, 30
-_UNIT = r"|[-–:]+|\(.*\)|\[.*\]|%|°.|[kcmµn]?(?:m|g|s|V|A|Hz|l)(?:/\w+)?|USD|EUR|GBP"
+_UNIT = r"|[-–:]+|\(.*\)|\[.*\]|%|°.|[kcmµn]?(?:m|g|s|V|A|Hz|l)(?:/\w+)?|\p{Sc}|USD|EUR|GBP"
 _TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|mean|average):?"
 
 
@@ -36,15 +36,16 @@ def find_header(
         raise InputError("header", f"{cause}; choose whether the first row holds names")
     start = start if found is None else found
     # pandas writes several rows of names, and then the name of the column of dates in a row of its own.
-    below = top[start + 1 : start + 3]
-    has_levels = len(below) == 2 and filled[start + 1] == 1 and full[0] and matching(below[1, :1], DATE)[0]
-    if has_levels and found and header is not False and not edges:
-        levels = [row for row in grid.cells[: start + 1, 1:] if len(set(row)) > 1][:2] or [grid.cells[0, 1:]]
-        notes.append(f"The names of the columns come from the first {start + 2} rows.")
+    first, below = int(full.argmax()), top[start + 1 : start + 3]
+    has_levels = len(below) == 2 and filled[start + 1] == 1 and matching(below[1, :1], DATE)[0]
+    if has_levels and found and found > first and header is not False and not edges:
+        rows = grid.cells[first : start + 1, 1:]
+        levels = [row for row in rows if len(set(row)) > 1][:2] or [rows[0]]
+        notes.append(f"The names of the columns are on lines {grid.lines[first]} to {grid.lines[start + 1]}.")
         joined = [below[0, 0], *map(" ".join, zip(*levels, strict=True))]
         return joined, _without_footer(grid.rows(slice(start + 2, None)), notes, edges)
     if start:
-        notes.append(f"Skipped {counted(start, 'row')} above the table, from {grid.line(0)}.")
+        notes.append(f"Skipped {counted(start, 'row')} above the table, starting at {grid.line(0)}.")
     names = None
     if header or (header is None and found is not None):
         notes.append(f"The names of the columns are on line {grid.lines[start]}.")
@@ -146,7 +147,7 @@ def _without_footer(body: Grid, notes: list[str], edges: bool) -> Grid:
     if end > 2 and re.fullmatch(_TOTAL, last[0]) and not (body.cells[: end - 1, :2] == last[0]).any():
         end -= not edges or bool((last[2:] != "").any() and (last[1] == "" or is_number(last[1:2])[0]))
     if end < len(body):
-        notes.append(f"Skipped {counted(len(body) - end, 'row')} below the table, from {body.line(end)}.")
+        notes.append(f"The table ends before {body.line(end)}, and the rest is skipped.")
     return body.rows(slice(end))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.files.decoding import fault, lookalike_notes, quoted, require_within
+from engine.files.messages import fault, lookalike_notes, quoted, require_within
 from engine.graphs.graph import MAX_EDGES, MAX_NODES, Graph
 from engine.numbers import Floats, Ints, counted
 from engine.problem import LARGEST
@@ -43,7 +43,7 @@ class Listing:
 
     def require_declared(self) -> None:
         for key in sorted(self.places.keys() - self.labels.keys())[:1]:
-            raise fault(f"an edge names the node {quoted(key)}, which is not declared")
+            raise fault(f"an edge names the node {quoted(key)}, which is not declared in the list of nodes")
 
     def add(self, source: str, target: str, weight: Any = None, two_way: bool = False) -> None:
         require_within(len(self.weights) + 1, MAX_LISTED, "listed edges")
@@ -75,7 +75,7 @@ class Listing:
             directed = self.directed and not (len(two_way) and two_way.all())
             notes.append(f"The edges are read as {'directed' if directed else 'undirected'}.")
         if directed and (back := two_way & (ends[:, 0] != ends[:, 1])).any():
-            notes.append(f"Turned {counted(int(back.sum()), 'undirected edge')} into an arc each way.")
+            notes.append(f"Replaced {counted(int(back.sum()), 'undirected edge')} by one edge each way.")
             ends, weight = np.r_[ends, ends[back, ::-1]], np.r_[weight, weight[back]]
         elif not directed and not two_way.any() and _is_mirrored(ends, weight, size):
             notes.append("Every edge is listed in both directions, and is counted once.")
@@ -86,18 +86,11 @@ class Listing:
             how = "adding up the weights" if self.adds_repeats else "keeping the first weight"
             notes.append(f"Merged {counted(repeats, 'repeated edge')}, {how}.")
             first = np.unique(group, return_index=True)[1]
-            total = np.bincount(group, np.nan_to_num(weight, nan=1))
-            ends, weight = (
-                ends[first],
-                np.where((np.bincount(group) > 1) & self.adds_repeats, total, weight[first]),
-            )
-            _check_weights(names, ends, weight)
+            is_sum = (np.bincount(group) > 1) & self.adds_repeats
+            weight = np.where(is_sum, np.bincount(group, np.nan_to_num(weight, nan=1)), weight[first])
+            _check_weights(names, ends := ends[first], weight)
         notes += lookalike_notes(names, "nodes")
-        graph = Graph.checked(nodes=names, directed=directed)
-        triples = zip(*np.array(graph.nodes, object)[ends.T], map(float, weight), strict=True)
-        # The edges were checked as arrays; checking each again would double the time.
-        edges = tuple(edge[:2] if math.isnan(edge[2]) else edge for edge in triples)
-        return graph.model_copy(update={"edges": edges})
+        return Graph.checked(nodes=names, directed=directed).with_checked_edges(ends, weight)
 
     def _names(self) -> list[str]:
         """Labels where there are any, told apart by the id where they repeat."""
@@ -109,9 +102,8 @@ class Listing:
             if not 0 < len(name) <= 200:
                 raise fault(f"a name needs 1 to 200 characters, but {quoted(name)} has {len(name):,}")
         if len(uses) < len(names):
-            self.notes.append(
-                f"The id is added to repeated names, such as {quoted(uses.most_common(1)[0][0])}."
-            )
+            example = quoted(uses.most_common(1)[0][0])
+            self.notes.append(f"Some nodes share a name, such as {example}, so their ids are added.")
         return [f"{name} ({key})" if uses[name] > 1 else name for key, name in names.items()]
 
 

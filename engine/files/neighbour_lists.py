@@ -3,9 +3,9 @@
 import re
 from itertools import islice
 
-from engine.files.decoding import fault, parsing, quoted
 from engine.files.grids import Grid, find_separator, split
 from engine.files.listing import Listing
+from engine.files.messages import fault, parsing, quoted
 from engine.files.spellings import MISSING_NUMBER, is_number, matching
 from engine.problem import InputError
 
@@ -20,16 +20,11 @@ def lists_neighbours(body: Grid) -> bool:
     counts = (extra != "").sum(axis=1)[ends[:, -1] != ""]
     is_uneven = len(set(counts)) > 1
     may_be_nodes = words or (is_number(ends).any() and matching(extra, r"\d*").all())
-    has_spaced_names = body.separator == " " and (
-        words & set(extra[:, :1].flat) or (is_uneven and max(counts) > 1)
-    )
-    if has_spaced_names or (has_each_once and is_uneven and may_be_nodes):
-        cause = (
-            f"{body.line((extra != '').sum(axis=1).argmax())} could be one edge, or a node and its neighbours"
-        )
-        raise InputError(
-            "layout", f"{cause}; choose the layout. Write names with spaces as “New York -> Boston”"
-        )
+    has_spaces = body.separator == " " and (words & set(extra[:, :1].flat) or (is_uneven and max(counts) > 1))
+    if has_spaces or (has_each_once and is_uneven and may_be_nodes):
+        longest = body.line((extra != "").sum(axis=1).argmax())
+        advice = "choose the layout. Write names with spaces as “New York -> Boston”"
+        raise InputError("layout", f"{longest} could be one edge, or a node and its neighbours; {advice}")
     return False
 
 
@@ -39,10 +34,11 @@ def has_colons(text: str) -> bool:
     return all(re.fullmatch(r"\s*(?:\w+ ?:[^:]*)?", line) for line in lines[:-1] or lines)
 
 
-def read_neighbours(text: str, has_header: bool, listing: Listing) -> None:
+def read_neighbours(text: str, has_header: bool, listing: Listing, first_line: int = 1) -> None:
     if has_colons(text):
         text = re.sub(r"[\[\]{}']", "", text).replace(":", "," if "," in text else " ")
-    rows = ([*filter(None, map(str.strip, row))] for _, row in split(text, find_separator(text, edges=True)))
+    lines = split(text, find_separator(text, edges=True))
+    rows = ([*filter(None, map(str.strip, row))] for number, row in lines if number >= first_line)
     for node, *neighbours in islice(filter(None, rows), has_header, None):
         listing.place(node)
         for neighbour in neighbours:

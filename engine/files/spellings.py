@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow  # type: ignore[import-untyped, unused-ignore]
 from numpy.typing import NDArray
 
-from engine.files.decoding import quoted
+from engine.files.messages import quoted
 from engine.numbers import Floats
 from engine.problem import InputError
 
@@ -62,41 +62,35 @@ def is_number(cells: Cells) -> Flags:
 
 def read_numbers(cells: Cells, separator: str, decimal: Mark | None, notes: list[str]) -> Floats:
     """Each cell's value, or NaN. A cell such as 1,234 follows the decimal mark that the other cells use."""
-    counts = dict.fromkeys([".", ",", "doubtful", "doubtful comma", "%"], 0)
     examples: dict[str, str] = {}
 
     def read(text: "pd.Series[str]") -> Floats:
         point, comma = _readings(text)
         no_point, no_comma, doubtful = np.isnan(point), np.isnan(comma), np.abs(point - comma) > 0
-        has_comma, percent = (text.str.contains(sign, regex=False).to_numpy() for sign in ",%")
-        kinds = (
-            no_comma & ~no_point,
-            no_point & ~no_comma,
-            doubtful,
-            doubtful & has_comma,
-            percent & ~no_point,
-        )
-        for kind, found in zip(counts, kinds, strict=True):
-            counts[kind] += found.sum()
-            if found.any():
-                examples.setdefault(kind, quoted(text.iloc[found.argmax()]))
+        kinds = {".": no_comma & ~no_point, ",": no_point & ~no_comma, "doubtful": doubtful}
+        kinds["doubtful comma"] = doubtful & text.str.contains(",", regex=False).to_numpy()
+        kinds["%"] = ~no_point & text.str.endswith("%").to_numpy()
+        for kind in (kind for kind, found in kinds.items() if found.any()):
+            examples.setdefault(kind, quoted(text.iloc[kinds[kind].argmax()]))
         return np.where(no_point | (doubtful & (decimal == ",")), comma, point)
 
     values = blockwise(read, cells, float)
-    if decimal is None and counts["doubtful"]:
-        if counts[","] > counts["."]:
+    marks = examples.keys() & {".", ","}
+    if decimal is None and "doubtful" in examples and marks != {"."}:
+        example = examples.get("doubtful comma", examples["doubtful"])
+        if marks == {","}:
             del values
             return read_numbers(cells, separator, ",", notes)
-        if not counts["."] and counts["doubtful comma"] and separator != ",":
-            cause = f"the comma in {examples['doubtful comma']} could mark decimals or thousands"
+        if marks or ("doubtful comma" in examples and separator != ","):
+            cause = f"the mark in {example} could separate decimals or thousands"
             raise InputError("decimal", f"{cause}; choose the decimal mark")
-        if not counts["."] and (counts["doubtful comma"] or separator == ";"):
-            notes.append(f"The point is the decimal mark, which decides the value of {examples['doubtful']}.")
-    if counts["."] and counts[","]:
+        if "doubtful comma" in examples or separator == ";":
+            notes.append(f"The point is the decimal mark, which decides the value of {example}.")
+    if len(marks) == 2:
         notes.append(f"The numbers mix decimal points and commas, as in {examples['.']} and {examples[',']}.")
-    elif counts[","]:
+    elif "," in marks:
         notes.append("The comma is the decimal mark.")
-    if counts["%"]:
+    if "%" in examples:
         notes.append(f"Percentages such as {examples['%']} are not divided by 100.")
     return values
 

@@ -1,13 +1,13 @@
 """Tables that declare their columns above the line @data: Weka's ARFF, and the .ts files of sktime.
 
-scipy's reader of ARFF knows neither sparse rows nor text columns.
+scipy's reader of ARFF knows neither sparse rows nor text columns, and liac-arff refuses dates and comments.
 """
 
 import re
 from collections.abc import Iterator
 
-from engine.files.decoding import fault, parsing
-from engine.files.grids import Grid, as_grid, lines_of, split
+from engine.files.grids import Grid, as_grid, lines_of, text_grid
+from engine.files.messages import fault, parsing
 
 _VALUE = r"""'(?:[^'\\]|\\.)*+'|"[^"]*+"|[^\s,{}]++"""
 
@@ -28,9 +28,9 @@ def declared_table(text: str) -> tuple[list[str] | None, Grid] | None:
         with parsing("ARFF"):
             return [name.strip("'\"") for name, *_ in attributes], as_grid(_arff_rows(rows, zeros), ",")
     if not re.search(r"(?im)^ *@(?:class|target)label true", head):
-        grid = as_grid(split(rows, ","), ",")
+        grid = text_grid(rows, ",")
         return [str(time) for time in range(1, grid.cells.shape[1] + 1)], grid
-    grid = as_grid(split(re.sub(r"(?m)^(.*):(.*)", r"\2,\1", rows), ","), ",")
+    grid = text_grid(re.sub(r"(?m)^(.*):(.*)", r"\2,\1", rows), ",")
     return ["class", *map(str, range(1, grid.cells.shape[1]))], grid
 
 
@@ -43,7 +43,5 @@ def _arff_rows(text: str, zeros: list[str]) -> Iterator[tuple[int, list[str]]]:
             for place, cell in pairs:
                 row[int(place)] = cell
         if row and len(row) != len(zeros):
-            raise fault(
-                f"line {number} has {len(row):,} values, but the file declares {len(zeros):,} columns"
-            )
+            raise fault(f"it declares {len(zeros):,} columns, but line {number} has {len(row):,}")
         yield number, row

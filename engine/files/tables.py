@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.files.decoding import fault, listed, quoted, require_within
-from engine.files.grids import MAX_COLUMNS, MAX_ROWS, Grid, as_grid, split, text_grid, without_comments
+from engine.files.decoding import file_text, is_workbook
+from engine.files.grids import MAX_COLUMNS, MAX_ROWS, Grid, text_grid, without_comments
 from engine.files.headers import column_names, find_header
+from engine.files.messages import fault, listed, quoted, require_within
 from engine.files.spellings import (
     MISSING_NUMBER,
     MISSING_TEXT,
@@ -19,7 +20,6 @@ from engine.files.spellings import (
     texts,
 )
 from engine.files.table_formats import declared_table
-from engine.files.workbooks import file_text, is_workbook
 from engine.numbers import Floats, counted
 from engine.typed_numbers import read_number
 
@@ -42,7 +42,7 @@ def read_table(
     notes: list[str] = []
     text = file_text(data, sheet, encoding, notes)
     if re.match(r'(?i)\s*(?:<(?:\?xml|!doctype|html|svg)|\{\s*"|\[\s*\{|%%matrixmarket)', text):
-        raise fault("it is not a plain table; save it as CSV or .xlsx")
+        raise fault("it is not a table of rows and columns; save it as CSV or .xlsx")
     # A header such as "% fat,kg" or "# of cases,year" looks like a comment, but fits the row below.
     top = re.match(r'([#%] [^\n\d"]+)\n([^\n#%]*\d.*)', text[:5000])
     if top and any(top[1].count(mark) == top[2].count(mark) > 0 for mark in ",;\t"):
@@ -51,7 +51,7 @@ def read_table(
     if declared := declared_table(text):
         names, body = declared
     else:
-        grid = as_grid(split(text, "\t"), "\t") if is_workbook(data) else text_grid(text, decimal=decimal)
+        grid = text_grid(text, "\t" if is_workbook(data) else None, decimal=decimal)
         names, body = find_header(_upright(grid, notes), header, notes)
     del text
     require_within(body.cells.shape[1], MAX_COLUMNS, "columns")
@@ -91,7 +91,7 @@ def _fitted_names(names: list[str] | None, body: Grid, notes: list[str]) -> list
         first = f"line {body.lines[short][0]} has {body.lengths[short][0]} of {width} cells"
         if body.separator == " " and width < _WIDE:
             raise fault(f"{first}, and spaces do not show which are missing; write NA for those")
-        notes.append(f"Filled up {counted(int(short.sum()), 'short row')} with missing values: {first}.")
+        notes.append(f"Added missing values to {counted(int(short.sum()), 'short row')}: {first}.")
     if width == 1 and (blank := int((np.diff(body.lines) > 1).sum())):
         notes.append(f"Skipped blank lines between the values, in {counted(blank, 'place')}.")
     return column_names(names, min(width, body.cells.shape[1]), notes)

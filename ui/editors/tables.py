@@ -14,7 +14,7 @@ _PREVIEW_COLUMNS = 30
 YES_OR_NO = {None: "Detect", True: "Yes", False: "No"}
 # The encodings in which Windows saves plain text.
 ALPHABETS = {
-    "cp1252": "Western European",
+    "cp1252": "Unicode or Western",
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
@@ -30,17 +30,22 @@ ALPHABETS = {
 
 
 def file_choices(source: Source) -> dict[str, Any]:
-    """The options that tables and graphs share. The sheet and the alphabet are offered only where they matter."""
-    from engine.files.decoding import needs_encoding
-    from engine.files.workbooks import sheet_names
+    """The options that tables and graphs share. Every alphabet agrees on ASCII, so such a file needs no choice."""
+    from engine.files.decoding import is_workbook
 
     options: dict[str, Any] = {}
-    if len(sheets := source.read(sheet_names)) > 1:
+    if not is_workbook(source.data) and not source.data.isascii():
+        options["encoding"] = source.choose("Alphabet", ALPHABETS, "cp1252")
+    if is_workbook(source.data) and len(sheets := source.read(_sheet_names)) > 1:
         names: dict[str | None, str] = {None: "Choose a sheet", **{name: name for name in sheets}}
         options["sheet"] = source.choose(CHOICE_LABELS["sheet"], names, None)
-    if not sheets and source.read(needs_encoding):
-        options["encoding"] = source.choose("Alphabet", ALPHABETS, "cp1252")
     return options | {"header": source.choose(CHOICE_LABELS["header"], YES_OR_NO, None)}
+
+
+def _sheet_names(data: bytes, _: str) -> list[str]:
+    from engine.files.decoding import visible_sheets
+
+    return list(visible_sheets(data))
 
 
 def choose_name(source: Source, label: str, names: list[str], default: str) -> str:
@@ -52,5 +57,7 @@ def preview_table(source: Source) -> "pd.DataFrame":
     decimal = source.choose(CHOICE_LABELS["decimal"], {None: "Detect", ".": "1.5", ",": "1,5"}, None)
     table, notes = source.read(engine.read_table, decimal=decimal, **options)
     source.show(table.iloc[:PREVIEW_ROWS, :_PREVIEW_COLUMNS])
-    source.note(f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}.", *notes)
+    source.note(
+        f"The table has {counted(len(table), 'row')} and {counted(table.shape[1], 'column')}.", *notes
+    )
     return table

@@ -30,7 +30,9 @@ def test_shuffling_keeps_each_label_with_its_point():
     assert dict(zip(shuffled.points[:, 0], shuffled.labels, strict=True)) == {1: 1, 2: 0, 3: 0, 4: 1}
 
 
-@pytest.mark.parametrize(("groups", "message"), [([["a"], []], "each of two"), ([["a"], ["a"]], "two sides")])
+@pytest.mark.parametrize(
+    ("groups", "message"), [([["a"], []], "each of two"), ([["a"], ["a"]], "two classes;")]
+)
 def test_there_must_be_two_groups_with_no_common_name(groups, message):
     with pytest.raises(InputError, match=message):
         assign_classes(POINTS, NAMES, groups)

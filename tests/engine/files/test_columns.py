@@ -25,7 +25,7 @@ def test_only_the_chosen_columns_drop_rows():
     assert label_columns(birds)[:2] == ["species", "sex"]
     points, labels, notes = labelled_points(birds, ["bill", "mass"], "species")
     assert points.tolist() == [[1.5, 30], [2.5, 42], [3.5, 43]] and labels == ["A", "B", "B"]
-    assert notes == ["Dropped 1 row without a value in “bill”, from data row 2."]
+    assert notes == ["Dropped 1 row without a value in “bill”. The first is row 2 of the data."]
 
 
 def test_labels_keep_their_spelling():

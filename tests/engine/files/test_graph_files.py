@@ -35,6 +35,7 @@ SPELLINGS = [
     "np.array([[0, 2.5, 0, 0],\n [0, 0, 1, 0],\n [4, 0, 0, 1],\n [0, 0, 0, 0]])",
     "[0 2.5 0 0; 0 0 1 0; 4 0 0 1; 0 0 0 0]",
     "{1: {2: 2.5}, 2: [3], 3: {1: 4, 4: 1}}",
+    '// Our roads\n{"1": {"2": 2.5}, "2": [3], "3": {"1": 4, "4": 1}}',
     '{"nodes": [{"id": 1}, {"id": 2}], "links": [{"source": 1, "target": 2, "value": 2.5},\n'
     '{"source": 2, "target": 3}, {"source": 3, "target": 1, "value": 4}, {"source": 3, "target": 4}]}',
     'digraph { 1 -> 2 [label="2.5"]; 2 -> 3 -> 4; edge [weight=4] 3 -> 1 }',
@@ -143,6 +144,8 @@ def test_small_squares_say_how_they_were_read():
         ("New York Boston\nBoston Rio\n", "names with spaces"),
         ("A -> B\nB ->", "each side"),
         ("A -> B, C", "comma"),
+        ("Our roads\n(1, 2)\n(2, 3)\n", "“\\(1” would become the name"),
+        ('"p;q"\n"q;r;s"\n', "“p;q” would become the name"),
         ("# Nodes: 3 Edges: 3\n0 1\n1 2\n", "announces 3 edges"),
         ("% asym unweighted\n% 3 3 3\n1 2\n", "announces 3 edges"),
         ("*Vertices 3\n1 a\n", "announces 3 vertices"),
@@ -236,6 +239,7 @@ def test_lists_of_neighbours():
     assert (
         set(read("p;q\nq;r;s\nt;p;r;s\n").edges) == set(read("p: q\nq: r, s\nt: p, r, s").edges) == expected
     )
+    assert read("Our roads\n\np;q\nq;r;s\nt;p;r;s\n").nodes == ("p", "q", "r", "s", "t")
     assert read_graph(b"1 2 3\n2 3\n", "lists.adjlist")[0].edges == (("1", "2"), ("1", "3"), ("2", "3"))
 
 
@@ -286,6 +290,12 @@ def test_dot_as_people_and_graphviz_write_it():
 def test_xml_states_its_own_encoding(encoding):
     text = f'<?xml version="1.0" encoding="{encoding}"?><graphml><graph><node id="Αθήνα"/></graph></graphml>'
     assert read_graph(text.encode(encoding), "")[0].nodes == ("Αθήνα",)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_gexf_is_undirected_unless_it_says_otherwise(encoding):
+    text = '<gexf><graph><nodes><node id="a"/></nodes><edges><edge source="a" target="a"/></edges></graph></gexf>'
+    assert not read_graph(text.encode(encoding), "")[0].directed
 
 
 def test_a_graph_on_the_chosen_sheet():

@@ -13,7 +13,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, read_table
-from engine.files.decoding import needs_encoding
 
 CLEAN = "name,mass,age\nZoë,-1.5,3\nAnn Lee,1200.25,4\nBo,0.5,5\n"
 EXPECTED = {"name": ["Zoë", "Ann Lee", "Bo"], "mass": [-1.5, 1200.25, 0.5], "age": [3, 4, 5]}
@@ -65,6 +64,7 @@ def archive(content):
         "sep=;\n" + GERMAN,
         f"```csv\n{CLEAN}```\n",
         CLEAN.replace("age\n", "age\n,kg,(years)\n"),
+        CLEAN.replace("age\n", "age\n,$,\n"),
         CLEAN + "Total,1199.25,12\n",
         CLEAN + "Total,1199.25,12\n\nSource: our survey\n© 2024\n",
         "@RELATION r\n% note\n@attribute 'name' string\n@ATTRIBUTE mass real\n"
@@ -96,7 +96,7 @@ def test_encodings(encoding):
 )
 def test_an_older_encoding_is_read_once_it_is_chosen(chosen, encoding, name):
     for text in (f"{name},5.1\nb,4.9\n", f"{name},5.1\nb,4.95\n"):  # an even length could pass for UTF-16
-        assert needs_encoding(text.encode(encoding), "") and not needs_encoding(text.encode(), "")
+        assert read_table(text.encode(), "", encoding=chosen)[0].iloc[0, 0] == name
         assert read_table(text.encode(encoding), "", encoding=chosen)[0].iloc[0, 0] == name
 
 
@@ -137,7 +137,11 @@ def test_headers():
 
 @pytest.mark.parametrize(
     ("text", "as_comma", "as_point"),
-    [("1,5\n2,5\n", [1.5, 2.5], [5, 5]), ("a;b\n1;1,234\n2;2,500\n", [1.234, 2.5], [1234, 2500])],
+    [
+        ("1,5\n2,5\n", [1.5, 2.5], [5, 5]),
+        ("a;b\n1;1,234\n2;2,500\n", [1.234, 2.5], [1234, 2500]),
+        ("a;b\n0.5;1.234\n2,5;1\n3,5;2\n", [1234, 1, 2], [1.234, 1, 2]),
+    ],
 )
 def test_a_doubtful_comma_is_asked_about(text, as_comma, as_point):
     with pytest.raises(InputError, match="choose the decimal mark"):
@@ -241,6 +245,7 @@ def test_several_rows_of_names_as_yfinance_writes_them(tickers, names):
     columns = pd.MultiIndex.from_product([["Close", "Open"], tickers], names=["Price", "Ticker"])
     prices = pd.DataFrame(1.5, pd.date_range("2024-03-11", periods=5, name="Date"), columns)
     table = read(prices.to_csv())
+    assert read("Our shares\n\n" + prices.to_csv()) == table
     assert list(table) == ["Date", *names] and table[names[0]] == [1.5] * 5
 
 
