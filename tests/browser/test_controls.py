@@ -195,7 +195,7 @@ def test_the_dialog_says_what_it_assumed_above_its_button(visitor):
     visitor.open("paradigms").upload(
         "Load a table", "shop.csv", "\n".join(["id,age,income,spend", *rows]).encode()
     )
-    note, button = visitor.dialog.get_by_text("Uses “age” as x₁"), visitor.button("Use this data")
+    note, button = visitor.dialog.get_by_text("The page uses “age” as x₁"), visitor.button("Use this data")
     assert note.bounding_box()["y"] < button.bounding_box()["y"]
     with visitor.new_scene():
         button.click()

@@ -164,7 +164,7 @@ def test_clustering_and_regression_need_no_label_and_keep_every_row(view, second
     visit = Visit("paradigms", view=view)
     said = visit.load("Load a table", table)
     assert (len(visit.problem["points"]), visit.problem["features"]) == (200, ["age", second])
-    assert "Uses “age” as" in said and not visit.header["unsolved"]
+    assert "The page uses “age” as" in said and not visit.header["unsolved"]
 
 
 def test_no_class_is_left_out_unasked():

@@ -1,4 +1,4 @@
-"""Points from a table: choose two columns, a label, and which names make each class."""
+"""Points from a table: choose the input columns, the label column, and the labels in each class."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from engine import InputError
-from engine.numbers import Floats, counted, show
-from ui.editors.points import SIGNED, type_points
+from engine.data.points import MAX_FEATURES, InThePlane, OneUnit, TwoClasses
+from engine.numbers import Floats, counted, show, subscript
+from ui.editors.points import SIGNED, type_points, weights_for
 from ui.editors.tables import choose_name, preview_table
 from ui.form import Form
 from ui.requests import Source
@@ -23,6 +24,7 @@ FurtherChanges = Callable[[Changes, Source], Changes]
 """Takes the new points, and returns the other changes that they need."""
 
 _EXAMPLE = "length,width,species\n1.4,0.2,setosa\n4.7,1.4,versicolor"
+_INPUTS = "Input columns"
 _MAX_NAME_LENGTH = 40
 _MAX_EXERCISE_ROWS = 20
 
@@ -41,13 +43,20 @@ def load_points(
 
     def preview(source: Source) -> Changes:
         table = preview_table(source)
-        found = _unlabelled(source, table, unlabelled) if unlabelled else _labelled(source, table, classes)
+        if unlabelled:
+            found = _unlabelled(source, table, unlabelled)
+        else:
+            any_inputs = isinstance(form.problem, TwoClasses) and not isinstance(form.problem, InThePlane)
+            found = _labelled(source, table, classes, any_inputs)
         scaled = scaled_if_chosen(source, found["points"], scaling)
         if scaled is not found["points"]:
             found |= {"points": scaled, "features": [f"{name} (standardised)" for name in found["features"]]}
         found["points"] = found["points"].tolist()
         changes = {name: value for name, value in found.items() if name in type(form.problem).model_fields}
-        return {**changes, **(also(changes, source) if also else {})}
+        weights = (
+            weights_for(form.problem, len(found["features"])) if isinstance(form.problem, OneUnit) else {}
+        )
+        return {**changes, **(also(changes | weights, source) if also else {}), **weights}
 
     form.upload("Load a table", _EXAMPLE, preview)
 
@@ -61,23 +70,51 @@ def own_points(form: Form[Any], also: FurtherChanges | None = None, **options: A
 def choose_features(
     source: Source, table: "pd.DataFrame", titles: tuple[str, str], label: str = ""
 ) -> list[str]:
-    from engine.files.columns import identifier_columns, likely_features, numeric_columns  # loads pandas
-    from engine.files.decoding import listed
+    from engine.files.columns import likely_features, numeric_columns  # loads pandas
 
     numeric = [name for name in numeric_columns(table) if name != label]
     if len(numeric) < 2:
-        besides = " besides the label" if label else ""
-        raise InputError("Table", f"needs two columns of numbers{besides}, but has {len(numeric)}")
+        besides = " besides the label column" if label else ""
+        raise InputError("Table", f"it needs two columns of numbers{besides}, but has {len(numeric)}")
     likely = likely_features(table, numeric, second_is_target=titles[1].startswith("target"))
     chosen = [
         choose_name(source, f"Column for {title}", numeric, likely[k]) for k, title in enumerate(titles)
     ]
-    source.note(f"Uses “{chosen[0]}” as {titles[0]} and “{chosen[1]}” as {titles[1]}.")
-    if numbering := [name for name in identifier_columns(table) if name not in (*chosen, label)]:
-        source.note(f"“{numbering[0]}” only numbers the rows, so it is not used.")
-    if unused := [name for name in numeric if name not in (*chosen, *numbering[:1])]:
-        source.note(f"The page draws two columns, so it leaves out {listed(unused)}.")
+    _note_columns(source, table, numeric, list(zip(chosen, titles, strict=True)))
     return chosen
+
+
+def _choose_inputs(source: Source, table: "pd.DataFrame", label: str) -> list[str]:
+    """An exercise keeps all its inputs. A larger table starts with two, so that its points can be drawn."""
+    from engine.files.columns import identifier_columns, likely_features, numeric_columns
+
+    numeric = [name for name in numeric_columns(table) if name != label]
+    if not numeric:
+        raise InputError("Table", "it needs a column of numbers besides the label column")
+    identifiers = identifier_columns(table)
+    inputs = [name for name in numeric if name not in identifiers]
+    is_exercise = len(table) <= _MAX_EXERCISE_ROWS and 2 < len(inputs) <= MAX_FEATURES
+    chosen = source.several(_INPUTS, numeric, inputs if is_exercise else likely_features(table, numeric))
+    if not 1 <= len(chosen) <= MAX_FEATURES:
+        raise InputError(_INPUTS, f"choose from 1 to {MAX_FEATURES} columns")
+    _note_columns(source, table, numeric, [(name, f"x{subscript(k)}") for k, name in enumerate(chosen, 1)])
+    return chosen
+
+
+def _note_columns(
+    source: Source, table: "pd.DataFrame", numeric: list[str], uses: list[tuple[str, str]]
+) -> None:
+    """`uses` pairs each chosen column with what it stands for."""
+    from engine.files.columns import identifier_columns
+    from engine.files.messages import listed
+
+    source.note("The page uses " + ", ".join(f"“{name}” as {title}" for name, title in uses) + ".")
+    unused = [name for name in numeric if name not in dict(uses)]
+    if numbering := next((name for name in identifier_columns(table) if name in unused), None):
+        source.note(f"“{numbering}” only numbers the rows, so it is not used.")
+        unused.remove(numbering)
+    if unused:
+        source.note(f"These columns are not used: {listed(unused)}.")
 
 
 def complete_rows(source: Source, table: "pd.DataFrame", columns: list[str]) -> "pd.DataFrame":
@@ -85,7 +122,7 @@ def complete_rows(source: Source, table: "pd.DataFrame", columns: list[str]) -> 
     if not is_complete.any():
         raise InputError("Table", "no row has a number in both columns")
     if not is_complete.all():
-        source.note(f"Rows left out for a missing number: {(~is_complete).sum():,}.")
+        source.note(f"Dropped {counted(int((~is_complete).sum()), 'row')} with a missing number.")
     return table[is_complete]
 
 
@@ -103,23 +140,27 @@ def _unlabelled(source: Source, table: "pd.DataFrame", titles: tuple[str, str]) 
     if label and table[label].nunique() == 2:
         source.note(f"“{label}” gives the classes in the views that use labels.")
         return _in_classes(source, table, features, label, 2)
-    source.note(f"Points: {len(table):,}.")
+    source.note(f"The table gives {counted(len(table), 'point')}.")
     points, names = table[features].to_numpy(float), list(map(_short, features))
     return {"points": points, "labels": [0] * len(points), "features": names, "classes": []}
 
 
-def _labelled(source: Source, table: "pd.DataFrame", classes: int) -> dict[str, Any]:
+def _labelled(source: Source, table: "pd.DataFrame", classes: int, any_inputs: bool) -> dict[str, Any]:
     from engine.files.columns import MAX_CLASSES, label_columns, one_class_column
 
     if name := one_class_column(table):
         cause = f"“{name}” has the same value in every row, but two classes are needed"
         raise InputError("Label column", cause)
     if not (candidates := label_columns(table)):
-        cause = f"no column holds 2 to {MAX_CLASSES} distinct words or whole numbers"
+        cause = f"no column has 2 to {MAX_CLASSES} different words or whole numbers"
         raise InputError("Label column", cause)
     label = choose_name(source, "Label column", candidates, candidates[0])
-    source.note(f"Uses “{label}” as the label.")
-    return _in_classes(source, table, choose_features(source, table, ("x₁", "x₂"), label), label, classes)
+    source.note(f"The label column is “{label}”.")
+    if any_inputs:
+        features = _choose_inputs(source, table, label)
+    else:
+        features = choose_features(source, table, ("x₁", "x₂"), label)
+    return _in_classes(source, table, features, label, classes)
 
 
 def _in_classes(
@@ -140,7 +181,7 @@ def _in_classes(
         named = "" if name == str(k) else f" (“{_short(name)}”)"
         source.note(f"Class {k}{named} has {counted(sizes[k], 'row')}.")
     if others := len(points) - len(chosen.points):
-        source.note(f"Rows left out because they are in no class: {others:,}.")
+        source.note(f"Dropped {counted(others, 'row')} whose label is in no class.")
     is_numbered = all(name == str(k) for k, name in enumerate(chosen.classes))
     is_signed = chosen.classes == ["-1", "1"]
     return {
@@ -159,10 +200,10 @@ def scaled_if_chosen(source: Source, points: Floats, scaling: Scaling) -> Floats
     by_default = scaling == "always" or (scaling == "large tables" and len(points) > _MAX_EXERCISE_ROWS)
     if not source.toggle("Standardise the columns", is_bad and by_default):
         if is_bad:
-            spreads = " and ".join(show(spread, 3) for spread in points.std(axis=0))
-            source.note(f"The numbers are used as they are, with standard deviations of {spreads}.")
+            spreads = ", ".join(show(spread, 3) for spread in points.std(axis=0))
+            source.note(f"The numbers are not changed. Their standard deviations are {spreads}.")
         return points
-    source.note("Each column is standardised to mean 0 and standard deviation 1, so that learning works.")
+    source.note("Each column is standardised to mean 0 and standard deviation 1.")
     return standardised(points)
 
 

@@ -113,7 +113,7 @@ def _preview(session: Session, upload: Upload, results: Results) -> bool:
             actions.append(upload.preview(source))
         except InputError as error:
             with verdict:
-                show_error(f"{name} is left out. " * upload.several + sentence(error, CHOICE_LABELS))
+                show_error(f"{name} is not used. " * upload.several + sentence(error, CHOICE_LABELS))
         if source.notes:
             verdict.markdown(" ".join(map(plain, source.notes)))
     if not actions or not verdict.button("Use this data" if upload.example else "Open", type="primary"):
@@ -157,14 +157,14 @@ def _one_large_upload(session: Session) -> Iterator[Results]:
 
 
 def _forget_files(session: Session) -> None:
-    """Streamlit would keep each uploaded file until the tab is closed."""
+    """Streamlit would keep each uploaded file until the tab is closed, and documents no way to free it."""
     _large_results.pop(session.visit, None)
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def _files(upload: Upload) -> list[tuple[bytes, str]]:
-    label = "Upload a file. One over 20 MB is refused, and shows in red"
+    label = "Upload a file of at most 20 MB. A larger file is marked in red"
     if upload.several:
         files = st.file_uploader(label, key="upload-files", accept_multiple_files=True)
         return [(file.getvalue(), file.name) for file in files[:_MAX_FILES]]
