@@ -66,4 +66,4 @@ class Trial:
             return Screen({"is_slow": True})
         frame = frame_at(trace, frames, OPENING if self.starts_again else step)
         payload = pack_scene(scene, trace, frames, digits, worked={frame}, only=frame)
-        return Screen({"is_slow": monotonic() > deadline}, payload)
+        return Screen({}, payload)

@@ -73,7 +73,7 @@ class Visit:
         self.contents |= self.header["contents"]
         return self
 
-    def send(self, action, **details):
+    def event(self, action, **details):
         envelope = {
             "visit": self.session.visit,
             "number": next(self.numbers),
@@ -82,7 +82,10 @@ class Visit:
             "stored": self.header["applied"],
             "parts": [],
         }
-        return self._respond([{"action": action, **envelope, **details}])
+        return {"action": action, **envelope, **details}
+
+    def send(self, action, **details):
+        return self._respond([self.event(action, **details)])
 
     @property
     def controls(self):

@@ -34,8 +34,8 @@ def serve_archives() -> Archives:
     sources = sorted([*WEB.glob("*.js"), *WEB.glob("*.css")])
     contents = {
         "player": orjson.dumps({file.name: file.read_text("utf-8") for file in sources}),
-        "plotly": _package_file("plotly", "package_data/plotly.min.js"),
-        "font": _package_file("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
+        "plotly": package_file("plotly", "package_data/plotly.min.js"),
+        "font": package_file("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
     }
     folder, addresses = TemporaryDirectory(prefix="neurostep-"), {}
     for name, content in contents.items():
@@ -54,7 +54,7 @@ def _serve(folder: Path, name: str, content: bytes) -> str:
     return f"component/{component.name}/"
 
 
-def _package_file(package: str, path: str) -> bytes:
+def package_file(package: str, path: str) -> bytes:
     """Without importing the package, which takes time and memory."""
     spec = find_spec(package)
     assert spec is not None and spec.origin is not None

@@ -27,7 +27,7 @@ GLYPHS = (
     (0x1D7CE, 0x1D7E1),  # bold and double-struck digits
 )
 # Solving these kinds fills numba's cache with all that any view needs for its first picture.
-COMPILED_KINDS = ("training", "sentiment")
+COMPILED_KINDS = ("training", "sentiment_tagger")
 
 
 def start(font_archive: Path) -> None:

@@ -20,9 +20,9 @@ export class EarlyChartBody {
     this.root = div("ns-chart", drawing, note);
   }
 
-  /** @param {Payload.Chart} spec */
+  /** @param {{ data: any[], layout: any, marks: Payload.Mark[] }} spec */
   load({ data, layout, marks }) {
-    const lines = /** @type {any[]} */ (data).filter((trace) => trace.mode === "lines" && trace.x && trace.line);
+    const lines = data.filter((trace) => trace.mode === "lines" && trace.x && trace.line);
     const along = (axis) => lines.flatMap((trace) => at(trace[axis], 0));
     this.across = shareOf(layout.xaxis, along("x"));
     this.up = shareOf(layout.yaxis, along("y"));

@@ -19,7 +19,7 @@ declare namespace Payload {
   interface PreviewHeader {
     /** The number of the request. */
     preview: number;
-    /** No more previews should be asked for in this drag. */
+    /** The problem takes too long for a preview. */
     is_slow?: boolean;
   }
 }

@@ -27,7 +27,8 @@ function moveInside({ size = 15, bold, dx = 0, dy = 0 }, { width, height, font }
 function structureOf(mark) {
   const { type, id, handle, pick, tip, highlights, groups, label, text, caption, fill, flow, head } = mark;
   const parts = [handle, pick, tip, highlights, groups?.length, label, text, label ?? text, caption, flow, head];
-  return [type, id, handle?.drag, fill && fill !== "none", mark.label_when_highlighted, parts.map(Boolean)].join();
+  const key = JSON.stringify(handle?.key); // a mark that is being dragged must not become another one
+  return [type, id, key, handle?.drag, fill && fill !== "none", mark.label_when_highlighted, parts.map(Boolean)].join();
 }
 
 export class MarkView {

@@ -40,7 +40,7 @@ export class Player {
   working = new WorkingBox((ids) => this.hover(ids));
   presenter = new Presenter(this);
   transport = new Transport({
-    show: (seconds) => {
+    show: (_frame, seconds) => {
       this.#step(seconds);
       this.loadAllWorking();
     },

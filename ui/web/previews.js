@@ -1,5 +1,6 @@
 // While something is dragged, asks Python what letting go would give. One request is under way, and the newest wins.
 const PENDING_AFTER_MS = 250;
+const MAX_SLOW_ANSWERS = 2; // one may be chance
 
 export class Previews {
   #drag = null;
@@ -19,7 +20,7 @@ export class Previews {
 
   offer(event) {
     const text = JSON.stringify(event);
-    this.#drag ??= { newest: null, next: null, isTooSlow: false };
+    this.#drag ??= { newest: null, next: null, slowAnswers: 0 };
     if (text === this.#drag.newest) return;
     Object.assign(this.#drag, { newest: text, next: event });
     this.#expectPicture();
@@ -44,7 +45,7 @@ export class Previews {
 
   async #askNext() {
     const drag = this.#drag;
-    if (this.#isAsking || !drag?.next || drag.isTooSlow) return;
+    if (this.#isAsking || !drag?.next || drag.slowAnswers >= MAX_SLOW_ANSWERS) return;
     this.#isAsking = true;
     // The request may have to wait, so it takes the newest event only when it leaves.
     const answer = await this.ask(() => {
@@ -53,7 +54,7 @@ export class Previews {
       return event;
     });
     this.#isAsking = false;
-    drag.isTooSlow = Boolean(answer?.header.is_slow);
+    if (answer?.header.is_slow) drag.slowAnswers += 1;
     this.#askNext(); // the server works on the next while this one is drawn
     if (!answer?.body.length || !(await this.show(answer.body, () => drag === this.#drag))) return;
     this.settle();

@@ -24,7 +24,7 @@ export class Transport {
   stride = html("select", { "aria-label": "Move by", onchange: () => this.#describe() });
   speed = html("select", { "aria-label": "Speed" }, ...optionsOf(SPEEDS.map((speed) => [speed, `${speed}×`])));
 
-  // `player.show(seconds)` draws the current frame, which will stay for that long.
+  // `player.show(frame, seconds)` draws a frame that will stay for that long.
   // `player.fetch(step, stride)` asks for the steps around this one.
   constructor(player) {
     this.player = player;
@@ -126,7 +126,7 @@ export class Transport {
   #go(frame, seconds) {
     this.frame = frame;
     this.#describe();
-    this.player.show(seconds);
+    this.player.show(frame, seconds);
   }
 
   #goToTyped() {
