@@ -93,6 +93,8 @@ def _choose_inputs(source: Source, table: "pd.DataFrame", label: str) -> list[st
         raise InputError("Table", "it needs a column of numbers besides the label column")
     identifiers = identifier_columns(table)
     inputs = [name for name in numeric if name not in identifiers]
+    # Books put a column of ones first or last, as the input of the bias.
+    inputs = [name for name in inputs if name in inputs[1:-1] or (table[name] != 1).any()]
     is_exercise = len(table) <= _MAX_EXERCISE_ROWS and 2 < len(inputs) <= MAX_FEATURES
     chosen = source.several(_INPUTS, numeric, inputs if is_exercise else likely_features(table, numeric))
     if not 1 <= len(chosen) <= MAX_FEATURES:
