@@ -12,17 +12,24 @@ from ui.form import Form
 from ui.topics.backprop import editor, network, runs
 from ui.views import View
 
+RATES = [0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10]
+
 
 def network_controls(form: Form[Any], *, learns: bool = True) -> None:
     editor.shape(form)
-    form.choice("loss", "Loss", LOSSES)
+    form.choice("loss", "Loss function", LOSSES)
     if learns:
-        form.number("rate", "Learning rate η")
-    form.fold("Activations", editor.activations)
+        form.scale("rate", "Learning rate η", RATES)
+    form.fold("Activation functions", editor.activations)
     form.fold("Weights and biases", editor.weights)
     form.fold("Inputs and targets", editor.samples)
     if learns:
         form.fold("Momentum", editor.momentum)
+
+
+def update_controls(form: Form[Any]) -> None:
+    network_controls(form)
+    form.slider("inputs.0", "Input x₁", -2, 2, 0.05)
 
 
 def next_update_button(form: Form[Any], trace: OneUpdate) -> None:
@@ -37,7 +44,7 @@ def training_controls(form: Form[Any]) -> None:
 
 
 def check_controls(form: Form[Any]) -> None:
-    form.scale("epsilon", "Nudge ε", EPSILONS)
+    form.scale("epsilon", "Step size ε", EPSILONS)
     network_controls(form, learns=False)
 
 
@@ -54,7 +61,8 @@ update_view = partial(
     network_view,
     scene=network.one_update,
     code=ONE_UPDATE,
-    controls=network_controls,
+    controls=update_controls,
+    main=["inputs.0", "rate"],
     below=next_update_button,
 )
 
@@ -62,41 +70,45 @@ VIEWS = [
     update_view(
         name="neurons",
         title="Neuron by neuron",
-        question="How does the error reach each weight?",
+        question="How does a multi-layer perceptron find the gradient of each weight?",
         kind="backprop",
     ),
     update_view(
         name="matrices",
         title="Matrix form",
-        question="What does the same update look like a layer at a time?",
+        question="How is the same update computed with matrices (vectorisation)?",
         kind="backprop_matrices",
     ),
     network_view(
         name="training",
-        title="Many updates",
-        question="Does the loss keep falling?",
+        title="Training",
+        question="Do the five steps of training minimise the loss?",
         kind="backprop_training",
         scene=runs.training,
         code=[algorithm.gradient_descent],
         controls=training_controls,
+        main=["rate", "updates"],
     ),
     network_view(
         name="check",
         title="Gradient check",
-        question="Are these gradients right?",
+        question="Do the gradients agree with numerical estimates?",
         kind="gradient_check",
         scene=runs.check,
         code=[algorithm.nudged_losses, algorithm.central_difference],
         controls=check_controls,
+        main=["epsilon"],
+        extra=True,
     ),
     network_view(
         name="cost",
-        title="Cost",
-        question="Why not just use the chain rule on each weight?",
+        title="Computational cost",
+        question="Why is backpropagation faster than a separate chain rule for each weight?",
         kind="backprop_cost",
         scene=runs.cost,
         code=[algorithm.naive_cost, algorithm.backprop_cost],
         controls=editor.shape,
+        main=["shape"],
     ),
 ]
 

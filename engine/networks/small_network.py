@@ -36,7 +36,7 @@ ACTIVATION_NAMES = {
 
 ReluAtZero = Annotated[Literal[0, 1], Convention("ReLU at 0", {0: "ReLU′(0) = 0", 1: "ReLU′(0) = 1"})]
 LogBase = Annotated[Literal["e", "2"], Convention("Logarithm", {"e": "natural log", "2": "log base 2"})]
-_BIASES = Convention("Biases", {False: "biases learn", True: "biases frozen"})
+_BIASES = Convention("Biases", {False: "biases are trained", True: "biases are fixed"})
 Row = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_UNITS)]
 
 
@@ -70,7 +70,7 @@ class SmallNetwork(Problem):
     @model_validator(mode="after")
     def _shapes_agree(self) -> Self:
         for k, layer in enumerate(self.layers):
-            senders = "one per unit of the layer before" if k else "one per input"
+            senders = "one per neuron of the layer before" if k else "one per input"
             for j, row in enumerate(layer.weights):
                 require_length(f"layers[{k}].weights[{j}]", row, self.sizes[k], senders)
             require_length(f"layers[{k}].biases", layer.biases, len(layer.weights), "one per row of weights")
@@ -78,10 +78,12 @@ class SmallNetwork(Problem):
                 raise InputError(f"layers[{k}].activation", "softmax is for the output layer only")
         for prefix, sample in self.named_samples():
             require_length(f"{prefix}inputs", sample.inputs, self.sizes[0], "one per input")
-            require_length(f"{prefix}targets", sample.targets, self.sizes[-1], "one per output unit")
+            require_length(f"{prefix}targets", sample.targets, self.sizes[-1], "one per output neuron")
         shapes = [[len(row) for row in rows] for rows in self.previous_changes]
         if shapes and shapes != [[senders + 1] * units for senders, units in pairwise(self.sizes)]:
-            raise InputError("previous_changes", "needs a row for each unit of each layer: each Δw, then Δb")
+            raise InputError(
+                "previous_changes", "needs a row for each neuron of each layer: each Δw, then Δb"
+            )
         return self
 
     @property
@@ -120,7 +122,7 @@ def plain_layers(layers: Sequence[tuple[Floats, Floats, Activation]]) -> list[di
 def sample_fields(rows: Sequence[Sequence[float]], inputs: int) -> dict[str, Any]:
     """The fields for samples given as rows of inputs followed by targets."""
     if len(rows) > MAX_SAMPLES:
-        raise InputError("samples", f"at most {MAX_SAMPLES} fit here")
+        raise InputError("samples", f"the limit is {MAX_SAMPLES}")
     first, *more = ({"inputs": row[:inputs], "targets": row[inputs:]} for row in rows)
     return {**first, "more_samples": more}
 
@@ -129,9 +131,13 @@ def read_shape(text: str) -> list[int]:
     """Sizes such as "2-3-1", the inputs first."""
     sizes = read_whole_numbers(text, "shape", "2-3-1")
     if len(sizes) < 2:
-        raise InputError("shape", "give the number of inputs and then each layer's units, such as 2-3-1")
+        raise InputError(
+            "shape", "give the number of inputs and then the number of neurons in each layer, such as 2-3-1"
+        )
     if len(sizes) > MAX_LAYERS + 1 or not all(1 <= size <= MAX_UNITS for size in sizes):
-        raise InputError("shape", f"up to {MAX_LAYERS} layers fit after the inputs, each of 1 to {MAX_UNITS}")
+        raise InputError(
+            "shape", f"the limit is {MAX_LAYERS} layers after the inputs, each with 1 to {MAX_UNITS} neurons"
+        )
     return sizes
 
 

@@ -15,7 +15,7 @@ def type_on_the_diagram(visitor, mark, text):
 def test_a_network_is_typed_on_the_diagram_and_in_the_editor_and_follows_to_the_matrix_form(visitor):
     visitor.open("backprop")
     with visitor.new_scene():
-        visitor.type("Shape: inputs, then each layer", "2-1")
+        visitor.type("Layer sizes, inputs first", "2-1")
     for mark, text in {"a0[1]": "-1", "a0[2]": "-2", "w1[1,1]": "2", "a1[1]": "-3", "y[1]": "0"}.items():
         type_on_the_diagram(visitor, mark, text)
     visitor.unfold("Weights and biases")
@@ -39,7 +39,7 @@ def test_mazur_with_the_half_left_out_is_diagnosed_from_any_one_value(visitor):
         row = page.locator(f'.ns-answer[data-name="{name}"]')
         row.locator("input").fill(doubled)
         row.locator("input").press("Enter")
-        expect(row).to_contain_text("Likely cause: The ½ in the loss is left out")
+        expect(row).to_contain_text("the ½ in the loss is left out")
         visitor.button("Clear my values").click()
         expect(row).to_have_attribute("data-verdict", "")
     row.locator("input").fill("0.3589")

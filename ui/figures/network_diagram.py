@@ -14,30 +14,41 @@ from unit i has the id "w<k>[j + 1,i + 1]" and is in the group "w<k>". Further k
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.networks.notation import name
 from ui.figures.per_frame import per_frame
-from ui.scene import Box, Diagram, Each, Key, Mark, Segment, Text, colours
+from ui.scene import Box, Curve, Diagram, Each, Key, Mark, Segment, Text, colours
 from ui.scene.values import Bound, Label
 
 SIGNS = [Key("w > 0", colours.BLUE), Key("w < 0", colours.ORANGE, "dashed")]
 _HEADING_HEIGHT = 22
-_MIN_LABELLED_GAP, _LONG_GAP, _GAP_PER_LABEL = 70, 200, 20
 _MAX_HIGHLIGHTED_LINKS = 12
+_WEIGHT_WIDTH, _GRADIENT_WIDTH, _LINE_HEIGHT = 56, 84, 16.5
+_MIN_LINK_ROOM = 44  # beside a column of labels, for the links to cross and to meet
+
+
+class _Column(NamedTuple):
+    """The labels of one layer's links, in the order of the receiving units, where no link crosses another."""
+
+    left: float
+    width: float
+    pitch: float
+    lines: int  # with 2, a gradient is below its weight, and with 1 beside it
 
 
 class NetworkDiagram:
-    def __init__(self, sizes: Sequence[int], width: float, height: float) -> None:
-        self.sizes, self.width, self.height = sizes, width, height
+    def __init__(self, sizes: Sequence[int], width: float, height: float, *, gradients: bool = False) -> None:
+        """With `gradients`, each label of a link has room for a gradient too."""
+        self.sizes, self.width, self.height, self.gradients = sizes, width, height, gradients
         self.marks: list[Mark] = []
         self.row_height = min(170, (height - _HEADING_HEIGHT) / max(sizes))
         # There is room for one line of text above each unit and two below it. Otherwise one fits below.
         self.is_roomy = self.row_height >= 92
-        self.unit_width = min(96, 0.47 * width / len(sizes))
+        self.unit_width = min(96 if len(sizes) < 5 else 65, 0.47 * width / len(sizes))
         self.unit_height = 38 if self.is_roomy else min(30, self.row_height - 20)
         self.font_size = 17 if self.is_roomy and self.unit_width > 80 else 15 if self.unit_width > 60 else 14
         self.gap = self.x(1) - self.x(0) - self.unit_width
@@ -79,10 +90,21 @@ class NetworkDiagram:
         y = self.y(k, j) + (offset if row > 0 else -offset)
         self.marks.append(Text(self.x(k), y, text, size=size, **style))
 
+    def _column(self, k: int) -> _Column | None:
+        """None if the labels of all the layer's links do not fit."""
+        pair = self.sizes[k - 1 : k + 1]
+        count = pair[0] * pair[1]
+        shapes = [(_GRADIENT_WIDTH, 2), (_WEIGHT_WIDTH + _GRADIENT_WIDTH, 1)][:: 1 if count <= 6 else -1]
+        max_pitch = (self.height - _HEADING_HEIGHT) / count
+        for width, lines in shapes if self.gradients else [(_WEIGHT_WIDTH, 1)]:
+            pitch = min(max_pitch, max(lines * (_LINE_HEIGHT + 7), self.row_height * max(pair) / count))
+            room = self.gap - width
+            if room >= _MIN_LINK_ROOM / (3 if min(pair) == 1 else 1) and pitch >= lines * _LINE_HEIGHT:
+                return _Column(self.x(k) - self.half_width(k) - 0.3 * room - width, width, pitch, lines)
+        return None
+
     def labels_every_link(self, k: int) -> bool:
-        senders, units = self.sizes[k - 1 : k + 1]
-        fits = self.is_roomy and senders * units * _GAP_PER_LABEL <= self.gap
-        return self.gap >= _MIN_LABELLED_GAP and (fits or min(senders, units) == 1)
+        return self._column(k) is not None
 
     def has_many_links(self, k: int) -> bool:
         """Such a layer is highlighted by one frame, because the highlights of its links would merge."""
@@ -96,12 +118,14 @@ class NetworkDiagram:
         weights: ArrayLike | None = None,
         label: str | Each | None = None,
         *,
+        gradient: Each | None = None,
         label_colour: Bound[str] | None = None,
         emphasised: Bound[bool] = False,
         **style: Any,
     ) -> None:
         """`weights` has a value for each frame, and sets the line's colour, dashes and width.
 
+        `gradient` is a second label, which is empty until it is known.
         Where labels would overlap, a label shows only while it is `emphasised` or under the pointer.
         """
         x1, y1 = self.x(k - 1) + self.half_width(k - 1), self.y(k - 1, i)
@@ -121,24 +145,57 @@ class NetworkDiagram:
         self.marks.append(line)
         if label is None:
             return
-        always, is_long = self.labels_every_link(k), self.gap > _LONG_GAP
-        # At these fractions of the way, the labels of up to three by three links are evenly spaced.
-        along = (0.25 if is_long else 0.4) if always and min(self.sizes[k - 1 : k + 1]) > 1 else 0.5
-        x, y, size = x1 + along * (x2 - x1), y1 + along * (y2 - y1), 17 if is_long and self.is_roomy else 14.5
-        texts = label.values if isinstance(label, Each) else [label]
-        widths = np.array([round(0.5 * size * len(text)) + 8 for text in texts])
-        common: dict[str, Any] = {"size": size, "label_colour": label_colour, "handle": line.handle}
-        tag = Box(
-            per_frame(x - widths / 2), y - size / 2 - 2, per_frame(widths), size + 4, radius=5, **common
+        is_known = np.array([bool(text) for text in gradient.values] if gradient else [False])
+        column, shown = (
+            self._column(k),
+            np.array(emphasised.values if isinstance(emphasised, Each) else [emphasised]),
         )
-        tag.label, tag.fill, tag.highlights, tag.tip = label, colours.PAPER, [str(line.id)], line.tip
-        tag.colour, tag.width, tag.bold = line.colour, 1, emphasised
-        self.marks.append(tag)
-        if not always:
-            tag.shown, ids = emphasised, tag.highlights
-            self.marks.append(
-                Text(x, y, label, groups=ids, highlights=ids, label_when_highlighted=True, **common)
+        if column:
+            place = j * self.sizes[k - 1] + i - (self.sizes[k] * self.sizes[k - 1] - 1) / 2
+            y = self.y(k, (self.sizes[k] - 1) / 2) + place * column.pitch
+            y -= 8 * (column.lines - 1) * (min(self.sizes[k - 1 : k + 1]) > 1)  # the gradient is below
+            self._lead_through(line, column, y)
+            left, height, shown = (
+                np.array([column.left]),
+                min(21, (column.pitch - 2) / column.lines),
+                np.array([True]),
             )
+        else:  # halfway along, the links of one unit are half a row apart
+            left, y, height = (x1 + x2 - _WEIGHT_WIDTH - _GRADIENT_WIDTH * is_known) / 2, (y1 + y2) / 2, 19
+        is_below, ids = column is not None and column.lines == 2, [str(line.id)]
+        top, width = y - height / 2, _GRADIENT_WIDTH if is_below else _WEIGHT_WIDTH
+        text: dict[str, Any] = {
+            "size": 14.5,
+            "highlights": ids,
+            "label_colour": label_colour,
+            "handle": line.handle,
+        }
+        box: dict[str, Any] = text | {"radius": 4, "fill": colours.PAPER, "width": 1, "bold": emphasised}
+        tag = Box(per_frame(left), top, width, height, label=label, colour=line.colour, tip=line.tip, **box)
+        tag.shown = per_frame(shown)
+        self.marks.append(tag)
+        if not column:
+            middle = per_frame(left + width / 2)
+            self.marks.append(Text(middle, y, label, groups=ids, label_when_highlighted=True, **text))
+        if gradient:
+            x, y = (tag.x, top + height) if is_below else (per_frame(left + width), top)
+            box |= {
+                "label_colour": colours.PURPLE,
+                "handle": None,
+                "size": 14,
+                "shown": per_frame(shown & is_known),
+            }
+            self.marks.append(
+                Box(x, y, _GRADIENT_WIDTH, height, label=gradient, colour=colours.PURPLE, **box)
+            )
+
+    def _lead_through(self, line: Segment, column: _Column, y: float) -> None:
+        """Ends the line at its label, and continues it from there to its unit."""
+        xs, ys = [column.left, column.left + column.width, line.x2], [y, y, line.y2]
+        rest = Curve(np.array(xs), np.array(ys), colour=line.colour, width=line.width, dashed=line.dashed)
+        rest.groups = [str(line.id), *(line.groups or ())]
+        line.x2, line.y2 = column.left, y
+        self.marks.append(rest)
 
     def diagram(self, title: str, **options: Any) -> Diagram:
         """The finished panel, with the lines behind the other marks."""
@@ -149,5 +206,5 @@ class NetworkDiagram:
             frames.append(
                 Box(left, top, self.gap - 12, height, groups=[name("w", k)], colour=colours.NONE, width=0)
             )
-        marks = sorted(self.marks, key=lambda mark: not isinstance(mark, Segment))
+        marks = sorted(self.marks, key=lambda mark: not isinstance(mark, Segment | Curve))
         return Diagram(title, self.width, self.height, [*frames, *marks], **options)

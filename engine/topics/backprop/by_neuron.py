@@ -31,21 +31,23 @@ class BackpropTrace(OneUpdate):
         return [(k, j) for k in range(self.update.depth, 0, -1) for j in range(self.update.sizes[k])]
 
     def _title(self, stage: str, k: int, j: int) -> str:
-        return f"{stage}: {'output' if k == self.update.depth else f'layer {k}, unit'} {j + 1}."
+        return f"{stage}: {'output' if k == self.update.depth else f'layer {k}, neuron'} {j + 1}."
 
     def _forward(self) -> Iterator[Working]:
         update = self.update
         for k, layer in enumerate(self.problem.layers, 1):
             units, is_softmax = range(update.sizes[k]), layer.activation == "softmax"
-            then = "Softmax needs all of these sums first"
+            then = "Softmax needs the sums of all the outputs first"
             if not is_softmax:
-                then = f"The {ACTIVATION_NAMES[layer.activation]} function turns that sum into its output"
+                then = f"The {ACTIVATION_NAMES[layer.activation]} function of z is its output"
             for j in units:
                 lines = [update.weighted_sum(k, (j,)), *([] if is_softmax else update.output(k, (j,)))]
-                sentence = f"The unit weighs what it receives and adds its bias. {then}."
-                yield Working(self._title("Forward", k, j), sentence, lines)
+                sentence = f"The neuron adds its weighted inputs and its bias. {then}."
+                yield Working(self._title("Forward propagation", k, j), sentence, lines)
             for j in units if is_softmax else ():
-                sentence = "The output is this unit's share of the exponentials, so the outputs add up to 1."
+                sentence = (
+                    "Each exponential is divided by the sum S of all of them, so the outputs add up to 1."
+                )
                 yield Working(self._title("Softmax", k, j), sentence, update.output(k, (j,)))
 
     def _loss(self) -> Iterator[Working]:
@@ -56,35 +58,34 @@ class BackpropTrace(OneUpdate):
         if 1 < len(outputs) <= 3 and not needs_logits(update.loss, update.symbols("a", update.depth)):
             terms = [update.loss_line([index]) for index in outputs]
             lines = [*terms, Line("L", "L", total(terms), whole.value, highlight=whole.highlight)]
-        yield Working("Loss.", "One number says how far the network's output is from its target.", lines)
+        yield Working(
+            "Loss function.", "The loss measures the error between the output ŷ and the target y.", lines
+        )
 
     def _deltas(self) -> Iterator[Working]:
         update = self.update
         is_coupled = self.problem.layers[-1].activation == "softmax" and not update.derivatives_cancel
         for j in range(update.sizes[-1]) if is_coupled else ():
-            sentence = "Under softmax each z moves every output, so all of these slopes are needed first."
+            sentence = "With softmax, each z changes every output, so all of these derivatives are needed."
             line = update.loss_derivative(update.depth, (j,))
-            yield Working(self._title("Slope of the loss", update.depth, j), sentence, [line])
+            yield Working(self._title("Derivative of the loss", update.depth, j), sentence, [line])
         for k, j in self._units_backwards():
             if k < update.depth:
-                sentence = (
-                    "The next layer's δs come back along the old weights, then through this unit's slope."
-                )
+                sentence = "δ is the derivative f′(z) times the weighted sum of the next layer's δ values."
             elif update.derivatives_cancel:
                 sentence = f"δ = ∂L/∂z. {update.cancelling_sentence}"
             elif is_coupled:
-                sentence = "δ = ∂L/∂z. Raising this z raises its own output and lowers all the others."
+                sentence = "δ = ∂L/∂z. A larger z increases its own output and decreases all the others."
             else:
-                sentence = "δ = ∂L/∂z is the slope of the activation times the slope of the loss."
+                sentence = "δ = ∂L/∂z is the derivative of the activation function times that of the loss."
             sentence += self.derivative_remark(k, (j,))
-            yield Working(self._title("Backward", k, j), sentence, update.delta(k, (j,)))
+            yield Working(self._title("Backpropagation", k, j), sentence, update.delta(k, (j,)))
 
     def _gradients(self) -> Iterator[Working]:
         """A step for each weight, or in a wide network for several of one unit's."""
         update = self.update
         sentence = (
-            "Along the highlighted path the chain rule gives ∂L/∂z × ∂z/∂w: "
-            "the unit's δ times what the weight carries."
+            "By the chain rule, the gradient is the neuron's δ times the input that this weight multiplies."
         )
         for k, j in self._units_backwards():
             weights = [update.weight_gradient(k, (j, i)) for i in range(update.sizes[k - 1])]
@@ -95,10 +96,13 @@ class BackpropTrace(OneUpdate):
                 yield Working(self._title("Gradient", k, j), sentence, lines)
 
     def _updates(self) -> Iterator[Working]:
-        update, descent = self.update, f"Each weight steps against its gradient{self.update.momentum_clause}."
-        bias = "is frozen" if self.problem.biases_frozen else "does too: its gradient is δ"
+        update, descent = (
+            self.update,
+            f"Subtract η times the gradient from each weight{self.update.momentum_clause}.",
+        )
+        bias = "is fixed" if self.problem.biases_frozen else "has the gradient δ"
         for k, j in self._units_backwards():
-            title = self._title("Update", k, j)
+            title = self._title("Gradient descent", k, j)
             *earlier, last = _in_groups(
                 [update.new_value("w", k, (j, i)) for i in range(update.sizes[k - 1])]
             )

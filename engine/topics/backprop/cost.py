@@ -72,11 +72,11 @@ class CostTrace(Trace[BackpropCost]):
     def working(self, step: int) -> Working:
         sizes = self.problem.sizes
         if k := len(sizes) - 1 - step:
-            sentence = "Each weight of the output layer takes one multiplication either way."
+            sentence = "Each weight of the output layer needs one multiplication in both methods."
             if step:
                 sentence = (
-                    f"The highlighted weight reaches the loss by {counted(paths(sizes, k), 'path')} through "
-                    f"m = {counted(step, 'later layer')}. Backpropagation has that sum already, in one δ."
+                    f"The highlighted weight affects the loss along {counted(paths(sizes, k), 'path')} through "
+                    f"m = {counted(step, 'later layer')}. Backpropagation reuses their sum, δ."
                 )
             highlight = [name("a", k - 1, (0,)), name("w", k, (0, 0)), *paths_to_loss(sizes, k, (0,))]
             return Working(f"Layer {k}.", sentence, self._lines(k), highlight=highlight)
@@ -84,7 +84,7 @@ class CostTrace(Trace[BackpropCost]):
         totals = zip(Cost._fields, by_method, network_cost(sizes), strict=True)
         lines = [Line(method, rf"\text{{{method}}}", total(terms), count) for method, terms, count in totals]
         return Working(
-            "In all.", "Both methods give the same gradients.", lines, highlight=paths_to_loss(sizes, 0)
+            "Total.", "Both methods give the same gradients.", lines, highlight=paths_to_loss(sizes, 0)
         )
 
     def results(self) -> Mapping[str, Any]:
@@ -94,7 +94,10 @@ class CostTrace(Trace[BackpropCost]):
         naive, backprop = network_cost(self.problem.sizes)
         ratio = f" ({show(round(naive / backprop, 1))} times as many)" if naive != backprop else " too"
         multiplications = counted(backprop, "multiplication")
-        return f"Backpropagation takes {multiplications}. The naive chain rule takes {naive:,}{ratio}."
+        return (
+            f"Backpropagation takes {multiplications}. "
+            f"The naive method, a separate chain rule for each weight, takes {naive:,}{ratio}."
+        )
 
 
 KIND = Kind(
@@ -102,12 +105,16 @@ KIND = Kind(
     CostTrace,
     [
         Preset(
-            "Mazur's example", "Even here, both weights into a hidden unit repeat the same two paths.", MAZUR
+            "Mazur's example",
+            "The naive method computes the same two paths for both weights of a hidden neuron.",
+            MAZUR,
         ),
-        Preset("Four layers of six", "Each weight of the first layer reaches the loss by 216 paths.", DEEP),
+        Preset(
+            "Four layers of six", "Each weight of the first layer affects the loss along 216 paths.", DEEP
+        ),
         Preset(
             "A single chain",
-            "There is one path, but the naive rule walks it again for each weight.",
+            "There is one path, but the naive method computes it again for each weight.",
             {"inputs": [1], "targets": [0], "layers": [layer([[0.8]], [0])] * 4},
         ),
     ],

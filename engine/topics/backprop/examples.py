@@ -39,13 +39,13 @@ DEEP = {
 EXAMPLES = [
     Preset(
         "Mazur's example",
-        "Matt Mazur's worked example, with his ½ in the loss and his biases frozen. One update takes the loss "
-        "from 0.2984 to 0.2910.",
+        "Matt Mazur's worked example, with ½ in the loss and fixed biases. "
+        "One update reduces the loss from 0.2984 to 0.2910.",
         MAZUR,
     ),
     Preset(
         "XOR",
-        "Each update takes the next of four samples. Over many updates the hidden layer learns what one unit cannot.",
+        "XOR is not linearly separable, but a multi-layer perceptron can learn it. Each update uses the next sample.",
         {
             **_XOR_SAMPLES,
             "layers": [layer([[0.9, 0.8], [0.6, 0.7]], [-0.2, -0.9], "tanh"), layer([[0.5, -0.6]], [0])],
@@ -55,7 +55,7 @@ EXAMPLES = [
     ),
     Preset(
         "Saturated sigmoid",
-        "The output is as wrong as can be, yet f′(z) is nearly 0, so hardly anything moves. Log loss cures it.",
+        "The error is almost 1, but f′(z) is almost 0, so the weights change very little. Log loss avoids this.",
         {
             "inputs": [1, 0.5],
             "targets": [1],
@@ -64,7 +64,7 @@ EXAMPLES = [
     ),
     Preset(
         "Dead ReLU",
-        "The second hidden unit has z < 0, so its output and slope are 0. None of its weights ever changes.",
+        "The second hidden neuron has z < 0, so its output and its derivative are 0. None of its weights ever changes.",
         {
             "inputs": [1, 2],
             "targets": [2],
@@ -77,12 +77,12 @@ EXAMPLES = [
     ),
     Preset(
         "All-zero weights",
-        "At first no error reaches the hidden layer. Later its two units change alike, so XOR is never learnt.",
+        "The two hidden neurons always get equal gradients, so they stay identical and XOR is never learnt.",
         {**_XOR_SAMPLES, "layers": [layer([[0, 0], [0, 0]], [0, 0]), layer([[0, 0]], [0])]},
     ),
     Preset(
         "Softmax output",
-        "Three classes with log loss: each output's δ is simply ŷ − y.",
+        "Three classes with log loss: the δ of each output is ŷ − y.",
         {
             "inputs": [1, -0.5],
             "targets": [0, 1, 0],
@@ -95,7 +95,8 @@ EXAMPLES = [
     ),
     Preset(
         "Four layers of six",
-        "Each sigmoid multiplies the error by at most ¼, and the largest δ shrinks at every layer on the way back.",
+        "Vanishing gradient: the sigmoid's derivative is at most ¼, and the largest δ is smaller in "
+        "each earlier layer.",
         DEEP,
     ),
 ]

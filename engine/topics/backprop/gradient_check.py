@@ -74,13 +74,13 @@ class CheckTrace(Trace[GradientCheck]):
         raised = Symbol(f"L+@{step}", rf"L({quantity} + \varepsilon)", self.raised[step])
         lowered = Symbol(f"L-@{step}", rf"L({quantity} - \varepsilon)", self.lowered[step])
         estimate = Line(f"estimate@{step}", "g", (raised - lowered) / (2 * epsilon), self.estimates[step])
-        gap = Line(f"gap@{step}", r"\text{gap}", abs(estimate - exact), self.gaps[step])
+        gap = Line(f"gap@{step}", r"\text{difference}", abs(estimate - exact), self.gaps[step])
         verdict = "agrees with backpropagation."
         if not self.agree[step]:
-            verdict = "differs: ε is too large or too small, or it reaches across a kink."
-        which = f"weight from {'unit' if k > 1 else 'input'} {index[1] + 1}" if quantity == "w" else "bias"
-        title = f"Layer {k}, unit {index[0] + 1}, {which}."
-        sentence = f"Two more forward passes give an estimate g, which {verdict}"
+            verdict = "differs: ε is too large or too small, or the loss is not differentiable here."
+        which = f"weight from {'neuron' if k > 1 else 'input'} {index[1] + 1}" if quantity == "w" else "bias"
+        title = f"Layer {k}, neuron {index[0] + 1}, {which}."
+        sentence = f"Two forward propagations give the numerical estimate g, which {verdict}"
         return Working(title, sentence, [exact, estimate, gap], highlight=[f"step{step}"])
 
     def results(self) -> Mapping[str, Any]:
@@ -94,7 +94,7 @@ class CheckTrace(Trace[GradientCheck]):
 
     def summary(self) -> str:
         agreeing = f"{self.agree.sum()} of {self.steps} gradients agree with their estimates"
-        return f"{agreeing}. The largest gap is {show(self.gaps.max(), 2)}."
+        return f"{agreeing}. The largest difference is {show(self.gaps.max(), 2)}."
 
 
 def solve(problem: GradientCheck) -> CheckTrace:
@@ -109,7 +109,9 @@ def solve(problem: GradientCheck) -> CheckTrace:
     epsilon = np.array([problem.epsilon])
     losses = np.hstack([losses_either_side(update, parameter, epsilon) for parameter in parameters])
     if not np.isfinite(losses).all():
-        raise InputError("epsilon", "moves an output to where log loss is undefined; choose a smaller one")
+        raise InputError(
+            "epsilon", "changes an output so much that the log loss is undefined; choose a smaller ε"
+        )
     return CheckTrace(problem, update, parameters, gradients, *losses)
 
 
@@ -120,17 +122,17 @@ KIND = Kind(
         *EXAMPLES,
         Preset(
             "ε too large",
-            "The loss curves within so long a nudge, so the check fails.",
+            "The loss is not close to a straight line over such a large step, so the check fails.",
             {**MAZUR, "epsilon": 1},
         ),
         Preset(
             "ε too small",
-            "The two losses differ only in their last digits, so rounding spoils the estimate.",
+            "The two losses differ only in their last digits, so rounding errors make the estimate wrong.",
             {**MAZUR, "epsilon": 1e-14},
         ),
         Preset(
-            "ReLU on its kink",
-            "The first hidden unit has z = 0 exactly. The estimate averages the slopes 0 and 1, however small ε is.",
+            "ReLU at z = 0",
+            "The first hidden neuron has z = 0, where ReLU has no derivative. The estimate uses the mean of 0 and 1.",
             {
                 "inputs": [1, 2],
                 "targets": [2],

@@ -23,24 +23,26 @@ from engine.working import FREE, PRODUCT, Expression, Line, Operator, Symbol, ex
 
 from .algorithm import Layer, backpropagate, changes, descend
 
-NO_HALF = "The ½ in the loss is left out, which doubles the loss and every gradient."
-EXTRA_HALF = "A ½ is put into the loss, which halves the loss and every gradient."
-TRANSPOSED = (
-    "W is transposed. The forward pass takes W, with a row per receiving unit, and the way back takes Wᵀ."
+NO_HALF = (
+    "Wrong: the ½ in the loss is left out. Right: this loss has a ½, which halves it and every gradient."
 )
-UPDATED_TOO_EARLY = "An updated weight is used too early. Every δ is found with the old weights."
-NO_BIAS = "The bias is left out of the weighted sum."
-ERROR_REVERSED = "The error is taken as y − ŷ, which turns the sign of every gradient."
-DERIVATIVE_FROM_Z = "The slope is worked out from z, but its formula takes the unit's output."
-NO_DERIVATIVE = "The slope f′(z) is left out of δ."
+EXTRA_HALF = "Wrong: a ½ is put into the loss. Right: this loss has no ½, so its derivative is 2(ŷ − y)."
+TRANSPOSED = "Wrong: W and Wᵀ are swapped. Right: forward propagation uses W, and backpropagation uses Wᵀ."
+UPDATED_TOO_EARLY = "Wrong: an updated weight is used. Right: every δ is found with the old weights."
+NO_BIAS = "Wrong: the bias is left out. Right: z is the weighted sum plus the bias."
+ERROR_REVERSED = "Wrong: the error is taken as y − ŷ. Right: the derivative of the loss has ŷ − y."
+DERIVATIVE_FROM_Z = "Wrong: z is put into the derivative's formula. Right: it uses the output a = f(z)."
+NO_DERIVATIVE = "Wrong: the derivative f′(z) is left out. Right: δ is f′(z) times ∂L/∂a."
 WRONG_END = (
-    "The gradient uses the output of the unit that the weight leads to, not the value that it carries."
+    "Wrong: δ is multiplied by the neuron's own output. Right: use the input that the weight multiplies."
 )
-GRADIENT_TRANSPOSED = "The gradient is transposed. It is δ as a column times the layer's input as a row."
-STEP_ADDED = "The step is added. Gradient descent subtracts it."
-NO_RATE = "The learning rate is left out."
-NO_MOMENTUM = "The momentum term is left out. Add μ times the previous change."
-WHOLE_CHANGE = "The previous change is added whole. Multiply it by μ."
+GRADIENT_TRANSPOSED = (
+    "Wrong: the gradient is transposed. Right: it is δ as a column times the layer's input as a row."
+)
+STEP_ADDED = "Wrong: η times the gradient is added. Right: gradient descent subtracts it."
+NO_RATE = "Wrong: the learning rate is left out. Right: the gradient is multiplied by η."
+NO_MOMENTUM = "Wrong: the momentum term is left out. Right: add μ times the previous change."
+WHOLE_CHANGE = "Wrong: all of the previous change is added. Right: it is multiplied by μ first."
 
 Mistakes = dict[str, Expression]
 _SAFE_EXPONENT = 30
@@ -116,8 +118,8 @@ class Update:
     def cancelling_sentence(self) -> str:
         """Base 2, or softmax targets that do not add up to 1, leave more than ŷ − y."""
         error = self.before.a[-1] - self.y
-        left = ", leaving the error" if np.allclose(self.before.delta[-1], error, atol=0) else ""
-        return f"The slopes of the log loss and of the activation cancel{left}."
+        left = ", which leaves ŷ − y" if np.allclose(self.before.delta[-1], error, atol=0) else ""
+        return f"The derivatives of the log loss and the activation function partly cancel{left}."
 
     def symbol(self, quantity: str, k: int, index: Index = ()) -> Symbol:
         tex, labels = notation(quantity, k, index, self.depth, self.inline)
@@ -273,4 +275,4 @@ class Update:
 
     @property
     def momentum_clause(self) -> str:
-        return " and repeats the share μ of its previous change" if self.problem.momentum else ""
+        return ", and add μ times its previous change" if self.problem.momentum else ""

@@ -20,7 +20,7 @@ class BackpropMatrices(SmallNetwork):
 
 class MatrixTrace(OneUpdate):
     def stages(self) -> Mapping[str, Iterator[Working]]:
-        loss = {self.update.loss_line([()]): "The loss adds up a term for each output."}
+        loss = {self.update.loss_line([()]): "The loss is a sum with one term for each output."}
         backwards = range(self.update.depth, 0, -1)
 
         def by_layer(
@@ -29,11 +29,11 @@ class MatrixTrace(OneUpdate):
             return (step for k in order for step in self._steps(f"{title}: layer {k}.", lines(k)))
 
         return {
-            "forward": by_layer("Forward", self._forward, reversed(backwards)),
-            "loss": self._steps("Loss.", loss),
-            "deltas": by_layer("Backward", self._deltas, backwards),
+            "forward": by_layer("Forward propagation", self._forward, reversed(backwards)),
+            "loss": self._steps("Loss function.", loss),
+            "deltas": by_layer("Backpropagation", self._deltas, backwards),
             "gradients": by_layer("Gradient", self._gradients, backwards),
-            "updates": by_layer("Update", self._updates, backwards),
+            "updates": by_layer("Gradient descent", self._updates, backwards),
         }
 
     def _steps(self, title: str, sentences: Sentences) -> Iterator[Working]:
@@ -47,20 +47,30 @@ class MatrixTrace(OneUpdate):
 
     def _forward(self, k: int) -> Sentences:
         return {
-            self.update.weighted_sum(k, ()): f"W is {self._shape(k)}, with a row for each receiving unit.",
-            self.update.output(k, ())[0]: "The activation turns the sums into the layer's outputs.",
+            self.update.weighted_sum(
+                k, ()
+            ): f"W is {self._shape(k)}, with a row for each neuron of this layer.",
+            self.update.output(k, ())[0]: "The activation function of z gives the layer's outputs.",
         }
 
     def _deltas(self, k: int) -> Sentences:
         lines = self.update.delta(k, ())
-        start = "Wᵀ sends the next δ back." if k < self.update.depth else "The way back starts at the loss."
+        start = (
+            "Multiply the next layer's δ by Wᵀ."
+            if k < self.update.depth
+            else "Start from the derivative of the loss."
+        )
         if len(lines) == 1:
             sentences = [self.update.cancelling_sentence]
         elif self.problem.layers[k - 1].activation == "softmax":
-            sentences = [start, "The slope of softmax is a matrix.", "δ = ∂L/∂z is a matrix product here."]
+            sentences = [
+                start,
+                "The derivative of softmax is a matrix.",
+                "δ = ∂L/∂z is a matrix product here.",
+            ]
         else:
             product = "⊙ multiplies entry by entry." + self.derivative_remark(k, ())
-            sentences = [start, "Each unit has its own slope.", product]
+            sentences = [start, "Each neuron has its own derivative f′(z).", product]
         return dict(zip(lines, sentences, strict=True))
 
     def _gradients(self, k: int) -> Sentences:
@@ -72,10 +82,10 @@ class MatrixTrace(OneUpdate):
 
     def _updates(self, k: int) -> Sentences:
         weights, biases = self.update.new_value("w", k, ()), self.update.new_value("b", k, ())
-        momentum = " Momentum adds the share μ of each previous change." if self.problem.momentum else ""
+        momentum = " Momentum adds μ times each previous change." if self.problem.momentum else ""
         return {
-            weights: f"All the layer's weights step against their gradient at once.{momentum}",
-            biases: "The biases are frozen." if self.problem.biases_frozen else "The biases step against δ.",
+            weights: f"Subtract η times the gradient from the whole matrix W.{momentum}",
+            biases: "The biases are fixed." if self.problem.biases_frozen else "Subtract ηδ from the biases.",
         }
 
 

@@ -72,16 +72,18 @@ class OneUpdate(Trace[Any]):
     def _result(self) -> Working:
         title = "After the update."
         if self.loss_after is None:
-            return Working(title, "The step was so long that the loss is no longer defined. Lower the rate.")
+            return Working(
+                title, "The update was so large that the loss is undefined. Reduce the learning rate."
+            )
         after = self.update.after
         formula = sample_loss(self.update.loss, after.a[-1], self.update.y, after.z[-1], "@after")
         loss = Line("new L", r"L^{\text{new}}", formula, self.loss_after, highlight=["L"])
         old = self.update.loss_line([()])
         change = Line("change in L", r"\Delta L", loss - old, loss.value - old.value)
-        smaller = "rate or momentum" if self.problem.momentum else "rate"
+        smaller = "learning rate or momentum" if self.problem.momentum else "learning rate"
         verdict = f"has risen: try a smaller {smaller}" if change.value > 0 else "has fallen"
         verdict = verdict if change.value else "is unchanged"
-        sentence = f"The same input goes through the new weights. The loss {verdict}."
+        sentence = f"Forward propagation is repeated with the new weights. The loss {verdict}."
         return Working(title, sentence, [loss, change])
 
     def derivative_remark(self, k: int, index: Index) -> str:
@@ -91,8 +93,8 @@ class OneUpdate(Trace[Any]):
             return ""
         slope = np.max(abs(self.update.values["slope", k][index]))
         if f in S_SHAPED and slope < 0.01:
-            return f" Here the {ACTIVATION_NAMES[f]} is saturated, so almost nothing gets through."
-        return "" if slope else " Here the slope is 0, so nothing gets through."
+            return f" Here the {ACTIVATION_NAMES[f]} is saturated, so δ is almost 0."
+        return "" if slope else " Here the derivative is 0, so δ is 0."
 
     def next_update(self) -> dict[str, Any]:
         """The fields that set up the next update: the new weights, their changes, and the next sample first."""
@@ -110,9 +112,11 @@ class OneUpdate(Trace[Any]):
         loss, *conventions = problem.conventions_in_force()
         text = (
             f"A {'-'.join(map(str, problem.sizes))} network has input x = ({x}) and target y = ({y}). Use the "
-            f"{loss} ({', '.join(conventions)}) and learning rate η = {show(problem.rate, 8)}. Work out the forward "
-            "pass, the loss L, each δ = ∂L/∂z and each gradient, and make one update. A superscript in brackets is the "
-            "layer, and wⱼᵢ leads to unit j from unit i. A unit has the weighted sum z and the output a = f(z), "
+            f"{loss} ({', '.join(conventions)}) and learning rate η = {show(problem.rate, 8)}. Do the "
+            "forward propagation. Find the loss L, each δ = ∂L/∂z and each gradient, and make one update. "
+            "A superscript in brackets is the "
+            "layer, and wⱼᵢ is the weight to neuron j from neuron i. "
+            "A neuron has the weighted sum z and the output a = f(z), "
             "f′ is the derivative of f, and ŷ is the network's output."
         )
         if problem.momentum:
@@ -123,13 +127,13 @@ class OneUpdate(Trace[Any]):
         givens = []
         for k, (layer, (_, _, f)) in enumerate(zip(problem.layers, self.update.layers, strict=True), 1):
             senders = [f"from {'a' if k > 1 else 'x'}{subscript(i + 1)}" for i in range(problem.sizes[k - 1])]
-            rows = [[f"unit {j + 1}", *row, layer.biases[j]] for j, row in enumerate(layer.weights)]
+            rows = [[f"neuron {j + 1}", *row, layer.biases[j]] for j, row in enumerate(layer.weights)]
             alpha = f", α = {show(f.parameter)}" if f.name in ("leaky_relu", "prelu", "elu") else ""
             formula = ", f(z) = 2σ(z) − 1" if f.name == "bipolar_sigmoid" else ""
             columns = ["to", *senders, "bias"]
             givens.append(Given(f"Layer {k}: {ACTIVATION_NAMES[f.name]}{alpha}{formula}", columns, rows))
             if problem.momentum and problem.previous_changes:
-                rows = [[f"unit {j}", *row] for j, row in enumerate(problem.previous_changes[k - 1], 1)]
+                rows = [[f"neuron {j}", *row] for j, row in enumerate(problem.previous_changes[k - 1], 1)]
                 givens.append(Given(f"Layer {k}: previous changes", columns, rows))
         return Exercise(text, givens, range(self.steps - 1))
 
@@ -148,9 +152,11 @@ class OneUpdate(Trace[Any]):
     def summary(self) -> str:
         update = f"One update{' on the first sample' if self.problem.more_samples else ''}"
         if self.loss_after is None:
-            return f"{update} throws the loss from {show(self.update.before.loss)} out of range."
+            return (
+                f"{update} makes the loss undefined. Before it, the loss was {show(self.update.before.loss)}."
+            )
         before, after = self.update.before.loss, self.loss_after
         if before == after:
             return f"{update} leaves the loss at {show(before)}."
         digits = next((count for count in range(4, 17) if show(before, count) != show(after, count)), 17)
-        return f"{update} takes the loss from {show(before, digits)} to {show(after, digits)}."
+        return f"{update} changes the loss from {show(before, digits)} to {show(after, digits)}."

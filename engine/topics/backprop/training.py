@@ -77,19 +77,23 @@ class ManyUpdatesTrace(Trace[BackpropTraining]):
     def working(self, step: int) -> Working:
         loss = self._loss_line(step)
         if not step:
-            return Working("Start.", "No weight has been changed yet.", [loss])
+            return Working(
+                "Initialisation.",
+                "Step 1 of training sets the first weights and biases. Each update then does steps 2 to 4: "
+                "forward propagation, the loss, and backpropagation with gradient descent.",
+                [loss],
+            )
         source = f", on sample {self.sample(step) + 1}" if len(self.x) > 1 else ""
         change = self._largest_change(step)
-        sentence = (
-            f"Every weight steps against its gradient{self.first.momentum_clause}. "
-            "This one moves furthest; then the loss is found anew."
-        )
+        sentence = "Forward propagation, the loss and backpropagation are repeated. This weight changes most."
         if step + 1 == self.diverged_at:
-            sentence = "The next update leaves the range of usable numbers, so the run stops. Lower the rate."
+            sentence = (
+                "The next update makes the weights too large, so training stops. Reduce the learning rate."
+            )
         elif all(np.array_equal(weights[step], weights[step - 1]) for weights in self.weights):
             sentence = "The weights' gradients are 0, or too small to change them."
             if any((biases[step] != biases[step - 1]).any() for biases in self.biases):
-                sentence += " Only biases move."
+                sentence += " Only the biases change."
         return Working(
             f"Update {step:,}{source}.", sentence, [change, loss], highlight=[f"sample{self.sample(step)}"]
         )
@@ -184,17 +188,17 @@ KIND = Kind(
         *EXAMPLES,
         Preset(
             "Mazur, 10,000 updates",
-            "The outputs creep towards 0.01 and 0.99, and the loss ends at 0.0000351.",
+            "The outputs slowly approach 0.01 and 0.99, and the loss ends at 0.0000351.",
             {**MAZUR, "updates": 10_000},
         ),
         Preset(
             "Momentum",
-            "Steps in one direction build up. After 100 updates the loss is far lower than it is with μ = 0.",
+            "Changes in the same direction add up. After 100 updates the loss is far lower than it is with μ = 0.",
             {**MAZUR, "updates": 100, "momentum": 0.9},
         ),
         Preset(
-            "Rate too high",
-            "Each update overshoots by more than the one before, until the numbers run away. Try η = 0.05.",
+            "Learning rate too large",
+            "Each update passes the minimum by more than the one before, so the loss diverges. Try η = 0.05.",
             {"inputs": [1, 2], "targets": [1], "layers": [layer([[0.5, -0.5]], [0], "linear")], "rate": 0.25},
         ),
     ],

@@ -15,12 +15,12 @@ from ui.scene.tools import write
 def shape(form: Form[Any]) -> None:
     form.text(
         "shape",
-        "Shape: inputs, then each layer",
+        "Layer sizes, inputs first",
         value="-".join(map(str, form.problem.sizes)),
         writer=lambda problem, text: reshaped(problem, read_shape(text)),
         replaces=True,
         reversible=True,
-        help="Such as 2-3-1. Up to 4 layers of 6. Weights that still have a place are kept.",
+        help="2-3-1 means 2 inputs, 3 hidden neurons and 1 output. The limit is 4 layers of 6 neurons.",
     )
 
 

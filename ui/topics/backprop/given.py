@@ -14,7 +14,7 @@ def diagram(problem: Any) -> Panel | None:
     if not isinstance(problem, SmallNetwork):
         return None
     sizes = problem.sizes
-    net = NetworkDiagram(sizes, 200 * len(sizes), 22 + 95 * max(2, *sizes))
+    net = NetworkDiagram(sizes, 200 * len(sizes), 22 + 95 * max(sizes))
     net.headings(headings(problem))
     for i, x in enumerate(problem.inputs):
         net.unit(0, i, show(x))

@@ -14,13 +14,15 @@ from engine.topics.backprop.one_update import OneUpdate
 from ui.figures.network_diagram import SIGNS, NetworkDiagram
 from ui.figures.per_frame import per_frame
 from ui.figures.signs import brief
-from ui.scene import Handle, Key, Scene, Segment, Text, Tool, colours
+from ui.scene import Each, Handle, Key, Scene, Segment, Text, Tool, colours
 from ui.scene.tools import read, type_field
 
 _TYPE = Tool(
-    "Type", "Click a weight, an input or a target to type it, or a unit to type its bias.", on_type=type_field
+    "Type",
+    "Click a weight, an input or a target to type it, or a neuron to type its bias.",
+    on_type=type_field,
 )
-_WIDEST, _LOSS_ROOM = 1010, 210
+_WIDEST, _LOSS_ROOM = 1130, 210
 _COLUMN, _GAP, _CROSSING_GAP = 106, 150, 222
 _DIRECTIONS = {"forward": 1, "deltas": -1, "gradients": -1}
 
@@ -73,7 +75,10 @@ def one_update(trace: OneUpdate, steps: Ints) -> Scene:
     picture.inputs()
     for k, j in picture.net.units(1):
         picture.unit(k, j)
-    keys = [Key("δ, and ∇ = ∂L/∂w", colours.PURPLE, "square"), Key("updated", colours.GREEN, "diamond")]
+    keys = [
+        Key("δ = ∂L/∂z, and the gradient ∇ = ∂L/∂w", colours.PURPLE, "square"),
+        Key("updated", colours.GREEN, "diamond"),
+    ]
     diagram = picture.net.diagram("Network", legend=[*SIGNS, *keys], tools=[_TYPE])
     return Scene([replace(diagram, width=picture.width)], pace=0.6)
 
@@ -82,7 +87,7 @@ class _Picture:
     def __init__(self, trace: OneUpdate, steps: Ints) -> None:
         self.trace, self.problem, self.update, self.steps = trace, trace.problem, trace.update, steps
         self.width = _width(self.problem.sizes)
-        self.net = NetworkDiagram(self.problem.sizes, self.width - _LOSS_ROOM, 320)
+        self.net = NetworkDiagram(self.problem.sizes, self.width - _LOSS_ROOM, 320, gradients=True)
         self.digits = 4 if self.net.font_size > 15 and len(self.problem.layers) < 4 else 3
         self.last = trace.steps - 1 if trace.loss_after is not None else trace.steps
         shown = [trace.staged_steps[step] for step in steps]
@@ -113,11 +118,12 @@ class _Picture:
         link, beads = name("w", k, (j, i)), 8 if self.net.is_roomy else 4
         is_used = [link in parts or name("w", k) in parts for parts in self.highlights]
         style = typeable(self.problem, "w", k, (j, i)) | {
-            "label_colour": self.colour(gradient[0], updated[0]),
+            "gradient": Each([gradient[1] if step >= gradient[0] else "" for step in self.steps]),
+            "label_colour": self.colour(updated[0], updated[0]),
             "emphasised": per_frame([link in parts for parts in self.highlights]),
             "flow": per_frame(beads * np.multiply(self.directions, is_used)),
         }
-        label = self.timeline(brief(old, 4), gradient, updated)
+        label = self.timeline(brief(old, 4), updated)
         self.net.link(k, j, i, np.where(self.steps < updated[0], old, new), label, **style)
 
     def inputs(self) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.numbers import Floats, Ints, show, subscript
+from engine.numbers import Floats, Ints, counted, show, subscript
 from engine.topics.backprop.cost import CostTrace
 from engine.topics.backprop.gradient_check import EPSILONS, CheckTrace
 from engine.topics.backprop.training import ManyUpdatesTrace
@@ -17,7 +17,7 @@ from ui.scene.tools import type_field
 
 from .network import headings, typeable
 
-_TYPE = Tool("Type", "Click a weight or a unit to type its starting weight or bias.", on_type=type_field)
+_TYPE = Tool("Type", "Click a weight or a neuron to type its starting weight or bias.", on_type=type_field)
 _CURVE_POINTS = 120
 _SMALLEST_LOSS, _SMALLEST_GAP = 1e-20, 1e-17
 _DEEPEST = 10
@@ -91,23 +91,25 @@ def check(trace: CheckTrace, steps: Ints) -> Scene:
         rows.append(
             Row([symbol, show(gradient, 7), show(estimate, 7), brief(gap, 2), verdict], id=f"step{step}")
         )
-    titles = ["", "backprop", "estimate g", "gap", "agree"]
+    titles = ["", "gradient", "estimate g", "difference", "agree"]
     gaps = np.array([trace.gaps_by_epsilon(step) for step in steps.tolist()]).clip(_SMALLEST_GAP, 1e30)
     now = trace.gaps[steps].clip(_SMALLEST_GAP, 1e30)
     marks = [
-        Curve(EPSILONS, Each(gaps), colour=colours.BLUE, width=3, tip="The gap"),
+        Curve(EPSILONS, Each(gaps), colour=colours.BLUE, width=3, tip="The difference"),
         Dot(trace.problem.epsilon, Each(now), 7, fill=colours.PURPLE),
     ]
     across = (min(EPSILONS[0], trace.problem.epsilon) / 3, 3 * max(EPSILONS[-1], trace.problem.epsilon))
     span = (_SMALLEST_GAP / 10, 10 * np.nanmax([now.max(), 1e-3, *gaps.ravel()]))
     chart = Chart(
-        "This gradient's gap at each ε",
-        Axis("nudge ε", across, log=True),
-        Axis("gap (0 is drawn at 10⁻¹⁷)", span, log=True),
+        "Error of this estimate at each ε",
+        Axis("step size ε", across, log=True),
+        Axis("difference (0 is drawn at 10⁻¹⁷)", span, log=True),
         marks=marks,
         legend=[Key("your ε", colours.PURPLE, "circle")],
     )
-    return Scene([Table("Every gradient, found two ways", titles, rows, row_headers=True), chart], pace=1)
+    return Scene(
+        [Table("Backpropagation and numerical estimates", titles, rows, row_headers=True), chart], pace=1
+    )
 
 
 def cost(trace: CostTrace, steps: Ints) -> Scene:
@@ -119,7 +121,7 @@ def cost(trace: CostTrace, steps: Ints) -> Scene:
     for k, j in net.units():
         net.unit(k, j)
     costs = trace.by_depth(_DEEPEST)
-    keys = [Key("naive", colours.ORANGE, "square"), Key("backpropagation", colours.BLUE, "circle")]
+    keys = [Key("naive chain rule", colours.ORANGE, "square"), Key("backpropagation", colours.BLUE, "circle")]
     curves = []
     for key, counts in zip(keys, np.array(list(costs.values()), float).T, strict=True):
         marker = {"symbol": key.shape, "size": 9}
@@ -127,8 +129,8 @@ def cost(trace: CostTrace, steps: Ints) -> Scene:
             line(list(costs), counts, key.colour, 3, name=key.label, mode="lines+markers", marker=marker)
         )
     chart = Chart(
-        f"With more layers, {trace.widest} wide",
-        Axis(f"layers (yours has {len(sizes) - 1})", options={"dtick": 1}),
+        f"With more layers of {counted(trace.widest, 'neuron')}",
+        Axis(f"layers (your network has {len(sizes) - 1})", options={"dtick": 1}),
         Axis("multiplications", log=True, options={"dtick": 1}),
         curves,
         legend=keys,

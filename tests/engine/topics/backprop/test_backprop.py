@@ -131,17 +131,17 @@ def test_softmax_and_deep_presets():
 
 
 def test_divergence_is_reported_and_the_last_state_kept():
-    answer = example("backprop_training", "Rate too high").answer
+    answer = example("backprop_training", "Learning rate too large").answer
     assert answer["diverged_at"] == len(answer["losses"]) and np.isfinite(answer["loss"])
     # Each update multiplies the error by 1 − 2η(1² + 2² + 1) = −2.
     assert_allclose(answer["losses"][:3], [2.25, 9, 36])
-    assert example("backprop_training", "Rate too high", rate=0.05).answer["loss"] < 1e-20
+    assert example("backprop_training", "Learning rate too large", rate=0.05).answer["loss"] < 1e-20
 
 
 def test_the_check_fails_only_where_it_should():
     presets = find_kind("gradient_check").examples
     failing = [name for name in presets if not example("gradient_check", name).answer["agree"]]
-    assert failing == ["ε too large", "ε too small", "ReLU on its kink"]
+    assert failing == ["ε too large", "ε too small", "ReLU at z = 0"]
     kink = [
         example("gradient_check", failing[2], relu_at_zero=slope, epsilon=1e-7).answer for slope in (0, 1)
     ]
@@ -297,4 +297,4 @@ def test_any_network_has_true_lines_and_draws_in_every_view(problem):
 
 def test_an_input_of_zero_still_moves_the_bias():
     problem = one_layer([[1]], [0], "linear", inputs=[0], targets=[1], kind="backprop_training", updates=1)
-    assert engine.solve(problem).working(1).sentence.endswith("Only biases move.")
+    assert engine.solve(problem).working(1).sentence.endswith("Only the biases change.")

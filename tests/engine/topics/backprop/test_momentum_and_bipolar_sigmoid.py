@@ -47,13 +47,13 @@ def test_the_exercise_gives_the_previous_changes_and_names_their_omission():
         {"kind": "backprop", **ONE_UNIT, "momentum": 0.7, "previous_changes": [[[0.2, 0.1]]]}
     )
     exercise, (weight, bias) = trace.exercise(), trace.working(trace.steps - 2).lines
-    assert "μ = 0.7" in exercise.text and exercise.givens[-1].rows == [["unit 1", 0.2, 0.1]]
+    assert "μ = 0.7" in exercise.text and exercise.givens[-1].rows == [["neuron 1", 0.2, 0.1]]
     assert (weight.value, bias.value) == pytest.approx((0.64, 0.57))
     assert evaluate(weight.mistakes[NO_MOMENTUM]) == 0.5
 
 
 def test_previous_changes_must_fit_the_network():
-    with pytest.raises(engine.InputError, match="previous_changes: needs a row for each unit"):
+    with pytest.raises(engine.InputError, match="previous_changes: needs a row for each neuron"):
         engine.solve({"kind": "backprop", **ONE_UNIT, "previous_changes": [[[0.2]]]})
 
 

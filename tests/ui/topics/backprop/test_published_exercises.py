@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 def entered(shape, layers, sample, loss, rate):
     """`layers` holds each layer's activation and its rows of weights and bias."""
-    visit = Visit("backprop").type("Shape", shape).choose("Biases", "biases learn")
+    visit = Visit("backprop").type("Layer sizes", shape).choose("Biases", "biases are trained")
     for k, (activation, rows) in enumerate(layers):
         visit.send("control", name=f"layers.{k}.activation", value=activation)
         visit.send("control", name=f"layers.{k}", text=rows, cell="0,0")
@@ -47,7 +47,7 @@ def test_relu_and_softmax():
 def test_momentum_one_update_after_another():
     """Willamette's CS449, willamette.edu/~gorr/classes/cs449/Momentum/momentum.html: E = w², from w = 10."""
     visit = entered("1-1", [("linear", "10 0")], "1 0", "squared loss Σ", "0.8")
-    visit.choose("Biases", "biases frozen").type("Momentum μ", "0.1")
+    visit.choose("Biases", "biases are fixed").type("Momentum μ", "0.1")
     for w in (-6, 2):
         assert visit.press("Next update").problem["layers"][0]["weights"] == [[pytest.approx(w)]]
     assert answer(visit)["layers"][0]["weights"] == [[pytest.approx(-0.4)]]
@@ -55,12 +55,12 @@ def test_momentum_one_update_after_another():
     assert answer(visit)["layers"][0]["weights"] == [[pytest.approx(-0.4)]]
     visit.type("Previous changes in layer 1", "0", "0,0")
     assert answer(visit)["layers"][0]["weights"] == [[pytest.approx(-1.2)]]
-    assert visit.type("Shape", "2-1").problem["previous_changes"] == []
+    assert visit.type("Layer sizes", "2-1").problem["previous_changes"] == []
     assert "less than 1" in visit.type("Momentum μ", "1").messages[0]
 
 
 def test_the_sigmoid_gate():
     """Stanford's CS231n notes on backpropagation: z = 1 gives 0.73, with the local gradient 0.2."""
-    visit = Visit("activations").choose("Function", "sigmoid").type("Your own z", "1")
+    visit = Visit("activations").choose("Function", "sigmoid").type("Weighted sum z", "1")
     assert dict(answer(visit)) == pytest.approx({"value": 0.73, "derivative": 0.2}, abs=5e-3)
     assert answer(visit.choose("Function", "bipolar"))["value"] == pytest.approx(np.tanh(0.5))
