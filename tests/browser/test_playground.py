@@ -27,7 +27,7 @@ def test_reshape_set_a_weight_and_open_that_epoch_in_backprop(visitor):
     assert saved["inputs"] == ["x1", "x2", "x1*x2"] and saved["epoch"] == 75
     assert [len(layer["weights"]) for layer in saved["layers"]] == [6, 1]
     assert saved["layers"][1]["weights"][0][0] == -4
-    link = visitor.page.get_by_role("link", name="Open it in backprop").first.get_attribute("href")
+    link = visitor.page.get_by_role("link", name="Open it in Backpropagation").first.get_attribute("href")
     visitor.page.goto(link)
     assert visitor.ready().problem()["layers"] == saved["layers"]
 
@@ -35,7 +35,7 @@ def test_reshape_set_a_weight_and_open_that_epoch_in_backprop(visitor):
 def test_draw_three_classes_then_pin_and_train_further(visitor):
     visitor.open("playground")
     with visitor.new_scene():
-        visitor.select("Data set", "Your own points")
+        visitor.page.get_by_role("radio", name="Your own points").check()
     expect(visitor.alert).to_contain_text("at least two classes")
     for label, down in enumerate((0.15, 0.5, 0.85)):
         visitor.button(f"Class {label}").click()
@@ -47,7 +47,7 @@ def test_draw_three_classes_then_pin_and_train_further(visitor):
             visitor.button(name).click()
     expect(visitor.summary).to_contain_text("After 250 epochs")
     expect(visitor.summary).to_contain_text("Pinned")
-    visitor.unfold("Time a forward pass")
+    visitor.unfold("Vectorisation")
     expect(visitor.page.get_by_text("Speed-up")).to_be_visible()
 
 
@@ -59,13 +59,13 @@ def test_load_a_table_then_change_the_rate_with_no_reset(visitor):
         visitor.button("Use this data").click()
     expect(visitor.mark("a3[3]")).to_be_visible()
     with visitor.new_scene():
-        visitor.page.get_by_role("slider", name="Rate after epoch 200").press("ArrowLeft")
+        visitor.page.get_by_role("slider", name="Learning rate after epoch 200").press("ArrowLeft")
     expect(visitor.summary).to_contain_text("After 300 epochs")
     visitor.unfold("Weights at one epoch")
     with visitor.new_scene():
         visitor.type("Marked epoch", "250")
     with visitor.new_scene():
-        visitor.page.get_by_role("slider", name="Rate after epoch 250").press("ArrowLeft")
+        visitor.page.get_by_role("slider", name="Learning rate after epoch 250").press("ArrowLeft")
     problem = visitor.problem()
     assert problem["rate_changes"] == [{"epoch": 200, "rate": 0.03}, {"epoch": 250, "rate": 0.01}]
     assert (problem["rate"], problem["epochs"], problem["classes"]) == (0.1, 300, ["ash", "elm", "oak"])

@@ -94,15 +94,18 @@ class CurveFittingTrace(Trace[CurveFitting]):
         ]
         x = round(MAX_X * (2 * worst / (len(gaps) - 1) - 1), 9)
         sentence = (
-            f"The network’s curve is the sum of its units’ pieces and c. It misses by most at x = {show(x)}."
+            "The network’s curve is the sum of the weighted hidden outputs and the bias c. "
+            f"The error is largest at x = {show(x)}."
         )
         return Working(f"Epoch {step}.", sentence, lines, highlight=["gap"])
 
     def summary(self) -> str:
         if self.diverged_at:
-            return f"Diverged in epoch {self.diverged_at}: the steps were far too long. Lower the rate."
-        units, gap = counted(self.problem.units, "unit"), self.answer["widest_gap"]
-        return f"After {counted(self.steps - 1, 'epoch')} with {units}, the widest gap is {gap:.3g}."
+            return (
+                f"Diverged in epoch {self.diverged_at}: the updates were too large. Reduce the learning rate."
+            )
+        units, gap = counted(self.problem.units, "hidden neuron"), self.answer["widest_gap"]
+        return f"After {counted(self.steps - 1, 'epoch')} with {units}, the largest error is {gap:.3g}."
 
     def results(self) -> Mapping[str, Any]:
         fitted = self.fitted(-1)
@@ -135,27 +138,27 @@ KIND = Kind(
     [
         Preset(
             "Waves",
-            "Press Play: ten soft steps add up to the curve. Draw over it to set another.",
+            "Press Play: the sum of ten tanh functions approximates the curve. Draw on the chart to change the curve.",
             {"heights": _WAVES},
         ),
         Preset(
-            "Too few units",
-            "Two soft steps cannot make this many turns. Add units and the gap closes.",
+            "Too few neurons",
+            "Two tanh functions cannot make so many maxima and minima. Add neurons to reduce the error.",
             {"heights": _WAVES, "units": 2},
         ),
         Preset(
-            "Straight pieces",
-            "Each ReLU adds one corner, so the fit is a chain of straight lines.",
+            "ReLU neurons",
+            "Each ReLU adds one corner, so the output is piecewise linear.",
             {"heights": _WAVES, "units": 12, "activation": "relu"},
         ),
         Preset(
-            "A bump from two steps",
-            "One unit steps up and another steps down. Enough such bumps can build any continuous curve.",
+            "One peak from two neurons",
+            "One neuron's term rises and the other's falls. A sum of such peaks can approximate any continuous curve.",
             {"heights": (np.tanh(3 * _X + 3) - np.tanh(3 * _X - 3) - 1).round(2).tolist(), "units": 2},
         ),
         Preset(
-            "No activation",
-            "A sum of straight lines is a straight line, however many units there are.",
+            "Linear activation",
+            "A sum of straight lines is a straight line, for any number of neurons.",
             {"heights": _WAVES, "activation": "linear"},
         ),
     ],

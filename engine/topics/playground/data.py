@@ -18,11 +18,11 @@ SURFACES = ("plane", "bumps")
 DATA_TITLES = {
     "circle": "Circle",
     "xor": "XOR",
-    "blobs": "Two blobs",
+    "blobs": "Two clusters",
     "spiral": "Spiral",
-    "pinwheel": "Pinwheel (three classes)",
+    "pinwheel": "Three arms",
     "plane": "Plane (regression)",
-    "bumps": "Bumps (regression)",
+    "bumps": "Peaks (regression)",
     "own": "Your own points",
 }
 _GENERATORS: dict[str, Callable[[Generator, int], toy_data.Sample]] = {

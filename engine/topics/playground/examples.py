@@ -17,64 +17,70 @@ _SLOW: dict[str, Any] = {"data": "circle", "activation": "sigmoid", "hidden": (8
 
 EXAMPLES = [
     Preset(
-        "Circle",
-        "Press Play. The border closes round the disc, built from the first layer’s soft straight lines.",
+        "A curved boundary",
+        "Press Play. Each neuron of layer 1 learns a line, and later layers combine them into a closed "
+        "decision boundary.",
         {"data": "circle", "noise": 0.1, "hidden": (5, 3), "rate": 0.1, "epochs": 150},
     ),
-    Preset("Spiral", "Three hidden layers and Adam learn both arms from x₁ and x₂ alone.", _SPIRAL),
+    Preset(
+        "A deep network",
+        "Three hidden layers, trained with the Adam optimiser, separate the two spiral arms.",
+        _SPIRAL,
+    ),
     Preset(
         "Three classes",
-        "Each class has an output unit, and softmax shares the probability among them.",
+        "Each class has an output neuron, and softmax turns their sums into probabilities.",
         {"data": "pinwheel", "noise": 0.15, "hidden": (6, 6), "rate": 0.05},
     ),
     Preset(
-        "A surface",
-        "Regression: the output is a height, and the network learns three hills and three hollows.",
+        "Regression",
+        "The target is a number, not a class. The network learns a function with three maxima and three minima.",
         {"data": "bumps", "count": 400, "hidden": (8, 6), "optimiser": "adam", "rate": 0.01},
     ),
     Preset(
-        "The right input",
-        "With x₁x₂ as an input, XOR needs no hidden layer. Click that input to switch it off.",
+        "A useful input feature",
+        "With x₁x₂ as an input, XOR is linearly separable and needs no hidden layer. Click that input to remove it.",
         {"data": "xor", "inputs": ("x1", "x2", "x1*x2"), "hidden": (), "epochs": 100},
     ),
     Preset(
         "Underfitting",
-        "Two units cannot fence in a disc, so both losses stay high. Add two more.",
+        "Two hidden neurons cannot enclose the disc, so the training and test losses stay high. Add two more.",
         {"data": "circle", "noise": 0.2, "hidden": (2,), "rate": 0.1},
     ),
     Preset(
         "Overfitting",
-        "The network learns the noise: the training loss keeps falling, but the test loss turns and climbs.",
+        "The network learns the noise: the training loss keeps falling, but the test loss starts to rise.",
         _OVERFIT,
     ),
     Preset(
-        "L2 against overfitting",
-        "The overfitted run is pinned. The penalty keeps the weights small, and the test loss ends lower.",
+        "L2 regularisation",
+        "The penalty keeps the weights small. "
+        "The test loss ends lower than in the pinned run (dashed), which has none.",
         _OVERFIT | {"l2": 0.01, "pinned": _OVERFIT},
     ),
     Preset(
-        "Dropout against overfitting",
-        "An overfitted run is pinned. Dropout lowers the test loss, and on most seeds raises the test accuracy.",
+        "Dropout",
+        "Dropout ignores random neurons in training. The test loss ends lower than in the pinned run (dashed).",
         _ALL_INPUTS | {"dropout": 0.3, "pinned": _ALL_INPUTS},
     ),
     Preset(
-        "L1 picks the inputs",
-        "Of seven inputs, x₁x₂ keeps the largest weight. The penalty drives nearly all the rest to about 0.",
+        "L1 regularisation",
+        "Of seven inputs, x₁x₂ keeps the largest weight. The penalty makes nearly all the others almost 0.",
         {"data": "xor", "inputs": tuple(INPUTS), "hidden": (3,), "rate": 0.01, "l1": 0.03},
     ),
     Preset(
-        "Shallow against deep",
-        "One hidden layer of 8 is pinned. Three such layers, with 177 parameters to its 33, fit far better.",
+        "Shallow and deep networks",
+        "Three hidden layers (177 parameters) fit much better than the pinned run (dashed) with one (33 parameters).",
         _SPIRAL | {"pinned": _SPIRAL | {"hidden": (8,)}},
     ),
     Preset(
-        "Adam against plain descent",
-        "Sigmoids pass back small gradients. Plain descent (pinned) crawls, while Adam rescales its steps.",
+        "Adam and plain gradient descent",
+        "Sigmoids give small gradients, so plain gradient descent (dashed) is slow. Adam rescales each update.",
         _SLOW | {"optimiser": "adam", "pinned": _SLOW},
     ),
     Preset(
         "Divergence",
-        "At this rate each step overshoots further than the last, and the run stops. Try η = 0.01.",
+        "The learning rate is too large: each update passes the minimum by more than the last. Try η = 0.01.",
         {"data": "plane", "hidden": (), "rate": 0.15, "batch": 300},
     ),
 ]

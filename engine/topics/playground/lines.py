@@ -35,7 +35,9 @@ def epoch_working(fit: TrainedNetwork, epoch: int) -> Working:
         lines.append(_penalty(fit, epoch))
     updates = counted(math.ceil(fit.training.points / setup.batch), "update")
     sentence = (
-        f"{updates} at rate {show(setup.rate_after(epoch - 1))}." if epoch else "The weights start at random."
+        f"{updates} with learning rate {show(setup.rate_after(epoch - 1))}."
+        if epoch
+        else "The weights are initialised at random."
     )
     edited = [edit for edit in setup.edits if edit.epoch == epoch]
     if edited:
@@ -65,7 +67,7 @@ def _score_sentence(fit: TrainedNetwork, epoch: int) -> str:
         error = math.sqrt(fit.training.loss[epoch] / fit.loss.scale)
         return f"On the training points the root-mean-square error is {show(error, 3)}."
     tested = f" and {_right_count(fit.test, epoch)} test" if fit.test else ""
-    return f"It gets {_right_count(fit.training, epoch)} training{tested} points right."
+    return f"{_right_count(fit.training, epoch)} training{tested} points are classified correctly."
 
 
 def outcome(fit: TrainedNetwork) -> str:
@@ -73,14 +75,14 @@ def outcome(fit: TrainedNetwork) -> str:
     if fit.diverged_at:
         return (
             f"Diverged in epoch {fit.diverged_at}: a weight passed 10¹⁵ or the loss overflowed. Epoch {fit.last} is"
-            " kept. Usually each step has overshot to a steeper place, making the next longer."
-            f" Lower the rate from {rate}, or standardise large inputs."
+            " kept. Usually each update has passed the minimum and met a larger gradient."
+            f" Reduce the learning rate from {rate}, or standardise large inputs."
         )
     text = f"After {counted(fit.last, 'epoch')}: {scores(fit)}."
     if blows_up(fit.training.loss[0], fit.training.loss[-1]) and not fit.setup.edits:
-        return f"{text} It diverges: lower the rate from {rate}."
+        return f"{text} It diverges: reduce the learning rate from {rate}."
     if fit.training.loss[-1] > fit.training.loss[0] * _OVERFIT_RATIO and not fit.setup.edits:
-        return f"{text} The loss ended above its start: steps at rate {rate} are probably too long."
+        return f"{text} The loss ended above its start: the learning rate {rate} is probably too large."
     if fit.test:
         best = int(fit.test.loss.argmin())
         rose = fit.test.loss[-1] > fit.test.loss[best] * _OVERFIT_RATIO + _OVERFIT_RISE
@@ -91,7 +93,7 @@ def outcome(fit: TrainedNetwork) -> str:
 
 def scores(fit: TrainedNetwork) -> str:
     def describe(part: str, score: Score) -> str:
-        right = "" if score.accuracy is None else f" ({math.floor(100 * score.accuracy[-1] + 1e-9)}% right)"
+        right = "" if score.accuracy is None else f" ({math.floor(100 * score.accuracy[-1] + 1e-9)}% correct)"
         return f"{part} loss {score.loss[-1]:.3g}{right}"
 
     return describe("training", fit.training) + (f", {describe('test', fit.test)}" if fit.test else "")
@@ -119,9 +121,7 @@ def picked_working(fit: TrainedNetwork, epoch: int, layer: int, unit: int, sourc
             Line("w", "w", weights[j, source - 1], weights[j, source - 1]),
             Line("gradient", r"\partial L / \partial w", delta * sent, gradient),
         ]
-        sentence = (
-            f"At {where}, its gradient is the δ of the unit that it feeds times the value that it carries."
-        )
+        sentence = f"At {where}, its gradient is the δ of its neuron times the input that it multiplies."
         return Working(f"Epoch {epoch}, one weight.", sentence, lines, highlight=highlight)
     products = [
         Symbol(f"w{i}", "w_{#}", w, [i]) * Symbol(f"a{i}", "a_{#}", a, [i])
@@ -138,5 +138,5 @@ def picked_working(fit: TrainedNetwork, epoch: int, layer: int, unit: int, sourc
         a, where = _OVER(own, every), f"{where}, with m = {show(top)} the largest z"
     else:
         a = activation_formula(f, z)
-    title, lines = f"Epoch {epoch}, layer {layer}, unit {unit}.", [z, Line("a", "a", a, result.a[k][j])]
+    title, lines = f"Epoch {epoch}, layer {layer}, neuron {unit}.", [z, Line("a", "a", a, result.a[k][j])]
     return Working(title, f"Its output at {where}.", lines, highlight=highlight)

@@ -112,8 +112,8 @@ class PlaygroundTrace(Trace[Training]):
         """The network of that epoch with the first training points, to step through by hand."""
         sizes, limit = self.fit.sizes, small_network.MAX_UNITS
         if len(sizes) - 1 > small_network.MAX_LAYERS or max(sizes) > limit:
-            room = f"{small_network.MAX_LAYERS - 1} hidden layers of {limit} units, and {limit} inputs"
-            raise InputError("hidden", f"the backpropagation page has room for {room}")
+            room = f"{small_network.MAX_LAYERS - 1} hidden layers of {limit} neurons, and {limit} inputs"
+            raise InputError("hidden", f"the backpropagation page allows at most {room}")
         x, y = (rows[: small_network.MAX_SAMPLES].tolist() for rows in self.fit.data(on_test=False))
         samples = sample_fields([inputs + targets for inputs, targets in zip(x, y, strict=True)], sizes[0])
         network = {"kind": "backprop", "layers": plain_layers(self.fit.layers(epoch)), **samples}

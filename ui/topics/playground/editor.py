@@ -72,7 +72,7 @@ def later_rate(form: Form[Training]) -> None:
         )
         return {**changes, "epochs": problem.epochs + further}
 
-    label = f"Rate after epoch {epoch}, with no reset"
+    label = f"Learning rate after epoch {epoch}"
     form.scale("later rate", label, RATES, value=rate, writer=write, fields=("rate_changes",))
 
 
@@ -88,7 +88,7 @@ def _type_layer(form: Form[Training], trace: PlaygroundTrace, layer: int) -> Non
             problem = problem.replace(edits=problem.with_edit(edit))
         return {"edits": problem.edits}
 
-    label, columns = f"Layer {layer}, a row for each unit", ["b", *subscripted("w", shown.shape[1] - 1)]
+    label, columns = f"Layer {layer}, a row for each neuron", ["b", *subscripted("w", shown.shape[1] - 1)]
     matrix(form, f"layer {layer}", label, lambda _: shown.tolist(), write, columns=columns, fields=("edits",))
 
 
@@ -98,10 +98,8 @@ def at_one_epoch(form: Form[Training]) -> None:
         form.number("marked epoch", "Marked epoch", value=epoch, writer=mark_epoch)
         name = f"weights-epoch-{epoch}.json"
         form.download("Save its weights", name, lambda: json.dumps(trace.exported(epoch), indent=1))
-        note = (
-            "With the first 16 training points, one at a time, by plain descent with no penalty or dropout."
-        )
-        form.link("Open it in backprop", "backprop", lambda: trace.as_backprop(epoch), note)
+        note = "With the first 16 training points, one at a time, by plain gradient descent with no penalty or dropout."
+        form.link("Open it in Backpropagation", "backprop", lambda: trace.as_backprop(epoch), note)
         for layer in range(1, len(trace.fit.sizes)):
             _type_layer(form, trace, layer)
 
@@ -110,7 +108,7 @@ def forget_changes(form: Form[Training]) -> None:
     problem = form.problem
     if problem.edits or problem.rate_changes:
         made = counted(len(problem.edits) + len(problem.rate_changes), "change")
-        form.button(f"Forget {made}", lambda _: {"edits": (), "rate_changes": ()})
+        form.button(f"Remove {made}", lambda _: {"edits": (), "rate_changes": ()})
 
 
 def _milliseconds(work: Callable[[], object]) -> float:
@@ -134,7 +132,7 @@ def time_forward_pass(form: Form[Training]) -> None:
     form.note(
         f"Both send {counted(len(x), 'point')} through this network, which takes {products:,} multiplications, and"
         f" their results differ by at most {show(gap, 1)}. The first runs z += w[i] * a[i] in Python loops. The"
-        " second hands X @ W.T + b for a whole layer to compiled code, which uses the processor's vector"
+        " second passes X @ W.T + b for a whole layer to compiled code, which uses the processor's vector"
         f" instructions. Each time is the best of {_TIMINGS}, measured just now on the server."
     )
     form.action("Time it again", lambda: None, edits=False)

@@ -100,7 +100,7 @@ def _buttons(net: _MapDiagram, problem: Training) -> None:
     minus_and_plus(middle, 13, 78, "layers", "a hidden layer", depth, range(MAX_LAYERS + 1))
     for k, units in enumerate(problem.hidden, 1):
         net.marks.append(Text(net.x(k), 39, str(units), bold=True))
-        minus_and_plus(net.x(k), 39, 22, k - 1, f"a unit in layer {k}", units, range(1, MAX_UNITS + 1))
+        minus_and_plus(net.x(k), 39, 22, k - 1, f"a neuron in layer {k}", units, range(1, MAX_UNITS + 1))
 
 
 def _images(values: Any, cells: int, levels: int = _SHADES) -> Any:
@@ -150,7 +150,7 @@ def _units(net: _MapDiagram, fit: TrainedNetwork | None, steps: Ints) -> None:
             elif fit:
                 net.map(k, j, Each(images[j]))
             pick = f"{k}:{j + 1}:0" if fit else None
-            net.frame(k, j, id=item_name(k, j + 1, 0), tip=f"Layer {k}, unit {j + 1}", pick=pick)
+            net.frame(k, j, id=item_name(k, j + 1, 0), tip=f"Layer {k}, neuron {j + 1}", pick=pick)
 
 
 def network(problem: Training, trace: PlaygroundTrace | None, steps: Ints) -> Diagram:
@@ -165,5 +165,5 @@ def network(problem: Training, trace: PlaygroundTrace | None, steps: Ints) -> Di
         net.marks += loss_strip(
             trace, steps, _LEFT - 10, _BOTTOM + 6, _WIDTH - _LEFT + 2, _HEIGHT - _BOTTOM - 28
         )
-    tool = Tool("Edit", "Click an input, a link or a unit to change it.", on_mark=_reshape)
+    tool = Tool("Edit", "Click an input, a link or a neuron to change it.", on_mark=_reshape)
     return Diagram("Network", _WIDTH, _HEIGHT, net.marks, legend=SIGNS, tools=[tool])

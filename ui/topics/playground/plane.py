@@ -85,7 +85,7 @@ def _add_along_stroke(label: int, problem: Training, gesture: Gesture) -> Change
 
 def _drawing_tool(label: int, tool: Tool) -> Tool:
     if tool.on_space:
-        hint = "Click or sweep to add points."
+        hint = "Click or drag to add points."
         tool = replace(tool, hint=hint, on_stroke=partial(_add_along_stroke, label))
     actions: dict[str, Any] = {
         name: partial(_on_own_points, action) for name, action in vars(tool).items() if callable(action)
@@ -130,5 +130,5 @@ def output_plane(trace: PlaygroundTrace, steps: Ints) -> Chart:
     chart.marks = [_output_map(trace.fit, steps, Surface(ranges, cells)), *chart.marks]
     if trace.pinned:
         chart.traces = [*chart.traces, *_pinned_borders(trace.pinned, ranges)]
-        chart.legend = [*chart.legend, Key("pinned run’s final border", colours.INK, "dashed")]
+        chart.legend = [*chart.legend, Key("pinned run’s decision boundary", colours.INK, "dashed")]
     return chart

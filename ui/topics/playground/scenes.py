@@ -48,10 +48,12 @@ def _pieces(trace: CurveFittingTrace, steps: Ints, across: Axis) -> Chart:
     limit = 1.15 * float(abs(pieces[-1, largest]).max()) or 1.0
     digits = 2 if limit > 0.5 else 4
     marks = [
-        Curve(x[shown], Each(pieces[:, j].round(digits)), colour=colour, tip=f"unit {j + 1}")
+        Curve(x[shown], Each(pieces[:, j].round(digits)), colour=colour, tip=f"neuron {j + 1}")
         for j, colour in zip(largest, cycle(colours.SERIES))
     ]
-    title = "Each unit’s piece" if units <= _MAX_PIECES else f"The {_MAX_PIECES} largest of {units} pieces"
+    title = (
+        "Each hidden neuron’s term" if units <= _MAX_PIECES else f"The {_MAX_PIECES} largest of {units} terms"
+    )
     return Chart(title, across, Axis("vⱼaⱼ", (-limit, limit)), marks=marks)
 
 
@@ -68,7 +70,7 @@ def approximation(trace: CurveFittingTrace, steps: Ints) -> Scene:
     legend = [
         Key("your curve", colours.ORANGE, "area"),
         Key("network", colours.BLUE),
-        Key("widest gap ε", colours.RED),
+        Key("largest error ε", colours.RED),
     ]
     tool = Tool("Draw", "Draw across the chart to change the curve.", colour=colours.ORANGE, on_stroke=_draw)
     fit = Chart("The fit", across, Axis("y", (-limit, limit)), marks=marks, legend=legend, tools=[tool])

@@ -21,18 +21,20 @@ def curve(name, seed, **changes):
     return engine.solve(curve_fitting.KIND.examples[name].replace(seed=seed, **changes))
 
 
-@pytest.mark.parametrize("name", ["Circle", "Spiral", "Three classes", "The right input"])
+@pytest.mark.parametrize(
+    "name", ["A curved boundary", "A deep network", "Three classes", "A useful input feature"]
+)
 def test_the_classes_are_learnt(name, seed):
     answer = run(name, seed).answer
     assert answer["train_accuracy"] >= 0.95 and answer["test_accuracy"] >= 0.95
 
 
 def test_xor_needs_the_product(seed):
-    assert run("The right input", seed, inputs=["x1", "x2"]).answer["train_accuracy"] < 0.8
+    assert run("A useful input feature", seed, inputs=["x1", "x2"]).answer["train_accuracy"] < 0.8
 
 
 def test_the_surface_is_learnt(seed):
-    trace = run("A surface", seed)
+    trace = run("Regression", seed)
     assert trace.answer["test_loss"] < 0.2 * trace.fit.labels.var()
 
 
@@ -49,29 +51,29 @@ def test_overfitting(seed):
 
 
 def test_l2_visibly_helps(seed):
-    trace = run("L2 against overfitting", seed)
+    trace = run("L2 regularisation", seed)
     assert trace.fit.test.loss[-1] < trace.pinned.test.loss[-1]
     assert trace.fit.square_sums[-1] < trace.pinned.square_sums[-1] / 4
 
 
 def test_dropout_trades_training_loss_for_test_loss(seed):
-    trace = run("Dropout against overfitting", seed)
+    trace = run("Dropout", seed)
     assert trace.fit.test.loss[-1] < trace.pinned.test.loss[-1]
     assert trace.fit.training.loss[-1] > trace.pinned.training.loss[-1]
     assert trace.fit.test.accuracy[-1] > trace.pinned.test.accuracy[-1]
 
 
 def test_l1_keeps_the_product(seed):
-    sizes = abs(np.array(run("L1 picks the inputs", seed).answer["layers"][0]["weights"])).max(axis=0)
+    sizes = abs(np.array(run("L1 regularisation", seed).answer["layers"][0]["weights"])).max(axis=0)
     assert sizes.argmax() == 4 and (sizes < 0.05).sum() >= 5
 
 
-@pytest.mark.parametrize("name", ["Shallow against deep", "Adam against plain descent"])
+@pytest.mark.parametrize("name", ["Shallow and deep networks", "Adam and plain gradient descent"])
 def test_the_pinned_run_is_beaten(name, seed):
     trace = run(name, seed)
     assert trace.fit.training.loss[-1] < trace.pinned.training.loss[-1] / 3
     assert trace.fit.test.accuracy[-1] > trace.pinned.test.accuracy[-1]
-    if name == "Shallow against deep":
+    if name == "Shallow and deep networks":
         assert (trace.fit.net.size, trace.pinned.net.size) == (177, 33)
 
 
@@ -82,16 +84,16 @@ def test_divergence_and_its_cure(seed):
 
 def test_enough_units_fit_the_curve(seed):
     assert curve("Waves", seed).answer["widest_gap"] < 0.1
-    assert curve("Too few units", seed).answer["widest_gap"] > 0.5
-    bump = curve("A bump from two steps", seed)
+    assert curve("Too few neurons", seed).answer["widest_gap"] > 0.5
+    bump = curve("One peak from two neurons", seed)
     rises = bump.pieces(-1)[:, -1] - bump.pieces(-1)[:, 0]
     assert bump.answer["widest_gap"] < 0.1 and rises.prod() < 0
 
 
 def test_relus_make_corners_and_linear_units_a_line(seed):
-    bends = abs(np.diff(curve("Straight pieces", seed).answer["fitted"], 2)) > 1e-9
+    bends = abs(np.diff(curve("ReLU neurons", seed).answer["fitted"], 2)) > 1e-9
     assert 4 <= bends.sum() <= 2 * 12  # a corner between two samples shows at both
-    np.testing.assert_allclose(np.diff(curve("No activation", seed).answer["fitted"], 2), 0, atol=1e-12)
+    np.testing.assert_allclose(np.diff(curve("Linear activation", seed).answer["fitted"], 2), 0, atol=1e-12)
 
 
 def test_the_loss_is_that_of_the_curve_shown(seed):

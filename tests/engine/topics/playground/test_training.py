@@ -85,7 +85,10 @@ def test_training_further_and_changing_midway_keep_the_past():
 def test_rate_ten_stops_says_when_and_keeps_the_last_finite_state():
     trace = solve(data="plane", activation="linear", rate=10)
     assert trace.answer["diverged"] and trace.answer["diverged_at"] == trace.steps
-    assert f"Diverged in epoch {trace.steps}" in trace.summary() and "Lower the rate" in trace.summary()
+    assert (
+        f"Diverged in epoch {trace.steps}" in trace.summary()
+        and "Reduce the learning rate" in trace.summary()
+    )
     json.dumps(dict(trace.answer), default=np.ndarray.tolist, allow_nan=False)
 
 
@@ -127,7 +130,7 @@ def test_bad_input_is_named(fields, message):
 
 @pytest.mark.slow
 def test_the_largest_network_fits_the_payload_and_any_epoch_can_be_reached():
-    big = KIND.examples["A surface"].replace(hidden=[8] * 6, inputs=list(INPUTS), epochs=400)
+    big = KIND.examples["Regression"].replace(hidden=[8] * 6, inputs=list(INPUTS), epochs=400)
     assert len(render(VIEWS[0], big.replace(pinned=big.setup()), None, 4).payload) <= 400_000
     assert 333 in json.loads(zlib.decompress(render(VIEWS[0], big, Focus(333), 4).payload))["frames"]
 

@@ -10,16 +10,16 @@ def first_epoch(visit):
 
 def test_after_a_later_rate_from_epoch_0():
     visit = Visit("playground", {"kind": "training", "data": "circle", "epochs": 3, "marked": 0})
-    assert "at rate 0.3." in first_epoch(visit.use("Rate after epoch 0", value=0.3))
+    assert "with learning rate 0.3." in first_epoch(visit.use("Learning rate after epoch 0", value=0.3))
     assert visit.control("Learning rate")["value"] == 0.3
-    assert "at rate 0.01." in first_epoch(visit.use("Learning rate", value=0.01))
+    assert "with learning rate 0.01." in first_epoch(visit.use("Learning rate", value=0.01))
 
 
 def test_in_a_saved_problem_that_changes_the_rate_at_epoch_0():
     changes = [{"epoch": 0, "rate": 0.3}, {"epoch": 2, "rate": 1}]
     visit = Visit("playground", {"kind": "training", "data": "circle", "epochs": 3, "rate_changes": changes})
     assert visit.control("Learning rate")["value"] == 0.3
-    assert "at rate 0.01." in first_epoch(visit.use("Learning rate", value=0.01))
+    assert "with learning rate 0.01." in first_epoch(visit.use("Learning rate", value=0.01))
     assert visit.problem["rate_changes"] == changes[1:]
 
 
