@@ -72,15 +72,15 @@ def self_training_controls(form: Form[Any]) -> None:
     def fit_to_table(data: Changes, _: Any) -> Changes:
         return {"probe": None, "per_round": max(form.problem.per_round, len(data["points"]) // 20)}
 
-    form.slider("given", "Labels given in each class", 1, 10)
-    form.slider("per_round", "Guesses adopted each round", 1, max(40, len(form.problem.points) // 10))
-    form.slider("threshold", "Least confidence", 0.5, 0.99, 0.01)
+    form.slider("given", "Labels per class", 1, 10)
+    form.slider("per_round", "Pseudo-labels per round", 1, max(40, len(form.problem.points) // 10))
+    form.slider("threshold", "Minimum confidence", 0.5, 0.99, 0.01)
     own_points(form, fit_to_table, scaling="never")
     form.fold("Type the new point", type_new_point)
 
 
 def propagation_controls(form: Form[Any]) -> None:
-    form.slider("given", "Labels given in each class", 1, 10)
+    form.slider("given", "Labels per class", 1, 10)
     form.slider("neighbours", "Nearest neighbours k", 1, 15)
     form.scale("tolerance", "Stop when changes are below", [1e-6, 1e-4, 0.001, 0.005, 0.02])
     own_points(form, scaling="never")
@@ -89,9 +89,9 @@ def propagation_controls(form: Form[Any]) -> None:
 def supervised_controls(form: Form[Any]) -> None:
     def training(form: Form[Any]) -> None:
         form.number("epochs", "Epochs", 50)
-        form.number("seed", "Seed")
+        form.number("seed", "Random seed")
 
-    form.slider("hidden", "Network: hidden units", 1, 6)
+    form.slider("hidden", "Hidden neurons", 1, 6)
     form.choice("kernel", "SVM: kernel", {"linear": "Linear", "rbf": "Gaussian"})
     form.scale("penalty", "SVM: penalty C", [0.01, 0.1, 1.0, 10.0, 100.0])
     unlabelled = ("input x", "target y") if form.problem.kind == "supervised_regression" else None
@@ -113,21 +113,21 @@ def grid_controls(form: Form[QLearning]) -> None:
         for name in ("move", "goal", "coin", "pit"):
             form.number(f"{name}_reward", f"Reward for a {name}", 1)
         form.toggle("start_anywhere", "Start each episode anywhere")
-        form.number("seed", "Seed")
+        form.number("seed", "Random seed")
 
     form.slider("exploration", "Exploration ε", 0, 1, 0.05)
     form.slider("rate", "Learning rate η", 0.05, 1, 0.05)
-    form.slider("discount", "Discount γ", 0, 0.99, 0.01)
+    form.slider("discount", "Discount factor γ", 0, 0.99, 0.01)
     form.number("episodes", "Episodes", 50)
     form.fold("Size, rewards and starts", world)
 
 
 def map_controls(form: Form[FieldMap]) -> None:
-    form.choice("area", "Milestones within", AREAS)
+    form.choice("area", "Area", AREAS)
 
 
 def milestone_links(form: Form[Any], trace: MapTrace) -> None:
-    form.note("Try a milestone for yourself:")
+    form.note("Open the simulation of a milestone:")
     with form.row():
         for milestone in trace.milestones:
             stem, _slash, view = milestone.topic.partition("/")
@@ -141,78 +141,89 @@ VIEWS = [
     on_drawing(
         name="kmeans",
         title="k-means",
-        question="Unsupervised: what groups are there, if no point has a label?",
+        question="Unsupervised learning: which clusters are in unlabelled data?",
         kind="kmeans_clustering",
         scene=unsupervised.kmeans,
         code=[kmeans, kmeans_plus_plus],
         sketch=partial(plane.sketch, classes=False),
         controls=kmeans_controls,
+        main=["clusters", "New random start"],
     ),
     View(
         name="baskets",
-        title="Baskets",
-        question="Unsupervised: which items go together?",
+        title="Association",
+        question="Unsupervised learning: which items are often bought together?",
         kind="association_rules",
         scene=unsupervised.rules,
         code=[apriori, association_rules],
         controls=basket_controls,
+        main=["min_support", "min_confidence"],
+        extra=True,
         empty={"baskets": []},
     ),
     on_drawing(
         name="self_training",
         title="Self-training",
-        question="Semi-supervised and inductive: can a model learn from its own guesses?",
+        question="Semi-supervised, inductive learning: can a model learn from its own predictions?",
         kind="self_training",
         scene=few_labels.self_training,
         code=[self_train],
         controls=self_training_controls,
+        main=["given", "per_round"],
     ),
     on_drawing(
         name="propagation",
-        title="Propagation",
-        question="Semi-supervised and transductive: can a few labels spread to the rest?",
+        title="Label propagation",
+        question="Semi-supervised, transductive learning: can a few labels classify the other points?",
         kind="label_propagation",
         scene=few_labels.propagation,
         code=[nearest_neighbours, propagate],
         controls=propagation_controls,
+        main=["neighbours"],
+        extra=True,
     ),
     on_drawing(
         name="classify",
-        title="Classify",
-        question="Supervised: with every label given, which class is a new point in?",
+        title="Classification",
+        question="Supervised learning: how do a network and a support vector machine (SVM) classify?",
         kind="supervised_classification",
         scene=supervised.classification,
         code=[make_network, network_output, fit_svm],
         controls=supervised_controls,
+        main=["hidden", "kernel"],
     ),
     on_drawing(
         name="regress",
-        title="Regress",
-        question="Supervised: what if the answer is a number?",
+        title="Regression",
+        question="Supervised learning: how do a network and a support vector machine (SVM) predict a number?",
         kind="supervised_regression",
         scene=supervised.regression,
         code=[make_network, network_output, fit_svm],
         sketch=partial(plane.sketch, classes=False),
         controls=supervised_controls,
+        main=["hidden", "kernel"],
     ),
     View(
         name="q_learning",
         title="Q-learning",
-        question="Reinforcement: can rewards alone teach the way?",
+        question="Reinforcement learning: can an agent learn the best route from rewards?",
         kind="q_learning",
         scene=grid.q_learning,
         code=[q_learning, value_iteration],
         sketch=grid.sketch,
         controls=grid_controls,
+        main=["exploration", "discount"],
+        extra=True,
         empty={"grid": [[START, FLOOR, FLOOR], [FLOOR] * 3, [FLOOR, FLOOR, GOAL]]},
     ),
     View(
         name="map",
-        title="Map",
-        question="How do AI, machine learning, neural computing and deep learning fit together?",
+        title="AI map",
+        question="How are artificial intelligence (AI), machine learning and neural computing related?",
         kind="field_map",
         scene=field_map.field_map,
         controls=map_controls,
+        main=["area"],
         below=milestone_links,
     ),
 ]

@@ -7,8 +7,8 @@ def test_a_drawn_point_follows_to_the_other_paradigms(visitor):
         visitor.drag(visitor.centre("start0"), visitor.spot(0.8, 0.8))
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.spot(0.3, 0.15))
-    visitor.view("Propagation")
-    expect(visitor.summary).to_contain_text("of 39 hidden labels")
+    visitor.view("Label propagation")
+    expect(visitor.summary).to_contain_text("of 39 unlabelled points")
     visitor.button("Give label").click()
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("point40"))
@@ -22,9 +22,9 @@ def test_a_painted_wall_changes_the_world_and_milestones_link_to_pages(visitor):
     with visitor.new_scene():
         visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 4)
     expect(visitor.summary).to_contain_text("of 4 cells")
-    visitor.view("Map")
+    visitor.view("AI map")
     visitor.page.get_by_role("link", name="1960 ADALINE").click()
-    expect(visitor.player).to_contain_text("measured before the threshold")
+    expect(visitor.page.get_by_role("radio", name="ADALINE").first).to_be_checked()
 
 
 def test_a_loaded_table_replaces_the_drawing_in_every_paradigm(visitor):
@@ -35,7 +35,7 @@ def test_a_loaded_table_replaces_the_drawing_in_every_paradigm(visitor):
         visitor.button("Use this data").click()
     expect(visitor.summary).to_contain_text("Points in each cluster: 3, 3")
     visitor.view("Self-training")
-    expect(visitor.summary).to_contain_text("4 of 4 hidden labels right")
+    expect(visitor.summary).to_contain_text("4 of 4 unlabelled points correct")
 
 
 def test_the_new_point_can_be_typed(visitor):
@@ -43,7 +43,7 @@ def test_the_new_point_can_be_typed(visitor):
     with visitor.new_scene():
         visitor.type("The new point, x₁", "-3")
     expect(visitor.said).to_contain_text("the new point (−3, ")
-    expect(visitor.said).to_contain_text("The SVM says class 0")
+    expect(visitor.said).to_contain_text("The SVM predicts class 0")
 
 
 def test_a_start_that_was_chosen_at_random_can_be_typed_over(visitor):

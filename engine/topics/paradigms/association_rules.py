@@ -73,19 +73,25 @@ class RulesTrace(Trace[AssociationRules]):
             verdict = (
                 "reaches the minimum, so the set is frequent."
                 if self.is_frequent(items)
-                else "is below the minimum. No larger set that holds this one can be frequent, so none is counted."
+                else "is below the minimum. No larger set that contains this one can be frequent."
             )
-            sentence = f"Its support {verdict}"
+            sentence = f"Its support, the fraction of baskets that contain it, {verdict}"
             return Working(f"Count {listed(items)}.", sentence, [line], highlight=line.highlight)
         rule = self.rules[step - len(self.sets)]
         left, right, both = map(self._support_line, rule[:3])
-        mistakes = {"Confidence divides by the support of the rule's left side.": both / right}
+        mistakes = {
+            "Wrong: the divisor is the support of the right side. Right: it is that of the left side.": both
+            / right
+        }
         tex = r"\operatorname{conf}"
         conf = Line(f"confidence@{step}", tex, both / left, rule.confidence, mistakes=mistakes)
-        mistakes = {"Lift divides the confidence by the support of the right side.": conf / left}
+        mistakes = {
+            "Wrong: the divisor is the support of the left side. Right: it is that of the right side.": conf
+            / left
+        }
         lift = Line(f"lift@{step}", r"\operatorname{lift}", conf / right, rule.lift, mistakes=mistakes)
         verdict = (
-            "Kept: its confidence reaches" if self.is_strong(rule) else "Dropped: its confidence is below"
+            "Kept: its confidence reaches" if self.is_strong(rule) else "Rejected: its confidence is below"
         )
         effect = "as likely as" if rule.lift == 1 else f"{'more' if rule.lift > 1 else 'less'} likely than"
         sentence = f"{verdict} the minimum. Given the left side, the right side is {effect} usual."
@@ -98,8 +104,8 @@ class RulesTrace(Trace[AssociationRules]):
         rule = self.rules[-1]
         rows = [[index + 1, listed(basket)] for index, basket in enumerate(self.problem.baskets)]
         return Exercise(
-            f"For the rule {rule_text(rule)}, find the support of each side and of both together, as shares of "
-            "all the baskets. Then find the rule's confidence and lift.",
+            f"For the rule {rule_text(rule)}, find the support of each side and of both together, as "
+            "fractions of all the baskets. Then find the rule's confidence and lift.",
             [Given("Baskets", ["basket", "items"], rows)],
             [*sorted(map(self.sets.index, rule[:3])), self.steps - 1],
         )
@@ -160,17 +166,17 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Corner shop",
-            "Everyone who buys butter buys bread, but not the other way round: a rule has a direction.",
+            "A small shop",
+            "Everyone who buys butter buys bread, but not everyone who buys bread buys butter.",
             {"baskets": _SHOP},
         ),
         Preset(
-            "Confident but misleading",
+            "High confidence, low lift",
             "tea → milk has confidence 0.75, yet its lift is below 1: tea drinkers buy milk less often than others.",
             {"baskets": _baskets("milk tea; milk; milk tea; milk; tea; milk; milk tea; milk")},
         ),
         Preset(
-            "Support set too low",
+            "Minimum support too low",
             "One basket now makes a set frequent, so a single shopper can give a rule of confidence 1.",
             {"baskets": _SHOP, "min_support": 0.1},
         ),

@@ -51,7 +51,7 @@ class ClassificationTrace(SupervisedTrace[Classification]):
         )
         sentence = (
             f"The network puts the new point ({', '.join(map(show, self.probe))}), standardised as u, in class "
-            f"{int(y_hat.value >= 0.5)}. The SVM says class {int(f.value >= 0)}."
+            f"{int(y_hat.value >= 0.5)}. The SVM predicts class {int(f.value >= 0)}."
         )
         return Working(f"Epoch {self.training.epochs[step]:,}.", sentence, [h, z, y_hat, f])
 
@@ -65,8 +65,9 @@ class ClassificationTrace(SupervisedTrace[Classification]):
 
     def summary(self) -> str:
         return (
-            f"Of {len(self.problem.points)} training points the network ends with {self.network_right(-1)} right. "
-            f"The SVM has {self.svm_right} right, and keeps {counted(len(self.support), 'support vector')}."
+            f"Of {len(self.problem.points)} training points the network classifies {self.network_right(-1)} "
+            f"correctly. The SVM classifies {self.svm_right} correctly, with "
+            f"{counted(len(self.support), 'support vector')}."
         )
 
 
@@ -81,23 +82,24 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Two clouds",
-            "Both part the clouds. The network gets there by small steps; the SVM rests on the ringed points alone.",
+            "Two clusters",
+            "Both separate the classes. The SVM's decision boundary depends only on the circled points, "
+            "its support vectors.",
             {**clouds(), "kernel": "linear", "epochs": 60},
         ),
         Preset(
             "Two moons",
-            "Both bend the boundary: the network with hidden units, the SVM with its kernel.",
+            "Both find a curved decision boundary: the network with hidden neurons, and the SVM with its kernel.",
             {**moons(), "hidden": 6},
         ),
         Preset(
             "A ring and a linear SVM",
-            "No line parts a ring from its centre, so the linear SVM fails. Switch its kernel.",
+            "The classes are not linearly separable, so the linear SVM fails. Change its kernel to Gaussian.",
             {**ring(), "kernel": "linear", "hidden": 6},
         ),
         Preset(
-            "A ring and one hidden unit",
-            "One hidden unit can only draw a line, so now it is the network that fails.",
+            "A ring and one hidden neuron",
+            "One hidden neuron gives a straight decision boundary, so the network fails.",
             {**ring(), "hidden": 1},
         ),
     ],

@@ -74,7 +74,9 @@ class FewLabels(DrawnData):
     def require_hidden_labels(self) -> None:
         self.require_both_classes()
         if self.labelled.all():
-            cause = "every point has its label, so none is left to infer; add points or give fewer"
+            cause = (
+                "every point has its label, so there is nothing to predict; add points or give fewer labels"
+            )
             raise InputError("given", cause)
 
     def score(self, guesses: Ints) -> int:
@@ -82,4 +84,4 @@ class FewLabels(DrawnData):
         return int((guesses == self.y)[~self.labelled].sum())
 
     def score_text(self, guesses: Ints) -> str:
-        return f"{self.score(guesses):,} of {counted(self.unlabelled_count, 'hidden label')} right"
+        return f"{self.score(guesses):,} of {counted(self.unlabelled_count, 'unlabelled point')} correct"

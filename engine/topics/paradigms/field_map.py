@@ -119,11 +119,13 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "The whole field", "Each area lies inside the last. Search is AI, but not machine learning.", {}
+            "The whole field",
+            "Each area is a subset of the one before. Search is AI, but not machine learning.",
+            {},
         ),
         Preset(
             "Neural computing",
-            "The SVM and k-means drop out: they learn, but with no neurons.",
+            "The support vector machine (SVM) and k-means are not shown: they learn, but they have no neurons.",
             {"area": "neural"},
         ),
     ],

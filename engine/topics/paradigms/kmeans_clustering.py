@@ -95,8 +95,8 @@ class KMeansTrace(Trace[KMeans]):
         if self.history.converged and step == self.steps - 1:
             summary = "No point has changed cluster, so k-means stops. "
         elif self.assigning_steps == 1:
-            changes = f", a change for {len(switched)}" if round_ else ""
-            summary = f"Every point joins its nearest centre{changes}. "
+            changes = f" ({len(switched)} changed)" if round_ else ""
+            summary = f"Every point is assigned to its nearest centre{changes}. "
         return replace(shown, sentence=summary + shown.sentence)
 
     def pick(self, item: str, step: int) -> Working:
@@ -113,7 +113,7 @@ class KMeansTrace(Trace[KMeans]):
         givens = [_table("point", self.problem.x), _table("centre", self.history.centres[0])]
         text = (
             "In the first round of k-means, find d²(i, j), the squared distance from point i to centre j, and the "
-            "number k of the centre that the point joins, the first if they tie."
+            "number k of the centre that is nearest to the point (the first, if several are)."
         )
         if self.problem.short_question:
             return Exercise(text, givens, range(self.assigning_steps))
@@ -130,7 +130,7 @@ class KMeansTrace(Trace[KMeans]):
 
     def summary(self) -> str:
         sizes = np.bincount(self.history.assignments[-1], minlength=self.problem.clusters)
-        ending = "Settles in" if self.history.converged else "Stopped after"
+        ending = "Converges in" if self.history.converged else "Stopped after"
         return (
             f"{ending} {counted(self.history.rounds, 'round')}, with J = {show(self.answer['inertia'])}. "
             f"Points in each cluster: {', '.join(map(str, sizes))}."
@@ -169,13 +169,13 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Two clouds",
-            "With no labels and a poor start, the centres still find the two clouds. J never rises.",
+            "Two clusters",
+            "k-means finds the two clusters without labels. The sum of squared distances J never increases.",
             {**clouds(), "centres": [[-3.5, 1.5], [-1, -2]]},
         ),
         Preset(
             "A bad start",
-            "It settles at once on top and bottom, with J = 36. Drag a start sideways: left and right give J = 4.",
+            "It converges to a local minimum with J = 36. Drag a starting centre sideways to get J = 4.",
             {**_RECTANGLE, "centres": [[3, -0.5], [3, 2.5]]},
         ),
         Preset(
@@ -183,7 +183,8 @@ KIND = Kind(
         ),
         Preset(
             "Too many centres",
-            "Four centres give a lower J than two, by cutting real clouds up. A low J does not choose k.",
+            "Four centres give a lower J than two, but they split the real clusters. "
+            "So the lowest J does not give the best k.",
             {**clouds(), "clusters": 4},
         ),
     ],

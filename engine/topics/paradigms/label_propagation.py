@@ -15,11 +15,12 @@ from engine.trace import Exercise, Given, Trace
 from engine.working import Line, Symbol, Working, total
 
 from .algorithms.kmeans import squared_distances
-from .algorithms.label_propagation import nearest_neighbours, propagate
+from .algorithms.label_propagation import nearest_by_tree, nearest_neighbours, propagate
 from .drawn_data import FewLabels
 
 MAX_SWEEPS = 5000
 MAX_LINKED = 20_000
+_MAX_WITHOUT_TREE = 2_000  # comparing all pairs of these is quicker than loading scipy
 _MAX_STORED_SCORES = 10_000_000
 _MAX_ADDITIONS = 200_000_000
 _MAX_BY_HAND = 5
@@ -66,7 +67,9 @@ class PropagationTrace(Trace[LabelPropagation]):
         )
         mean, tex, highlight = summed / len(neighbours), r"f^{\text{new}}_{#}", [f"point{point}"]
         with_itself = (summed + self._score(point, step)) / (len(neighbours) + 1)
-        mistakes = {"A point is not its own neighbour.": with_itself}
+        mistakes = {
+            "Wrong: the point's own score is in the mean. Right: the mean is over its neighbours only.": with_itself
+        }
         return Line(new.name, tex, mean, new.value, new.labels, highlight=highlight, mistakes=mistakes)
 
     def working(self, step: int) -> Working:
@@ -76,20 +79,20 @@ class PropagationTrace(Trace[LabelPropagation]):
         shown = unlabelled.tolist() if len(unlabelled) <= _MAX_BY_HAND else [point]
         lines = [self._line(i, step) for i in shown]
         sentence = (
-            f"Each unlabelled point takes its neighbours' mean. The largest change is {show(change, 3)}, "
+            f"Each unlabelled point gets the mean score f of its neighbours. The largest change is {show(change, 3)}, "
             f"at point {point + 1}{': small enough to stop' if self.converged and step == self.steps - 1 else ''}."
         )
-        return Working(f"Sweep {step + 1:,}.", sentence, lines, highlight=[f"point{point}"])
+        return Working(f"Iteration {step + 1:,}.", sentence, lines, highlight=[f"point{point}"])
 
     def pick(self, item: str, step: int) -> Working:
         if (point := self.problem.point_named(item)) is None:
             return super().pick(item, step)
         if self.problem.labelled[point]:
-            lines, verb = [], f"was given its label, so its f is held at {show(self.scores[0, point])}"
+            lines, verb = [], f"was given its label, so its f is fixed at {show(self.scores[0, point])}"
         else:
-            lines, verb = [self._line(point, step)], "takes its neighbours' mean"
+            lines, verb = [self._line(point, step)], "gets the mean score f of its neighbours"
         sentence = f"Point {point + 1} {verb}."
-        return Working(f"Sweep {step + 1:,}.", sentence, lines, highlight=[f"point{point}"])
+        return Working(f"Iteration {step + 1:,}.", sentence, lines, highlight=[f"point{point}"])
 
     def exercise(self) -> Exercise | None:
         if self.problem.unlabelled_count > _MAX_BY_HAND or len(self.problem.points) > _MAX_TERMS:
@@ -100,9 +103,9 @@ class PropagationTrace(Trace[LabelPropagation]):
         ]
         sweeps = min(2, self.steps)
         text = (
-            f"Do {counted(sweeps, 'sweep')} of label propagation. A point’s score f is +1 or −1 if it is labelled, "
+            f"Do {counted(sweeps, 'iteration')} of label propagation. A point’s score f is +1 or −1 if it is labelled, "
             "and never changes. Every other point starts at 0, and takes the mean of its neighbours' f from "
-            "the sweep before."
+            "the iteration before."
         )
         return Exercise(text, [Given("Graph", ["point", "neighbours", "f", "labelled"], rows)], range(sweeps))
 
@@ -118,17 +121,22 @@ class PropagationTrace(Trace[LabelPropagation]):
     def summary(self) -> str:
         guesses = self.guesses(self.steps - 1)
         undecided = f" Still undecided, at f = 0: {(guesses < 0).sum()}." if (guesses < 0).any() else ""
-        ending = "Stops" if self.converged else "Still changing"
-        return f"{ending} after {counted(self.steps, 'sweep')}, with {self.problem.score_text(guesses)}.{undecided}"
+        ending = "Stops" if self.converged else "Not converged"
+        return f"{ending} after {counted(self.steps, 'iteration')}, with {self.problem.score_text(guesses)}.{undecided}"
 
 
 def nearest_links(x: Floats, k: int) -> Ints:
     """Each link in both directions, in order."""
-    n, codes = len(x), []
-    for i, near in enumerate(nearest_neighbours(x, min(k, n - 1))):
-        progress.report(i / n)
-        codes += [i * n + near, near * n + i]
-    return np.array(np.divmod(np.unique(np.concatenate(codes)), n))
+    n, k = len(x), min(k, len(x) - 1)
+    neighbours, left = (
+        nearest_by_tree(x, k) if n > _MAX_WITHOUT_TREE else (np.zeros((n, k), int), np.arange(n))
+    )
+    for done, near in enumerate(nearest_neighbours(x, k, left.tolist())):
+        progress.report(done / len(left))
+        neighbours[left[done]] = near
+    i = np.arange(n)[:, np.newaxis]
+    codes = np.sort(np.r_[i * n + neighbours, neighbours * n + i], axis=None)
+    return np.array(np.divmod(codes[np.diff(codes, prepend=-1) > 0], n))
 
 
 def solve(problem: LabelPropagation) -> PropagationTrace:
@@ -162,20 +170,22 @@ KIND = Kind(
     LabelPropagation,
     solve,
     [
-        Preset("Two clouds", "Each label spreads one link a sweep, through its own cloud.", clouds()),
+        Preset(
+            "Two clusters", "In each iteration, a label spreads along one more link of its cluster.", clouds()
+        ),
         Preset(
             "Two moons",
-            "Labels follow the links round each moon, where self-training's line fails.",
+            "Labels follow the links along each curved cluster, which a straight decision boundary cannot do.",
             {**moons(), "neighbours": 3},
         ),
         Preset(
             "Too many links",
-            "Links now jump the gap, and labels leak from one moon into the other.",
+            "Some links now join the two classes, so labels spread into the wrong class.",
             {**moons(), "neighbours": 12},
         ),
         Preset(
             "Too few links",
-            "The graph falls into islands. One with no given label never gets any.",
+            "The graph is not connected. A component with no labelled point never gets a label.",
             {**moons(), "neighbours": 1},
         ),
     ],

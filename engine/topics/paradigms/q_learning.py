@@ -120,11 +120,13 @@ class QTrace(Trace[QLearning]):
         else:
             greatest = max(entry.value for entry in next_values)
             best = Line(f"best next@{step}", "m", _MAX(*next_values), greatest)
-            mistakes: dict[str, Expression] = {"The next cell's value is discounted by γ.": r + best}
+            mistakes: dict[str, Expression] = {
+                "Wrong: γ is left out. Right: the next cell's value is multiplied by γ.": r + best
+            }
             lines = [best, Line(f"y@{step}", "y", r + gamma * best, target, mistakes=mistakes)]
             outcome = "is blocked, so it stays where it is." if s_next == s else f"arrives in {there}."
         y = lines[-1]
-        mistakes = {"Q moves by η times the gap y − Q, not η times y.": old + eta * y}
+        mistakes = {"Wrong: η times y is added. Right: add η times the difference y − Q.": old + eta * y}
         name, tex = f"Q({here},{ARROWS[a]})@{step + 1}", r"Q^{\text{new}}(#)"
         lines.append(Line(name, tex, old + eta * (y - old), new, old.labels, mistakes=mistakes))
         move = step - (self.episode_ends.item(episode - 1) if episode else -1)
@@ -141,7 +143,8 @@ class QTrace(Trace[QLearning]):
             rows.append([episode + 1, problem.cell_name(s), ARROWS[a], reward, there])
         text = (
             "An agent can move ↑, →, ↓ or ←, and every Q starts at 0. Apply Q-learning with the learning "
-            f"rate η = {show(problem.rate)} and the discount γ = {show(problem.discount)} to these moves in order. "
+            f"rate η = {show(problem.rate)} and the discount factor γ = {show(problem.discount)} to these "
+            "moves in order. "
             "For each, find m, the greatest Q of the next cell, the target y and the new Q. When a move ends the "
             "episode, its target is the reward r."
         )
@@ -213,32 +216,33 @@ KIND = Kind(
     [
         Preset(
             "Find the goal",
-            "The goal's reward creeps back towards the start until the route is optimal. Move by episode.",
+            "Q estimates the future reward of each move. High values spread from the goal until the route is optimal.",
             {"grid": _ROOM},
         ),
         Preset(
             "Start anywhere",
-            "With random starts and more exploring, every cell ends with a move that value iteration makes.",
+            "With random starts and more exploration, the agent learns an optimal move in every cell.",
             {"grid": _ROOM, "start_anywhere": True, "exploration": 0.5, "episodes": 600},
         ),
         Preset(
-            "No exploring",
-            "With ε = 0 the agent nearly always settles for the coin, though the goal is worth more.",
+            "No exploration",
+            "With ε = 0 the agent nearly always learns to go to the coin, although the goal has a larger reward.",
             {**_COIN_OR_GOAL, "exploration": 0},
         ),
         Preset(
-            "Only exploring",
+            "Only exploration",
             "With ε = 1 every move is random, yet the table learns the optimal route, to the goal.",
             {**_COIN_OR_GOAL, "exploration": 1, "episodes": 400},
         ),
         Preset(
-            "Short sight",
+            "A small discount factor",
             "With γ = 0.5 a reward halves with each move of delay, so now the coin is the right choice.",
             {**_COIN_OR_GOAL, "exploration": 1, "episodes": 400, "discount": 0.5},
         ),
         Preset(
             "The cliff",
-            "The learnt route hugs the edge, as the target assumes best moves. Random ones still fall in.",
+            "The learnt route is next to the pits, because the target assumes the best moves. "
+            "Random moves can enter a pit.",
             {"grid": grid_from_text("......", "......", "SPPPPG"), "episodes": 200},
         ),
     ],

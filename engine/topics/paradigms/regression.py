@@ -82,18 +82,18 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Two clouds",
-            "The classes play no part: height is the target. Scatter at one x₁ is error that no curve can remove.",
+            "Two clusters",
+            "The target is x₂, and the classes are not used. No curve can fit different targets at the same x₁.",
             {**clouds(), "epochs": 60},
         ),
         Preset(
             "A wave",
-            "Both learners follow the wave. Drag the cross past the data, where neither has a guide.",
+            "Both models fit the wave. Drag the cross outside the data, where their predictions are not reliable.",
             {**wave(), "hidden": 6, "epochs": 600},
         ),
         Preset(
-            "Too simple",
-            "One tanh unit and a linear kernel can only rise or fall, so neither can follow the wave.",
+            "Underfitting",
+            "One tanh neuron and a linear kernel can only rise or fall, so neither can follow the wave.",
             {**wave(), "hidden": 1, "kernel": "linear"},
         ),
     ],

@@ -74,15 +74,19 @@ class SelfTrainingTrace(Trace[SelfTraining]):
         title = f"Round {step + 1}, trained on {label_count - len(adopted)} labels."
         if len(adopted):
             shown = self.pick(str(adopted[0]), step)
-            guesses = "guess" if len(adopted) == 1 else f"{len(adopted)} guesses"
-            sentence = f"The neuron adopts its surest {guesses}. {shown.sentence}"
+            guesses = (
+                "prediction becomes a pseudo-label"
+                if len(adopted) == 1
+                else f"{len(adopted)} predictions become pseudo-labels"
+            )
+            sentence = f"The most confident {guesses}. {shown.sentence}"
             return Working(title, sentence, shown.lines, highlight=shown.highlight)
         probe = self.problem.new_point(self.problem.probe)
         lines = self._lines(step, "the new point", probe)
         is_complete = label_count == len(self.problem.points)
-        why = "Every point has a label." if is_complete else "No other guess is sure enough."
+        why = "Every point has a label." if is_complete else "No other prediction is confident enough."
         sentence = (
-            f"{why} What remains is a rule, which puts the unseen point ({', '.join(map(show, probe))}) "
+            f"{why} The result is a general rule, which puts the unseen point ({', '.join(map(show, probe))}) "
             f"in class {int(lines[0].value >= 0)}."
         )
         return Working(title, sentence, lines, highlight=["probe"])
@@ -91,7 +95,7 @@ class SelfTrainingTrace(Trace[SelfTraining]):
         if (point := self.problem.point_named(item)) is None:
             return super().pick(item, step)
         lines = self._lines(step, f"point {point + 1}", self.problem.x[point])
-        sentence = f"For point {point + 1} it guesses class {int(lines[0].value >= 0)}."
+        sentence = f"For point {point + 1} the neuron predicts class {int(lines[0].value >= 0)}."
         return Working(f"Round {step + 1}.", sentence, lines, highlight=[f"point{point}"])
 
     def results(self) -> Mapping[str, Any]:
@@ -108,7 +112,7 @@ class SelfTrainingTrace(Trace[SelfTraining]):
         return (
             f"From the given labels alone the neuron gets {self.problem.score_text(self.guesses(0))}. "
             f"After {counted(self.steps, 'round')} it gets {self.problem.score(self.guesses(-1)):,}, "
-            f"having adopted {counted(int((self.known[-1] == 1 - self.problem.y).sum()), 'wrong label')}."
+            f"with {counted(int((self.known[-1] == 1 - self.problem.y).sum()), 'wrong pseudo-label')}."
         )
 
 
@@ -134,18 +138,18 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Two clouds",
-            "Two untypical labels give a poor line. Adopting the surest guesses first turns it towards the gap.",
+            "Two clusters",
+            "Two labels give a poor decision boundary. It improves as confident predictions are used as labels.",
             clouds(),
         ),
         Preset(
             "All at once",
-            "Adopt every guess in one round, and the first line's mistakes become labels too.",
+            "All predictions become pseudo-labels in one round, including the wrong ones.",
             {**clouds(), "per_round": 40},
         ),
         Preset(
             "Two moons",
-            "A line cannot follow the moons, so the neuron adopts wrong labels and then trains on them.",
+            "The classes are not linearly separable, so the neuron makes wrong pseudo-labels and is trained on them.",
             moons(),
         ),
     ],

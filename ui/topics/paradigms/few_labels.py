@@ -20,7 +20,7 @@ from .plane import NEW_POINT, dots, drag_probe, drawn, make_inspectable, plane, 
 
 _PREDICTION_COLOURS = np.array([colours.ORANGE, colours.BLUE, colours.FAINT], object)
 _KEYS = [
-    Key("◯ given", colours.NONE),
+    Key("◯ label given", colours.NONE),
     Key("no label", colours.FAINT, "circle"),
     Key("wrong", colours.RED, "cross"),
 ]
@@ -68,7 +68,7 @@ def _progress(problem: FewLabels, title: str, unit: str, steps: Ints, guesses: S
     right, hidden = np.array([problem.score(row) for row in guesses]), problem.unlabelled_count
     marks = growing(steps + 1, right, np.arange(len(steps)), colours.PURPLE, tween=True, tip="Now")
     across = counting_axis(unit, steps[-1] + 1, first=1)
-    up = Axis("hidden labels right", (0, 1.08 * hidden), options=whole_ticks(hidden))
+    up = Axis("unlabelled points correct", (0, 1.08 * hidden), options=whole_ticks(hidden))
     return Chart(Each([f"{title}: {count:,} of {hidden:,}" for count in right]), across, up, marks=marks)
 
 
@@ -78,7 +78,7 @@ def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
     under = [
         boundary.firing_side(tween=True),
         *fixed_line(trace.weights[0].tolist(), problem.x, colour=colours.MUTED, dashed=True),
-        boundary.line(width=3, tween=True, tip="The line"),
+        boundary.line(width=3, tween=True, tip="The decision boundary"),
         *(
             Dot(x, y, 13, fill=colours.GREEN_WASH, colour=colours.GREEN, shown=Each(steps == step))
             for step, adopted in enumerate(trace.adopted)
@@ -86,14 +86,14 @@ def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
         ),
     ]
     legend = [
-        Key("just adopted", colours.GREEN, "circle"),
-        Key("first line", colours.MUTED, "dashed"),
+        Key("new pseudo-label", colours.GREEN, "circle"),
+        Key("first boundary", colours.MUTED, "dashed"),
         NEW_POINT,
     ]
     probe = probe_mark(problem.new_point(problem.probe))
     chart = _predictions_chart(problem, "Pseudo-labels", trace.known[steps], under, [probe], legend)
     guesses = [trace.guesses(step) for step in steps.tolist()]
-    progress = _progress(problem, "The line gets right", "round", steps, guesses)
+    progress = _progress(problem, "Correct", "round", steps, guesses)
     return Scene([chart, progress], share=0.7, pace=1)
 
 
@@ -111,4 +111,4 @@ def propagation(trace: PropagationTrace, steps: Ints) -> Scene:
     radii = (5 + 4 * abs(trace.scores[np.ix_(steps + 1, shown)])).round(1)
     for dot, radius in zip(dots(chart), radii.T, strict=True):
         dot.r = Each(radius)
-    return Scene([chart, _progress(problem, "Right so far", "sweep", steps, guesses)], share=0.7, pace=2)
+    return Scene([chart, _progress(problem, "Correct", "iteration", steps, guesses)], share=0.7, pace=2)

@@ -40,4 +40,4 @@ def field_map(trace: MapTrace, steps: Ints) -> Scene:
                 )
             )  # fmt: skip
         top += _HEADING + rows[depth] * _ROW + 2
-    return Scene([Diagram("Each area lies inside the one before", _WIDTH, height, marks)], pace=0.5)
+    return Scene([Diagram("Each area is a subset of the one around it", _WIDTH, height, marks)], pace=0.5)

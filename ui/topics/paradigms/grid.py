@@ -173,7 +173,7 @@ def _optimum(trace: QTrace) -> Diagram:
     for state in trace.problem.open_states:
         size = min(22, board.cell * min(0.55, 1.0 / max(1, len(arrows[state]))))
         marks.append(Text(board.x[state], board.y[state], arrows[state] or "·", size=size, bold=True))
-    return Diagram("Value iteration's policy", *board.size, marks)
+    return Diagram("Optimal policy (by value iteration)", *board.size, marks)
 
 
 def _returns(trace: QTrace, steps: Ints) -> Chart:

@@ -33,10 +33,12 @@ def classification(trace: ClassificationTrace, steps: Ints) -> Scene:
     places = coarse.places()
     probabilities = np.array([trace.probability(step, places) for step in steps.tolist()])
     shading = coarse.raster(probabilities, low=0.25, high=0.75, colours=SIGNED, opacity=0.3)
-    titles = Each([f"Neural network: {right} of {count} right" for right in map(trace.network_right, steps)])
+    titles = Each(
+        [f"Neural network: {right} of {count} correct" for right in map(trace.network_right, steps)]
+    )
     network = plane(problem, titles, [shading], [probe_mark(trace.probe)], [NEW_POINT], drag=drag_probe)
 
-    title = f"SVM: {trace.svm_right} of {count} right"
+    title = f"SVM: {trace.svm_right} of {count} correct"
     legend = [Key("f = 0", colours.GREEN), Key("f = ±1", colours.MUTED, "dashed"), _SUPPORT]
     svm = plane(problem, title, _support_rings(trace), [probe_mark(trace.probe)], legend, drag=drag_probe)
     f = trace.decision(fine.places()).round(3)

@@ -98,8 +98,8 @@ def rules(trace: RulesTrace, steps: Ints) -> Scene:
             found.append(Row(cells, id=f"step{step}", since=frame))
     panels = [
         Table("Baskets", ["basket", "items"], baskets),
-        Table("Sets counted", ["set", "supp", "frequent"], sets),
-        Table("Rules from the frequent sets", ["rule", "conf", "lift", "kept"], found),
+        Table("Sets counted", ["set", "support", "frequent"], sets),
+        Table("Rules from the frequent sets", ["rule", "confidence", "lift", "kept"], found),
     ]
     return Scene(panels, arrange="row", share=0.26, pace=1)
 

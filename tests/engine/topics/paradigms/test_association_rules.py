@@ -34,10 +34,10 @@ def rules(name):
 
 
 def test_presets():
-    shop = rules("Corner shop")
+    shop = rules("A small shop")
     assert shop["butter", "→", "bread"] == pytest.approx((1, 8 / 6)) and ("bread", "→", "butter") not in shop
-    assert rules("Confident but misleading")["tea", "→", "milk"] == pytest.approx((3 / 4, 6 / 7))
-    assert rules("Support set too low")["bread", "tea", "→", "milk"][0] == 1
+    assert rules("High confidence, low lift")["tea", "→", "milk"] == pytest.approx((3 / 4, 6 / 7))
+    assert rules("Minimum support too low")["bread", "tea", "→", "milk"][0] == 1
 
 
 @pytest.mark.parametrize("baskets", [[], [list("abcdefghi")]])

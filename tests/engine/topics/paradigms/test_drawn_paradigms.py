@@ -50,7 +50,7 @@ def test_kmeans_presets():
         share = np.mean(trace.answer["clusters"] == trace.problem.y)
         return max(share, 1 - share)
 
-    two = runs("kmeans_clustering", "Two clouds", clouds)
+    two = runs("kmeans_clustering", "Two clusters", clouds)
     assert min(map(agreement, two)) == 1
     assert max(map(agreement, runs("kmeans_clustering", "A ring", ring))) < 0.8
     assert all(
@@ -83,7 +83,7 @@ def test_propagation_along_a_path_ends_on_a_straight_line():
 
 
 def test_propagation_presets():
-    assert values(runs("label_propagation", "Two clouds", clouds), "accuracy").mean() > 0.95
+    assert values(runs("label_propagation", "Two clusters", clouds), "accuracy").mean() > 0.95
     assert values(runs("label_propagation", "Two moons", moons), "accuracy").min() == 1
     assert values(runs("label_propagation", "Too many links", moons), "accuracy").max() < 0.95
     assert all(-1 in labels for labels in values(runs("label_propagation", "Too few links", moons), "labels"))
@@ -99,7 +99,7 @@ def test_the_neuron_of_self_training_reaches_the_logistic_regression_of_scikit_l
 
 
 def test_self_training_presets():
-    gradual = runs("self_training", "Two clouds", clouds)
+    gradual = runs("self_training", "Two clusters", clouds)
     assert np.mean(values(gradual, "accuracy") > values(gradual, "first_accuracy")) > 0.9
     assert np.median(values(gradual, "accuracy")) == gradual[0].answer["accuracy"] == 1
     for trace in runs("self_training", "All at once", clouds) + runs("self_training", "Two moons", moons):
@@ -107,7 +107,7 @@ def test_self_training_presets():
 
 
 def test_self_training_adopts_the_points_farthest_from_its_line_and_stops_when_unsure():
-    trace = runs("self_training", "Two clouds")[0]
+    trace = runs("self_training", "Two clusters")[0]
     distance = abs(trace.problem.x[2:] @ trace.weights[0, :2] + trace.weights[0, 2])
     assert set(trace.adopted[0]) == set(np.argsort(distance)[-4:] + 2)
     assert engine.solve(trace.problem.replace(threshold=1)).steps == 1
@@ -119,11 +119,11 @@ def test_classification_presets():
         traces = runs("supervised_classification", name, data)
         return values(traces, "network_accuracy"), values(traces, "svm_accuracy")
 
-    for name, data in (("Two clouds", clouds), ("Two moons", moons)):
+    for name, data in (("Two clusters", clouds), ("Two moons", moons)):
         assert np.mean(accuracies(name, data), axis=1).min() > 0.97
     network, svm = accuracies("A ring and a linear SVM", ring)
     assert svm.max() < 0.8 < network.min()
-    network, svm = accuracies("A ring and one hidden unit", ring)
+    network, svm = accuracies("A ring and one hidden neuron", ring)
     assert network.max() < 0.85 < svm.min()
 
 
@@ -146,8 +146,8 @@ def test_the_svm_is_the_documented_one():
 def test_regression_presets():
     for name in ("network_mse", "svm_mse"):
         assert values(runs("supervised_regression", "A wave", wave), name).max() < 0.3
-        assert values(runs("supervised_regression", "Too simple", wave), name).min() > 0.8
-        assert values(runs("supervised_regression", "Two clouds", clouds), name).min() > 0.1
+        assert values(runs("supervised_regression", "Underfitting", wave), name).min() > 0.8
+        assert values(runs("supervised_regression", "Two clusters", clouds), name).min() > 0.1
 
 
 coordinate = st.sampled_from([0, 1, -2.5, 1e-300, 1e15, -1e15, 0.1])

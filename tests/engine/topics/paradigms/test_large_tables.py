@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import kneighbors_graph
 
+from engine.topics.paradigms.algorithms.label_propagation import nearest_by_tree, nearest_neighbours
 from engine.topics.paradigms.label_propagation import nearest_links
 from pages.paradigms import VIEWS
 from ui.rendering import render
@@ -41,3 +42,28 @@ def test_a_sample_is_drawn_and_each_dot_stands_for_its_own_point(view):
         index = int(dot["id"].removeprefix("point"))
         assert [index, dot["x"], dot["y"]] == dot["handle"]["key"] == [index, *POINTS[index]]
         assert dot.get("pick", str(index)) == str(index)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("k", [1, 4, 30])
+@pytest.mark.parametrize("layout", ["scattered", "grid", "two places", "one far outlier"])
+def test_the_tree_finds_the_same_neighbours_as_comparing_all_pairs(layout, k):
+    rng = np.random.default_rng(k)
+    x = {
+        "scattered": rng.normal(size=(400, 2)),
+        "grid": rng.integers(0, 9, (400, 2)) / 10,
+        "two places": np.repeat(rng.integers(0, 2, (400, 1)), 2, axis=1).astype(float),
+        "one far outlier": np.r_[rng.normal(size=(399, 2)), [[1e7, 0]]],
+    }[layout]
+    found, unsure = nearest_by_tree(x, k)
+    sure = np.setdiff1d(np.arange(400), unsure)
+    assert found[sure].tolist() == [row.tolist() for row in nearest_neighbours(x, k, sure)]
+    assert layout == "one far outlier" or len(sure) > 380
+
+
+@pytest.mark.slow
+def test_links_from_the_tree_match_scikit_learn():
+    points = np.random.default_rng(1).normal(size=(5000, 2))
+    graph = kneighbors_graph(points, 4)
+    expected = sorted(np.transpose((graph + graph.T).nonzero()).tolist())
+    assert nearest_links(points, 4).T.tolist() == expected

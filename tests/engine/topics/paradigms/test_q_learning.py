@@ -38,9 +38,9 @@ def test_the_table_at_any_step_is_a_replay_of_the_moves():
     ("name", "cell", "move", "optimal"),
     [
         ("Find the goal", "C1", "→", True),
-        ("No exploring", "B2", "←", False),
-        ("Only exploring", "B2", "→", True),
-        ("Short sight", "B2", "←", True),
+        ("No exploration", "B2", "←", False),
+        ("Only exploration", "B2", "→", True),
+        ("A small discount factor", "B2", "←", True),
         ("The cliff", "C2", "→", True),
     ],
 )
