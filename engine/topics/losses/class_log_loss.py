@@ -59,14 +59,19 @@ class ClassTrace(CostTrace[ClassLogLoss]):
             assert isinstance(term, Applied)
             loss -= term.operands[0]  # each term is −y ln ŷ, and “+ (−…)” would be hard to read
         likeliest = loss_formula(function, a[int(np.argmax(row))], y[true])
-        mistakes = {"Use the probability of the true class, not the largest one.": likeliest}
+        mistakes = {
+            "Wrong: the largest probability is used. Right: use the probability of the true class.": likeliest
+        }
         derivative = loss_derivative_formula(function, a[true], y[true])
         tex = r"\text{∂}L\text{/∂}\hat{y}_{#}"
         lines = [
             Line(f"L@{i}", "L_{#}", loss, self.losses[i], [i + 1], mistakes=mistakes),
             Line(f"∂L/∂ŷ@{i}", tex, derivative, self.derivatives[i, true], name, highlight=["slope"]),
         ]
-        return f"The true class is {name}, so only its probability, {show(row[true])}, counts.", lines
+        return (
+            f"The true class is {name}, so the loss depends only on its probability, {show(row[true])}.",
+            lines,
+        )
 
     def exercise(self) -> Exercise:
         problem = self.problem
@@ -89,11 +94,13 @@ def solve(problem: ClassLogLoss) -> ClassTrace:
         if not 0 <= true < classes:
             raise InputError("targets", f"sample {number} needs a class from 0 to {classes - 1}")
         if min(row) < 0 or max(row) > 1:
-            raise InputError("probabilities", f"sample {number} has one outside 0 to 1")
+            raise InputError(
+                "probabilities", f"sample {number} has a probability that is not between 0 and 1"
+            )
         if abs(sum(row) - 1) > _SUM_TOLERANCE:
             raise InputError("probabilities", f"those of sample {number} sum to {show(sum(row))}, not 1")
         if row[true] < MIN_PROBABILITY:
-            cause = f"sample {number} gives its class less than 10⁻¹⁵; at 0 the log loss is infinite"
+            cause = f"sample {number} gives its true class a probability below 10⁻¹⁵; at 0 the log loss is infinite"
             raise InputError("probabilities", cause)
     a, y = np.array(problem.probabilities), np.eye(classes)[list(problem.targets)]
     return ClassTrace(problem, *losses_and_cost(problem.loss_function, a, y), "mean log loss")
@@ -111,17 +118,17 @@ KIND = Kind(
     [
         Preset(
             "Three classes",
-            "The less probability the true class gets, the higher the loss. Drag a bar.",
+            "A lower probability for the true class gives a higher loss. Drag a bar.",
             {"probabilities": [[0.5, 0.3, 0.2], [0.1, 0.8, 0.1], [0.6, 0.3, 0.1]], "targets": [0, 1, 2]},
         ),
         Preset(
-            "The rest does not matter",
+            "Only the true class matters",
             "Both samples have the same loss, though only the first would be classified correctly.",
             {"probabilities": [[0.4, 0.3, 0.3], [0.4, 0.6, 0]], "targets": [0, 0]},
         ),
         Preset(
-            "Pure guessing",
-            "Equal shares over N classes cost ln N, here ln 4, whatever the true class.",
+            "Equal probabilities",
+            "With equal probabilities for N classes, the loss is always ln N. Here it is ln 4.",
             {"probabilities": [[0.25] * 4] * 2, "targets": [0, 3]},
         ),
     ],

@@ -35,10 +35,12 @@ class CostTrace(Trace[P]):
         if step < n:
             return Working(f"Sample {step + 1}.", *self.sample(step), highlight=[f"sample{step}"])
         summed = total(Symbol(f"L@{i}", "L_{#}", loss, [i + 1]) for i, loss in enumerate(self.losses))
-        mistakes = {"The cost is the mean of the losses, so divide by their number.": summed}
+        mistakes = {
+            "Wrong: the losses are only added. Right: the cost is their mean, so divide by n.": summed
+        }
         mean = summed / Symbol("n", "n", n)
         cost = Line("J@all", "J", mean, self.cost, highlight=["cost"], mistakes=mistakes)
-        sentence = f"A loss scores one sample. The cost is their mean, here the {self.cost_name}."
+        sentence = f"A loss is for one sample. The cost is the mean of the losses, here the {self.cost_name}."
         return Working("All samples.", sentence, [cost], highlight=["cost"])
 
     def results(self) -> Mapping[str, Any]:
@@ -48,4 +50,7 @@ class CostTrace(Trace[P]):
         text = f"The {self.cost_name} over {counted(len(self.losses), 'sample')} is {show(self.cost)}."
         if len(self.losses) == 1 or self.cost == 0:
             return text
-        return f"{text} Sample {self.losses.argmax() + 1} makes up {self.losses.max() / self.losses.sum():.0%} of it."
+        return (
+            f"{text} Sample {self.losses.argmax() + 1} contributes "
+            f"{self.losses.max() / self.losses.sum():.0%} of it."
+        )

@@ -70,7 +70,7 @@ class FitTrace(Trace[OutlierFit]):
         sxy = Symbol("Sxy", r"\sum (x - \bar{x})(y - \bar{y})", dx @ dy)
         w = Line("w@L2", r"w_{\text{L2}}", sxy / Symbol("Sxx", r"\sum (x - \bar{x})^2", dx @ dx), self.l2.w)
         b = Line("b@L2", r"b_{\text{L2}}", y - w * x, self.l2.b)
-        sentence = "It passes through the mean, which every point moves."
+        sentence = "It has the smallest mean squared error (MSE), and it passes through the mean point."
         return Working("The L2 fit.", sentence, [w, b], highlight=["L2"])
 
     def _sample(self, i: int) -> tuple[Symbol, Symbol]:
@@ -81,9 +81,7 @@ class FitTrace(Trace[OutlierFit]):
         (x1, y1), (x2, y2) = self._sample(i), self._sample(j)
         w = Line("w@L1", r"w_{\text{L1}}", (y2 - y1) / (x2 - x1), self.l1.w)
         b = Line("b@L1", r"b_{\text{L1}}", y1 - w * x1, self.l1.b)
-        sentence = (
-            f"Some best line joins two of the points. Of all pairs, none beats points {i + 1} and {j + 1}."
-        )
+        sentence = f"The line through points {i + 1} and {j + 1} has the smallest mean absolute error (MAE)."
         return Working("The L1 fit.", sentence, [w, b], highlight=["L1", f"point{i}", f"point{j}"])
 
     def _point(self, i: int) -> Working:
@@ -94,10 +92,10 @@ class FitTrace(Trace[OutlierFit]):
             a = Line(f"ŷ {fit.name}@{i}", rf"\hat{{y}}{tag}", w * x + b, fit.predictions[i])
             loss = loss_formula(fit.loss, a, y)
             lines += [a, Line(f"{fit.name} loss@{i}", f"L{tag}", loss, fit.losses[i])]
-        pull = show(abs(self.l2.derivatives[i]), 3)
-        sentence = f"It pulls on the L2 line with 2|ŷ − y| = {pull}, and on the L1 line with 1."
+        size = show(abs(self.l2.derivatives[i]), 3)
+        sentence = f"The size of its derivative is 2|ŷ − y| = {size} for the L2 loss, and 1 for the L1 loss."
         if self.l1.losses[i] <= 1e-9 * np.ptp(self.y):
-            sentence = "It lies on the L1 line, at the corner of that loss."
+            sentence = "It lies on the L1 line, where the L1 loss is 0 and has no derivative."
         return Working(f"Point {i + 1}.", sentence, lines, highlight=[f"point{i}"])
 
     def _costs(self) -> Working:
@@ -114,8 +112,10 @@ class FitTrace(Trace[OutlierFit]):
         return {**fits, "l1_unique": self.is_unique}
 
     def summary(self) -> str:
-        tie = "" if self.is_unique else ", one of several that tie"
-        return f"Least MSE: {self.l2.text}. Least MAE: {self.l1.text}{tie}."
+        tie = "" if self.is_unique else ", one of several equally good lines"
+        return (
+            f"Smallest mean squared error: {self.l2.text}. Smallest mean absolute error: {self.l1.text}{tie}."
+        )
 
 
 def solve(problem: OutlierFit) -> FitTrace:
@@ -143,22 +143,23 @@ KIND = Kind(
     [
         Preset(
             "One outlier",
-            "Drag the high point higher. The L2 line follows it, and the L1 line stays put.",
+            "Point 1 is an outlier: it is far from the others. Drag it higher. Only the L2 line moves.",
             {"points": [[9, 12], *_TREND]},
         ),
         Preset(
             "No outlier",
-            "The two fits almost agree. Drag a point away to part them.",
+            "The two fits are almost equal. Drag one point far away to make them differ.",
             {"points": [*_TREND, [9, 5.6]]},
         ),
         Preset(
-            "Far along x",
-            "L1 resists a wild y, but not a wild x: this point tips both lines downwards.",
+            "An outlier in x",
+            "L1 is not sensitive to an extreme y, but it is to an extreme x. This point turns both lines downwards.",
             {"points": [[30, 0], *_TREND]},
         ),
         Preset(
-            "A tie for L1",
-            "Every line that runs through both vertical gaps has the same MAE. Only one has the least MSE.",
+            "Several best lines for L1",
+            "All lines that pass between both pairs of points have the same L1 cost. "
+            "Only one has the smallest L2 cost.",
             {"points": [[1, 1], [1, 3], [5, 2], [5, 5]]},
         ),
     ],

@@ -41,7 +41,7 @@ class SampleLosses(Problem):
 
     def conventions_in_force(self) -> list[str]:
         squared, log = super().conventions_in_force()
-        return {"squared": [squared], "log": [log], "absolute": ["slope 0 at ŷ = y"]}[self.loss]
+        return {"squared": [squared], "log": [log], "absolute": ["derivative 0 at ŷ = y"]}[self.loss]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +50,17 @@ class SampleTrace(CostTrace[SampleLosses]):
         problem, slope, function = self.problem, self.derivatives[i], self.problem.loss_function
         a, y = Symbol(f"ŷ@{i}", r"\hat{y}", problem.predictions[i]), Symbol(f"y@{i}", "y", problem.targets[i])
         mistakes: dict[str, dict[str, Expression]] = {
-            "absolute": {"The L1 loss is the size of the error, without its sign.": a - y},
-            "squared": {"The L2 loss squares the error.": abs(a - y)},
-            "log": {"The two terms are swapped: ln ŷ goes with y = 1.": loss_formula(function, a, 1 - y)},
+            "absolute": {
+                "Wrong: the sign of the error is kept. Right: the L1 loss is its absolute value.": a - y
+            },
+            "squared": {
+                "Wrong: the error is not squared. Right: the L2 loss is the squared error.": abs(a - y)
+            },
+            "log": {
+                "Wrong: the two terms are swapped. Right: −ln ŷ is the loss for y = 1.": loss_formula(
+                    function, a, 1 - y
+                )
+            },
         }
         loss, derivative = loss_formula(function, a, y), loss_derivative_formula(function, a, y)
         lines = [
@@ -60,13 +68,16 @@ class SampleTrace(CostTrace[SampleLosses]):
             Line(f"∂L/∂ŷ@{i}", r"\text{∂}L\text{/∂}\hat{y}", derivative, slope, highlight=["slope"]),
         ]
         if problem.loss == "log" and a.value == y.value and slope:
-            return "The prediction is sure and right. The slope is not 0, but ŷ can go no further.", lines
+            return "The prediction equals the target. The derivative is not 0, but ŷ is at its limit.", lines
         if slope:
-            sign, way = ("positive", "lower") if slope > 0 else ("negative", "raise")
-            return f"The slope is {sign}, so learning would {way} the prediction {show(a.value)}.", lines
+            sign, way = ("positive", "decrease") if slope > 0 else ("negative", "increase")
+            return (
+                f"The derivative is {sign}, so gradient descent would {way} the prediction {show(a.value)}.",
+                lines,
+            )
         if problem.loss == "absolute":
-            return "The prediction is exact. L1 has a corner here and no derivative, so 0 is used.", lines
-        return "The prediction equals the target, so the slope is 0.", lines
+            return "The prediction is exact. The L1 loss is not differentiable here, so 0 is used.", lines
+        return "The prediction equals the target, so the derivative is 0.", lines
 
     def exercise(self) -> Exercise:
         problem = self.problem
@@ -83,9 +94,13 @@ def solve(problem: SampleLosses) -> SampleTrace:
     a, y, loss_function = np.array(problem.predictions), np.array(problem.targets), problem.loss_function
     for i in range(len(a) if problem.loss == "log" else 0):
         if not 0 <= y[i] <= 1:
-            raise InputError("targets", f"log loss needs 0 to 1, but sample {i + 1} has {show(y[i])}")
+            raise InputError(
+                "targets", f"log loss needs a value from 0 to 1, but sample {i + 1} has {show(y[i])}"
+            )
         if not 0 <= a[i] <= 1:
-            raise InputError("predictions", f"log loss needs 0 to 1, but sample {i + 1} has {show(a[i])}")
+            raise InputError(
+                "predictions", f"log loss needs a value from 0 to 1, but sample {i + 1} has {show(a[i])}"
+            )
         if (y[i] > 0 and a[i] < MIN_PROBABILITY) or (y[i] < 1 and 1 - a[i] < MIN_PROBABILITY):
             cause = f"sample {i + 1} gives its class a probability under 10⁻¹⁵; at 0 the log loss is infinite"
             raise InputError("predictions", cause)
@@ -109,15 +124,19 @@ KIND = Kind(
     SampleLosses,
     solve,
     [
-        Preset("L2 loss", "The slope grows with the error, so the worst sample pulls hardest.", _REGRESSION),
+        Preset(
+            "L2 loss",
+            "The derivative is proportional to the error, so the largest error has the most effect.",
+            _REGRESSION,
+        ),
         Preset(
             "L1 loss",
-            "The same samples. Each pulls equally hard, however wrong it is.",
+            "The derivative is +1 or −1 for any size of error, so all samples have the same effect.",
             {**_REGRESSION, "loss": "absolute"},
         ),
         Preset(
             "One outlier",
-            "Sample 4 makes up over 90% of the MSE. Switch to L1 and its share falls.",
+            "Sample 4 contributes over 90% of the mean squared error. With the L1 loss it contributes less.",
             {"predictions": [3, 1, 5, 2], "targets": [2, 2, 4, 10]},
         ),
         Preset(
@@ -126,8 +145,8 @@ KIND = Kind(
             {"predictions": [0.6, 0.9, 0.2, 0.7], "targets": [1, 1, 0, 0], "loss": "log"},
         ),
         Preset(
-            "Sure and wrong",
-            "One confident mistake costs more than the three unsure samples together.",
+            "Confident and wrong",
+            "One confident wrong prediction has a larger loss than the three uncertain ones together.",
             {"predictions": [0.5, 0.4, 0.45, 0.02], "targets": [1, 1, 0, 1], "loss": "log"},
         ),
     ],

@@ -58,12 +58,16 @@ class SparseTrace(Trace[SparsestSolution]):
             for j in attempt.columns
         )
         length = _LENGTH(b - product if attempt.columns else b)
-        line = Line(f"miss@{step}", r"\text{miss}", length, attempt.residual)
-        sentence = "Even the best values miss b." if attempt.columns else "With every entry 0, b is missed."
+        line = Line(f"miss@{step}", r"\text{residual}", length, attempt.residual)
+        sentence = (
+            "No values of these entries give Ax = b." if attempt.columns else "x = 0 does not give Ax = b."
+        )
         if attempt.is_solution:
             size = len(attempt.columns)
-            sentence = f"This solves the system, and no smaller set did, so the least L0 is {size}."
-        return Working(f"Free entries: {free_entries(attempt)}.", sentence, [line], highlight=[f"try{step}"])
+            sentence = f"This solves the system, and no smaller set did, so the smallest L0 norm is {size}."
+        return Working(
+            f"Non-zero entries: {free_entries(attempt)}.", sentence, [line], highlight=[f"try{step}"]
+        )
 
     def _comparison(self) -> Working:
         lines, tex = [], r"\|\mathbf{x}_{#}\|_1"
@@ -71,9 +75,9 @@ class SparseTrace(Trace[SparsestSolution]):
             l1 = total(abs(Symbol(f"x{j}@{name}", "x_{#}", x_j, [j])) for j, x_j in enumerate(x, 1) if x_j)
             lines.append(Line(f"L1 norm of least {name}@end", tex, l1, norm(x, 1), [name], highlight=[name]))
         comparison = "as" if norm(self.smallest["L1"], 0) == norm(self.smallest["L0"], 0) else "not as"
-        sentence = f"All three solve the system. L1's choice is {comparison} sparse as L0's."
+        sentence = f"All three solve the system. The L1 solution is {comparison} sparse as the L0 solution."
         sparsest = [attempt.is_solution for attempt in self.attempts].index(True)
-        return Working("Each norm's choice.", sentence, lines, highlight=[f"try{sparsest}"])
+        return Working("The smallest solution in each norm.", sentence, lines, highlight=[f"try{sparsest}"])
 
     def results(self) -> Mapping[str, Any]:
         return {name.lower(): x for name, x in self.smallest.items()}
@@ -81,8 +85,8 @@ class SparseTrace(Trace[SparsestSolution]):
     def summary(self) -> str:
         x, ties = self.smallest["L0"], sum(attempt.is_solution for attempt in self.attempts)
         which = "The sparsest solution is" if ties == 1 else f"{ties} solutions are equally sparse; one is"
-        unknowns = counted(norm(self.smallest["L2"], 0), "unknown")
-        return f"{which} {vector_text(x)}. The least-L2 solution uses {unknowns}."
+        unknowns = counted(norm(self.smallest["L2"], 0), "non-zero value")
+        return f"{which} {vector_text(x)}. The solution with the smallest L2 norm has {unknowns}."
 
 
 def solve(problem: SparsestSolution) -> SparseTrace:
@@ -111,17 +115,17 @@ KIND = Kind(
     [
         Preset(
             "One column is enough",
-            "L0 and L1 both pick x₃ alone. L2 spreads the work over all four unknowns.",
+            "The smallest L0 and L1 norms both use only x₃. The smallest L2 norm uses all four unknowns.",
             {"matrix": [[1, 0, 2, 1], [0, 1, 3, -1]], "targets": [4, 6]},
         ),
         Preset(
-            "L1 is fooled",
-            "The column that is enough is short, so it needs a large entry, and L1 prefers two small ones.",
+            "L1 differs from L0",
+            "x₃ alone solves the system, but it must be large. Two small entries have a smaller L1 norm.",
             {"matrix": [[1, 0, 0.25], [0, 1, 0.25]], "targets": [1, 1]},
         ),
         Preset(
-            "The search grows",
-            "Six unknowns already take 22 tries to cover every pair.",
+            "The search is exponential",
+            "With six unknowns there are already 22 sets of at most two entries. Minimising the L0 norm is NP-hard.",
             {"matrix": [[1, 0, 0, 1, 2, 1], [0, 1, 0, 2, -1, 1], [0, 0, 1, 1, 1, 3]], "targets": [4, 3, 3]},
         ),
     ],

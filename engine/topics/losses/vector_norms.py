@@ -18,13 +18,13 @@ from .algorithms.norms import norm
 _NONZERO = Operator(r"\left[#1 \ne 0\right]", lambda entry: int(entry != 0))
 _ROOT = Operator("{#1}^{1/#2}", lambda base, p: base ** (1 / p), binds=POWER, needs=(ATOM, FREE))
 _SENTENCES = {
-    "l0": "Count the entries that are not 0. Their size plays no part.",
-    "l1": "Add the sizes: the distance along a street grid.",
-    "l2": "The straight-line length, by Pythagoras.",
-    "lp": "The larger p is, the more the largest entry counts.",
-    "linf": "Only the largest size counts.",
+    "l0": "The L0 norm is the number of non-zero entries. Their size does not matter.",
+    "l1": "The L1 norm is the sum of the absolute values of the entries.",
+    "l2": "The L2 norm is the Euclidean length: the square root of the sum of squares.",
+    "lp": "The larger p is, the more the norm depends on the largest entry.",
+    "linf": "The L∞ norm is the largest absolute value.",
 }
-_BELOW_ONE = "Below p = 1 the ball caves in, and this is not a true norm."
+_BELOW_ONE = "For p < 1 the unit ball is not convex, so this is not a true norm."
 
 
 class VectorNorms(Problem):
@@ -57,7 +57,8 @@ class NormTrace(Trace[VectorNorms]):
         x = [Symbol(f"x{i}", f"x_{{{i}}}", entry) for i, entry in enumerate(self.problem.vector, 1)]
         p, sizes = Symbol("p", "p", self.problem.p), [abs(entry) for entry in x]
         squares, powers = total(entry**2 for entry in sizes), total(size**p for size in sizes)
-        signs, root = "Take each entry's size, without its sign.", "The root is missing."
+        signs = "Wrong: the signs are kept. Right: use the absolute value of each entry."
+        root = "Wrong: the root is left out. Right: take the root of the sum."
         if key == "l0":
             expression, mistakes = total(map(_NONZERO, x)), {}
         elif key == "l1":
@@ -105,22 +106,23 @@ KIND = Kind(
     [
         Preset(
             "Two entries",
-            "From L1 on, each norm is the factor that scales its unit ball to reach x.",
+            "A unit ball holds the vectors with a norm of at most 1. "
+            "Scaled by the norm of x, it touches x (except for L0).",
             {"vector": [1.2, -0.9], "p": 4},
         ),
         Preset(
             "On an axis",
-            "With one entry that is not 0, every norm but L0 agrees.",
+            "With one entry that is not 0, all the norms except L0 are equal.",
             {"vector": [2, 0], "p": 4},
         ),
         Preset(
             "p below 1",
-            "The ball caves in towards the axes, where vectors are sparse.",
+            "The unit ball is not convex. It lies close to the axes, where vectors are sparse.",
             {"vector": [0.6, 0.3], "p": 0.5},
         ),
         Preset(
             "Five entries",
-            "L0 counts the tiny entry in full. The others hardly see it.",
+            "The entry 0.01 adds 1 to the L0 norm, but almost nothing to the other norms.",
             {"vector": [3, 0, -4, 0.01, 0]},
         ),
     ],

@@ -72,7 +72,7 @@ def _cost_table(trace: CostTrace[Any], columns: Sequence[str], given: Sequence[S
     losses = [show(loss) for loss in trace.losses]
     rows = [Row([str(i + 1), *cells, losses[i]], groups=[f"sample{i}"]) for i, cells in enumerate(given)]
     rows.append(Row(["cost J", *[""] * len(columns), show(trace.cost)], groups=["cost"]))
-    return Table("Losses, and their mean", ["sample", *columns, "L"], rows, row_headers=True)
+    return Table("The losses and the cost", ["sample", *columns, "L"], rows, row_headers=True)
 
 
 def _move_prediction(problem: SampleLosses, gesture: Gesture) -> Changes:

@@ -93,12 +93,12 @@ def sparsest(trace: SparseTrace, steps: Ints) -> Scene:
         residual = _SOLVED if attempt.is_solution else show(attempt.residual, 3)
         cells: list[str | Cell] = [free_entries(attempt), vector_text(attempt.x), residual]
         rows.append(Row(cells, id=f"try{step}", since=step))
-    search = Table("The search, smallest sets first", ["free", "best x", "miss"], rows)
+    search = Table("The search, smallest sets first", ["non-zero", "best x", "residual"], rows)
     solutions = np.array(list(trace.smallest.values()))
     marks: list[Mark] = []
     legend = []
     for side, ((name, x), colour) in enumerate(zip(trace.smallest.items(), _BALL_COLOURS, strict=False)):
-        legend.append(Key(f"least {name}", colour, "area"))
+        legend.append(Key(f"smallest {name}", colour, "area"))
         for j in np.flatnonzero(x).tolist():
             middle = j + 0.29 * (side - 1)
             marks.append(bar(middle, x[j], 0.27, fill=colour, width=0, groups=[name]))
@@ -107,7 +107,7 @@ def sparsest(trace: SparseTrace, steps: Ints) -> Scene:
     across = named_axis("unknown", [f"x{subscript(j + 1)}" for j in range(solutions.shape[1])])
     up = Axis("value", (min(solutions.min(), 0) - room / 3, max(solutions.max(), 0) + room))
     sizes = [
-        Row([f"least {name}", *(show(norm(x, p), 3) for p in (0, 1, 2))], groups=[name])
+        Row([f"smallest {name}", *(show(norm(x, p), 3) for p in (0, 1, 2))], groups=[name])
         for name, x in trace.smallest.items()
     ]
     chart = Chart("Three solutions of Ax = b", across, up, marks=marks, legend=legend)
@@ -116,6 +116,7 @@ def sparsest(trace: SparseTrace, steps: Ints) -> Scene:
 
 
 def penalties(trace: PenaltyTrace, steps: Ints) -> Scene:
+    steps = np.minimum(steps, len(trace.strengths) - 1)  # the costs of given weights are at the last λ
     if len(trace.c) > 2:
         paths = [_paths(trace, [method], steps) for method in trace.paths]
         return Scene(paths, arrange="row", share=0.5, pace=5)
@@ -133,8 +134,9 @@ def _mse_contour(trace: PenaltyTrace, w: Floats) -> Floats:
 def _contour_and_ball(trace: PenaltyTrace, method: str, steps: Ints) -> Chart:
     (p, colour, wash), path = _PENALTIES[method], trace.paths[method]
     w, w0 = path[steps], path[0]  # w0 has no penalty
+    given = trace.problem.weights
     ball: Floats = norm(w.T, p)[:, None, None] * unit_ball(p)[:, :: 2 if p == 1 else 4]
-    limit = norm(w0, 1) or 1
+    limit = max([norm(w0, 1), *(abs(np.subtract(given, w0 / 4)) * 1.1 if given else ())]) or 1
     places = min(3 - int(np.floor(np.log10(limit))), 20)  # smaller than a pixel, and quicker to send
     contours = np.array([_mse_contour(trace, at) for at in w]).round(places)
     marks = [
@@ -145,7 +147,12 @@ def _contour_and_ball(trace: PenaltyTrace, method: str, steps: Ints) -> Chart:
         Dot(*xy(w), 6, id=method, fill=colours.INK, colour=colours.PAPER, tween=True, tip="w"),
     ]
     axes = [Axis(f"w{subscript(j + 1)}", (w0[j] / 4 - limit, w0[j] / 4 + limit)) for j in range(2)]
-    legend = [Key("equal MSE", colours.PURPLE) if p == 1 else Key("least MSE", colours.INK, "cross")]
+    legend = [Key("equal MSE", colours.PURPLE) if p == 1 else Key("smallest MSE", colours.INK, "cross")]
+    if given:
+        marks.append(
+            Dot(*xy(given), 7, shape="diamond", id="given", fill=colours.GREEN, tip="The given weights")
+        )
+        legend += [Key("given w", colours.GREEN, "diamond")] * (p == 1)
     titles = Each([f"{method.capitalize()}: w = {vector_text(at)}" for at in w])
     return Chart(titles, axes[0], axes[1], marks=marks, equal=True, legend=legend)
 
@@ -168,6 +175,6 @@ def _paths(trace: PenaltyTrace, methods: Sequence[str], steps: Ints) -> Chart:
         legend = [Key("lasso", colours.BLUE), Key("ridge", colours.ORANGE, "dashed")]
     else:
         legend = [Key(f"w{subscript(j + 1)}", colours.SERIES[j]) for j in range(len(trace.c))]
-    title = "Paths as λ grows" if is_pair else f"{methods[0].capitalize()} paths"
+    title = "Weights as λ grows" if is_pair else f"{methods[0].capitalize()} weights as λ grows"
     across = Axis("λ", (-(0.14 if is_pair else 0.03) * strengths[-1], 1.03 * strengths[-1]))
     return Chart(title, across, Axis("weight", (low, high)), traces, marks, legend=legend)

@@ -20,7 +20,7 @@ def _scatter(problem: OutlierFit, under: Sequence[Mark] = (), legend: Sequence[K
         marks.append(
             Dot(x, y, id=f"point{i}", fill=colours.INK, colour=colours.PAPER, handle=handle, tip=tip)
         )
-    return Chart("Two fits", *axes, marks=marks, legend=legend, tools=POINT_TOOLS)
+    return Chart("The best line for each loss", *axes, marks=marks, legend=legend, tools=POINT_TOOLS)
 
 
 def sketch(problem: OutlierFit) -> Scene:
@@ -54,4 +54,4 @@ def _derivatives(trace: FitTrace) -> Chart:
             bars.append(box)
     axes = numbered_axis("point", len(y)), Axis("−∂L/∂ŷ", (-1.15 * top, 1.15 * top))
     legend = [Key("L2, left", colours.ORANGE, "area"), Key("L1, right", colours.BLUE_WASH, "area")]
-    return Chart("How hard each point pulls", *axes, marks=bars, legend=legend)
+    return Chart("The effect of each point on the line", *axes, marks=bars, legend=legend)

@@ -7,6 +7,14 @@ import numpy as np
 from engine.numbers import Floats
 
 
+def regularised_costs(X: Floats, y: Floats, w: Floats, b: float, strength: float) -> dict[str, float]:
+    """ŷ = Xw + b.  Lasso's cost is MSE + λΣ|wⱼ|, and ridge's is MSE + λΣwⱼ². The bias has no penalty."""
+    mse = float(np.mean((X @ w + b - y) ** 2))
+    l1, l2_squared = float(abs(w).sum()), float(w @ w)
+    lasso, ridge = mse + strength * l1, mse + strength * l2_squared
+    return {"mse": mse, "l1": l1, "l2_squared": l2_squared, "lasso": lasso, "ridge": ridge}
+
+
 def covariances(X: Floats, y: Floats) -> tuple[Floats, Floats]:
     """G = XᵀX/n and c = Xᵀy/n, after subtracting the means. Then MSE = wᵀGw − 2cᵀw + a constant."""
     X, y = X - X.mean(axis=0), y - y.mean()

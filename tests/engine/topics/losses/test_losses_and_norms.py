@@ -49,9 +49,9 @@ def test_class_log_loss():
     got = example("class_log_loss", "Three classes")
     assert got["cost"] == pytest.approx(-np.log(0.5 * 0.8 * 0.1) / 3)
     assert got["derivatives"][2] == pytest.approx([0, 0, -10])
-    assert example("class_log_loss", "Pure guessing")["losses"] == pytest.approx([np.log(4)] * 2)
-    assert example("class_log_loss", "Pure guessing", base="2")["cost"] == pytest.approx(2)
-    assert np.ptp(example("class_log_loss", "The rest does not matter")["losses"]) == 0
+    assert example("class_log_loss", "Equal probabilities")["losses"] == pytest.approx([np.log(4)] * 2)
+    assert example("class_log_loss", "Equal probabilities", base="2")["cost"] == pytest.approx(2)
+    assert np.ptp(example("class_log_loss", "Only the true class matters")["losses"]) == 0
     rows = find_kind("class_log_loss").examples["Three classes"].with_probability(0, 0, 0.75)
     assert rows[0] == [0.75, 0.15, 0.1]
 
@@ -63,7 +63,7 @@ def test_loss_examples():
         example("sample_losses", "One outlier", loss=loss)["losses"] for loss in ("squared", "absolute")
     )
     assert l2[3] / l2.sum() > 0.9 > l1[3] / l1.sum()
-    *unsure, sure = example("sample_losses", "Sure and wrong")["losses"]
+    *unsure, sure = example("sample_losses", "Confident and wrong")["losses"]
     assert sure > sum(unsure)
 
 
@@ -97,10 +97,10 @@ def test_outlier_examples():
     trend = find_kind("outlier_fit").examples["One outlier"].points[1:]
     low, high = (answer("outlier_fit", points=[*trend, (9, y)]) for y in (12, 20))
     assert high["l1"]["w"] == pytest.approx(low["l1"]["w"]) and high["l2"]["w"] > low["l2"]["w"] + 0.5
-    calm, far = (example("outlier_fit", name) for name in ("No outlier", "Far along x"))
+    calm, far = (example("outlier_fit", name) for name in ("No outlier", "An outlier in x"))
     assert calm["l1"]["w"] == pytest.approx(calm["l2"]["w"], abs=0.02)
     assert far["l1"]["w"] < 0 and far["l2"]["w"] < 0
-    assert not example("outlier_fit", "A tie for L1")["l1_unique"]
+    assert not example("outlier_fit", "Several best lines for L1")["l1_unique"]
 
 
 @pytest.mark.parametrize("name", find_kind("vector_norms").examples)
@@ -121,10 +121,12 @@ def test_a_planted_sparse_solution_is_found(seed):
 
 
 def test_sparse_examples():
-    one, fooled = (example("sparsest_solution", name) for name in ("One column is enough", "L1 is fooled"))
+    one, fooled = (
+        example("sparsest_solution", name) for name in ("One column is enough", "L1 differs from L0")
+    )
     assert one["l0"].tolist() == one["l1"].tolist() == [0, 0, 2, 0] and one["l2"].all()
     assert (fooled["l0"].tolist(), fooled["l1"].tolist()) == ([0, 0, 4], [1, 1, 0])
-    assert len(solve(find_kind("sparsest_solution").examples["The search grows"]).attempts) == 22
+    assert len(solve(find_kind("sparsest_solution").examples["The search is exponential"]).attempts) == 22
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -142,10 +144,14 @@ def test_lasso_and_ridge_match_scikit_learn(seed):
 
 
 def test_penalty_examples():
-    for name, nonzero in (("Onto a corner", [0]), ("Twin features", [0]), ("Five features", [0, 1])):
+    for name, nonzero in (
+        ("Lasso gives a zero weight", [0]),
+        ("Two similar features", [0]),
+        ("Five features", [0, 1]),
+    ):
         got = example("lasso_ridge", name)
         assert np.flatnonzero(got["lasso"]["weights"]).tolist() == nonzero and got["ridge"]["weights"].all()
-    assert np.ptp(example("lasso_ridge", "Twin features")["ridge"]["weights"]) < 0.05
+    assert np.ptp(example("lasso_ridge", "Two similar features")["ridge"]["weights"]) < 0.05
 
 
 @pytest.mark.parametrize(
@@ -155,7 +161,11 @@ def test_penalty_examples():
         ("class_log_loss", {"probabilities": [[0.5, 0.2]], "targets": [0]}, "sum to 0.7"),
         ("outlier_fit", {"points": [[1, 1], [1, 2]]}, "points: a line needs"),
         ("sparsest_solution", {"matrix": [[1, 1], [1, 1]], "targets": [1, 2]}, "contradict"),
-        ("lasso_ridge", {"inputs": [[1, 2], [2, 4], [3, 6]], "targets": [1, 2, 3]}, "inputs: .*mix"),
+        (
+            "lasso_ridge",
+            {"inputs": [[1, 2], [2, 4], [3, 6]], "targets": [1, 2, 3]},
+            "inputs: .*linear combination",
+        ),
     ],
 )
 def test_refusals(kind, fields, message):
@@ -198,5 +208,5 @@ def test_a_point_on_the_l1_line_has_no_loss_at_all():
 
 
 def test_lasso_s_zero_is_written_as_exact():
-    trace = engine.solve(find_kind("lasso_ridge").examples["Onto a corner"])
+    trace = engine.solve(find_kind("lasso_ridge").examples["Lasso gives a zero weight"])
     assert typeset(trace.working(trace.steps - 1).lines[1]).slots[-2:] == ["=", "0"]
