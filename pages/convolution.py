@@ -62,7 +62,7 @@ def schedule_controls(form: Form[Any]) -> None:
     form.slider("epochs", "Epochs", 0, 40)
     form.scale("rate", "Learning rate η", (0.0001, 0.001, 0.005, 0.02, 0.1, 1.0))
     form.toggle("distort", "Add distorted copies")
-    form.number("seed", "Seed")
+    form.number("seed", "Random seed")
 
 
 def training_controls(form: Form[Any]) -> None:
@@ -71,7 +71,7 @@ def training_controls(form: Form[Any]) -> None:
 
 
 def reading_controls(form: Form[DigitReading]) -> None:
-    form.button("Next held-out digit", next_sample)
+    form.button("Next test digit", next_sample)
     form.fold("Type the strokes", type_strokes)
     form.fold("Layers", layer_controls)
     form.fold("Training", schedule_controls)
@@ -81,12 +81,12 @@ def count_controls(form: Form[ParameterCount]) -> None:
     def more(form: Form[ParameterCount]) -> None:
         form.number("channels", "Image channels C")
         form.number("padding", "Padding p")
-        type_sizes(form, "hidden", "Units in each hidden dense layer")
+        type_sizes(form, "hidden", "Neurons in each hidden dense layer")
         form.number("classes", "Classes")
 
-    form.number("side", "Image side n")
+    form.number("side", "Image width n")
     type_sizes(form, "filters", "Kernels in each convolution")
-    form.number("size", "Kernel side k")
+    form.number("size", "Kernel width k")
     form.fold("More sizes", more)
 
 
@@ -99,13 +99,14 @@ EMPTY = {"image": zeros(5, 5), "kernel": zeros(3, 3)}
 VIEWS = [
     View(
         name="kernel",
-        title="Slide a kernel",
+        title="Convolutional layer",
         question="How does a kernel turn an image into a feature map?",
         kind="convolution",
         scene=sliding_windows.convolution,
         code=[algorithm.convolve_channels],
         sketch=sliding_windows.image_only,
         controls=kernel_controls,
+        main=["named kernel", "stride"],
         empty=EMPTY,
     ),
     View(
@@ -117,47 +118,53 @@ VIEWS = [
         code=[algorithm.max_pool, algorithm.average_pool],
         sketch=sliding_windows.image_only,
         controls=pooling_controls,
+        main=["size", "stride"],
         empty={"image": zeros(4, 4)},
         separate={"image": "a feature map", "stride": "the stride of the pooling window"},
-        feed=Feed("convolution", "Use the feature map from “Slide a kernel”", feature_map),
+        feed=Feed("convolution", "Use the feature map from “Convolutional layer”", feature_map),
     ),
     View(
         name="invariance",
-        title="Shift and turn",
-        question="What changes when the image is shifted or turned?",
+        title="Invariance",
+        question="How does pooling detect a feature that is translated or rotated?",
         kind="invariance",
         scene=invariance.moves,
         code=[algorithm.rotated_detectors, algorithm.max_pool],
         sketch=sliding_windows.image_only,
         controls=detector_controls,
+        main=["detectors"],
         empty=EMPTY,
     ),
     View(
         name="training",
         title="Train on digits",
-        question="Can a network learn its own kernels?",
+        question="How does a convolutional neural network (CNN) learn its kernels?",
         kind="digit_training",
         scene=digit_network.training,
         code=[algorithm.learn_kernels, lenet],
         controls=training_controls,
+        main=["filters.0"],
     ),
     View(
         name="drawing",
         title="Draw a digit",
-        question="What does each layer see in your digit?",
+        question="Which feature maps does a convolutional neural network compute for your digit?",
         kind="digit_reading",
         scene=digit_reading.reading,
         code=[algorithm.feature_maps, algorithm.max_pool, algorithm.readout],
         controls=reading_controls,
+        main=["Next test digit"],
     ),
     View(
         name="parameters",
-        title="Count the weights",
-        question="How many parameters does sharing a kernel save?",
+        title="Count the parameters",
+        question="How many parameters does weight sharing save?",
         kind="parameter_count",
         scene=parameter_counts.counts,
         code=[algorithm.output_side, algorithm.convolution_parameters, algorithm.dense_parameters],
         controls=count_controls,
+        main=["side", "size"],
+        extra=True,
         separate=dict.fromkeys(("filters", "size", "padding"), "a size in a network that is only counted"),
         empty={"side": 28, "filters": [4]},
     ),

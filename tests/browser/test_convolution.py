@@ -22,12 +22,12 @@ def test_a_drawn_digit_is_read_and_a_cell_shows_its_sum(visitor):
     visitor.open("convolution", view="drawing")
     with visitor.new_scene():
         visitor.drag(*(inside(visitor, "pad", *at) for at in ((0.2, 0.3), (0.55, 0.28), (0.35, 0.8))))
-    expect(visitor.summary).to_contain_text("Reads the drawing as 7")
+    expect(visitor.summary).to_contain_text("Classifies the drawing as 7")
     visitor.page.mouse.click(*inside(visitor, "conv2:2", 0.6, 0.4))
     expect(visitor.said).to_contain_text("Convolution 2, map 3, row 2, column 3")
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("clear"))
-    expect(visitor.summary).to_contain_text("empty pad")
+    expect(visitor.summary).to_contain_text("no digit to classify")
 
 
 def test_a_digit_is_typed_and_inspected_by_keyboard(visitor):
@@ -39,7 +39,7 @@ def test_a_digit_is_typed_and_inspected_by_keyboard(visitor):
     with visitor.new_scene():
         box.fill("20 30, 55 28\n\n55 28, 35 80")
         box.press("Control+Enter")
-    expect(visitor.summary).to_contain_text("Reads the drawing as 7")
+    expect(visitor.summary).to_contain_text("Classifies the drawing as 7")
     for key in ("Shift+ArrowDown", "Enter"):
         visitor.button("Convolution 2, map 12").press(key)
     expect(visitor.said).to_contain_text("Convolution 2, map 12, row 2, column 1")

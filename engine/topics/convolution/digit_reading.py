@@ -116,9 +116,9 @@ class DigitReadingTrace(Trace[DigitReading]):
         a = Line(f"a@{name}", "a", activation_formula(RELU, lines[-1]), self.maps[layer][c, i, j])
         cells = [(channel, i + u - PADDING, j + v - PADDING) for channel, u, v in np.ndindex(inputs.shape)]
         sentence = (
-            "Multiply the kernel by the window cell by cell, add up with the bias, and keep what is positive."
+            "Multiply the kernel by the window cell by cell, add the products and the bias, and apply ReLU."
             if len(inputs) == 1
-            else "Each pooled map of layer 1 gives a sum s over its own window. The largest in size is spelt out."
+            else "Each pooled map of layer 1 gives a sum s over its own window. The largest one is shown in full."
         )
         return sentence, [*lines, a], cells
 
@@ -146,10 +146,10 @@ class DigitReadingTrace(Trace[DigitReading]):
         powers = Symbol("sum of powers", r"\sum_d e^{z_d - z_{\max}}", np.exp(scores - scores.max()).sum())
         p = Line(f"p@{name}", r"\hat{y}_{#}", exp(z - top) / powers, self.probabilities[digit], [digit])
         sentence = (
-            "Each pooled map adds a share s to the score z. Softmax turns ten scores into probabilities."
+            "Each pooled map adds a term s to the score z. Softmax turns ten scores into probabilities."
         )
         if self.is_empty:
-            sentence = "The pad is empty, so this score comes from the biases alone. It is not a reading."
+            sentence = "Nothing is drawn, so this score depends only on the biases. It is not a prediction."
         return Working(f"The score of digit {digit}", sentence, [*lines, z, p], highlight=[name])
 
     def results(self) -> Mapping[str, Any]:
@@ -165,10 +165,10 @@ class DigitReadingTrace(Trace[DigitReading]):
         top = self.probabilities.max()
         reading = f"{self.digit}, with probability {'over 99.9%' if top > 0.999 else f'{top:.1%}'}."
         if self.label is not None:
-            return f"Reads this held-out {self.label} as {reading}"
+            return f"Classifies this {self.label} from the test set as {reading}"
         if self.is_empty:
-            return "There is no digit to read on an empty pad. Draw one, or choose a held-out digit."
-        return f"Reads the drawing as {reading}"
+            return "There is no digit to classify. Draw one, or choose a test digit."
+        return f"Classifies the drawing as {reading}"
 
 
 def solve(problem: DigitReading) -> DigitReadingTrace:
@@ -176,9 +176,7 @@ def solve(problem: DigitReading) -> DigitReadingTrace:
     image, label = scan(problem.strokes), None
     if problem.sample is not None and not problem.strokes:
         if problem.sample >= len(model.held_out):
-            raise InputError(
-                "sample", f"must be less than {len(model.held_out)}, the number of held-out digits"
-            )
+            raise InputError("sample", f"must be less than {len(model.held_out)}, the number of test digits")
         image, label = model.held_out.images[problem.sample], int(model.held_out.labels[problem.sample])
     weights, numbers = model.run.weights(), range(1, len(problem.filters) + 1)
     layers = [(model.kernels(f"conv{k}"), weights[f"conv{k}.b"]) for k in numbers]
@@ -201,8 +199,9 @@ _THREE = list(zip(_THREE_X, _THREE_Y, strict=True))
 
 PRESETS = (
     Preset(
-        "A held-out digit",
-        "Draw on the pad to replace it. Click any cell of a map to see its sum.",
+        "A test digit",
+        "The network was not trained on this digit. Draw over it to replace it. "
+        "Click any cell of a map to see its sum.",
         SHORT_TRAINING | {"sample": 0},
     ),
     Preset(
@@ -211,13 +210,13 @@ PRESETS = (
         SHORT_TRAINING | {"strokes": [_THREE]},
     ),
     Preset(
-        "A 3 on its side",
-        "The network never saw a digit turned this far, and does not read it as 3.",
+        "A rotated 3",
+        "The network was not trained on digits that are rotated by 90°, and does not classify this one as 3.",
         SHORT_TRAINING | {"strokes": [[(PAD - y, x) for x, y in _THREE]]},
     ),
     Preset(
         "Not a digit",
-        "Softmax must share all its probability among ten digits, so even a cross is read as one of them.",
+        "The probabilities of the ten digits always add up to 1, so even a cross is classified as a digit.",
         SHORT_TRAINING | {"strokes": [[(25, 20), (75, 80)], [(75, 20), (25, 80)]]},
     ),
 )

@@ -34,17 +34,19 @@ class DigitTrainingTrace(Trace[DigitTraining]):
 
     def working(self, step: int) -> Working:
         model = self.model
-        right = Symbol(f"right@{step}", r"n_{\text{right}}", int(model.correct[step]))
-        held_out = Symbol("held out", r"n_{\text{held out}}", len(model.held_out))
+        right = Symbol(f"right@{step}", r"n_{\text{correct}}", int(model.correct[step]))
+        held_out = Symbol("held out", r"n_{\text{test}}", len(model.held_out))
         lines = [Line(f"accuracy@{step}", r"\text{accuracy}", right / held_out, model.accuracy[step])]
         if step == 0:
-            return Working("Before training", "The weights are random, so the answers are guesses.", lines)
+            return Working(
+                "Before training", "The weights are random, so the predictions are mostly wrong.", lines
+            )
         mean = model.run.losses[step - 1]
         summed = Symbol(f"summed loss@{step}", r"\sum (-\ln \hat{y}_{\text{true}})", mean * model.samples)
         samples = Symbol("samples", r"n_{\text{train}}", model.samples)
         return Working(
             f"Epoch {step}",
-            f"One more pass over the {model.samples:,} training images has adjusted the kernels and the readout.",
+            f"One more pass over the {model.samples:,} training images has adjusted the kernels and the output layer.",
             [*lines, Line(f"loss@{step}", "L", summed / samples, mean)],
         )
 
@@ -59,7 +61,8 @@ class DigitTrainingTrace(Trace[DigitTraining]):
 
     def summary(self) -> str:
         return (
-            f"Reads {self.model.accuracy[-1]:.1%} of held-out digits with {self.model.net.size:,} parameters. "
+            f"Classifies {self.model.accuracy[-1]:.1%} of the test digits correctly, with "
+            f"{self.model.net.size:,} parameters. "
             f"Dense layers of the same sizes would need {self.dense_parameters:,}."
         )
 
@@ -72,22 +75,22 @@ def solve(problem: DigitTraining) -> DigitTrainingTrace:
 PRESETS = (
     Preset(
         "A small LeNet",
-        "Nobody designs these kernels. They start as noise, and the network ends above 95%.",
+        "The kernels start as random numbers and are learnt by backpropagation. The test accuracy ends above 95%.",
         SHORT_TRAINING,
     ),
     Preset(
         "One layer is enough",
-        "Digits this small are easy: one layer of eight kernels also passes 95%.",
+        "For such small images, one layer of eight kernels also gives an accuracy above 95%.",
         {"filters": (8,), "epochs": 10},
     ),
     Preset(
         "Too few kernels",
-        "With one kernel a layer, four numbers must tell ten digits apart. It stays below 80%.",
+        "With one kernel in each layer, the output layer has only four inputs. The accuracy stays below 80%.",
         SHORT_TRAINING | {"filters": (1, 1)},
     ),
     Preset(
-        "Too large a rate",
-        "Huge steps switch the ReLU units off for good, and most digits are misread.",
+        "Learning rate too large",
+        "After very large updates the ReLU neurons always output 0 (dying ReLU), so most predictions are wrong.",
         SHORT_TRAINING | {"rate": 1},
     ),
 )

@@ -25,7 +25,7 @@ MOVES = (
     *(f"Moved {counted(pixels, 'pixel')} right" for pixels in SHIFTS),
     *(f"Turned {90 * turns}° clockwise" for turns in TURNS),
 )
-STAGES = ("Pixels", "Feature maps", "2 × 2 pooled", "Each maximum", "Over detectors")
+STAGES = ("Pixels", "Feature maps", "2 × 2 pooled", "Each maximum", "Largest of all")
 _FIRST_UNCHANGED = (
     "The image is the same as before, so nothing changes.",
     "The feature maps stay as they were.",
@@ -104,7 +104,7 @@ class InvarianceTrace(Trace[Invariance]):
         unchanged = self.changed[1:, -1] == 0
         return (
             f"The response y = {show(self.responses[0])} is unchanged by {unchanged[: len(SHIFTS)].sum()} of "
-            f"{len(SHIFTS)} shifts and {unchanged[len(SHIFTS) :].sum()} of {len(TURNS)} turns."
+            f"{len(SHIFTS)} translations and {unchanged[len(SHIFTS) :].sum()} of {len(TURNS)} rotations."
         )
 
 
@@ -112,7 +112,7 @@ def solve(problem: Invariance) -> InvarianceTrace:
     image, kernel = np.array(problem.image), np.array(problem.kernel)
     height, width = image.shape
     if height != width:
-        raise InputError("image", f"must be square so that it can be turned, but is {height} × {width}")
+        raise InputError("image", f"must be square so that it can be rotated, but is {height} × {width}")
     require_fit("kernel", len(kernel), image.shape)
     if len(kernel) == width:
         raise InputError(
@@ -139,23 +139,23 @@ _CORNER = {"image": _placed(_ELL, 2, 2), "kernel": [[1, -1, -1], [1, -1, -1], [1
 
 PRESETS = (
     Preset(
-        "Four turned detectors",
-        "A shift moves the peak within its map. A turn hands it to another detector. Neither changes y.",
+        "Four rotated detectors",
+        "A translation moves the maximum within its map, and a rotation moves it to another map. y is unchanged.",
         _CORNER,
     ),
     Preset(
         "One detector only",
-        "The response survives every shift and no turn: convolution alone knows nothing of rotation.",
+        "No translation changes y, but every rotation does. One kernel detects only one orientation.",
         _CORNER | {"detectors": 1},
     ),
     Preset(
         "On a window’s border",
-        "The peak starts at the right of its pooling window, so even one pixel changes the pooled map.",
+        "The maximum is at the right of its pooling window, so a translation by one pixel changes the pooled map.",
         _CORNER | {"image": _placed(_ELL, 2, 3)},
     ),
     Preset(
-        "Off the edge",
-        "The second shift pushes part of the shape out of the image, and no pooling brings it back.",
+        "Outside the image",
+        "A translation by two pixels moves part of the shape out of the image, so y changes.",
         _CORNER | {"image": _placed(_ELL, 2, 6)},
     ),
 )

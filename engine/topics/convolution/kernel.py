@@ -113,8 +113,8 @@ class ConvolutionTrace(SlidingTrace[Convolution]):
         outside = min(top, left) < 1 or top + down - 1 > height or left + across - 1 > width
         title = f"Output row {i + 1}, column {j + 1}"
         sentence = (
-            f"{sliding.window_sentence(top, left, down, across)} Multiply each pixel by the "
-            f"weight that lies on it, and add.{' Outside the image every pixel is 0.' if outside else ''}"
+            f"{sliding.window_sentence(top, left, down, across)} Multiply each pixel by the weight at the same "
+            f"position, and add the products.{' Outside the image every pixel is 0.' if outside else ''}"
         )
         if self.channels > 1:
             title += f", channel {c + 1}"
@@ -145,7 +145,7 @@ class ConvolutionTrace(SlidingTrace[Convolution]):
         parts: list[Expression] = [*lines] or [term for terms in rows for term in terms]
         b = [Symbol("bias", "b", exact(problem.bias))] if problem.bias else []
         mean = total(parts) / products.size
-        averaged = "A convolution adds the products; it does not average them."
+        averaged = "Wrong: the products are averaged. Right: a convolution adds them."
         mistakes = {averaged: total([mean, *b])}
         if self.channels > 1:
             tex, values = "z_{#}^{(#)}", self.channel_sums[:, i, j]
@@ -153,9 +153,13 @@ class ConvolutionTrace(SlidingTrace[Convolution]):
             if c + 1 < self.channels:
                 return lines
             parts = [Symbol(name, tex, values[each], [place, each + 1]) for each, name in enumerate(names)]
-            mistakes = {"The channels are added, not averaged.": total([total(parts) / self.channels, *b])}
+            mistakes = {
+                "Wrong: the channels are averaged. Right: their sums are added.": total(
+                    [total(parts) / self.channels, *b]
+                )
+            }
             if b:
-                mistakes["The bias is added once, not once for each channel."] = total(
+                mistakes["Wrong: the bias is added for each channel. Right: it is added once."] = total(
                     parts + b * self.channels
                 )
         z = Line(f"z[{place}]", "z_{#}", total([*parts, *b]), self.output[i, j], [place], mistakes=mistakes)
@@ -253,17 +257,19 @@ _EDGES = {"image": _TEE, "kernel": KERNELS["Vertical edges"]}
 PRESETS = (
     Preset(
         "Vertical edges",
-        "The output is positive where ink begins, going right, and negative where it ends.",
+        "The kernel is a small grid of weights. "
+        "This one gives a positive output at left edges, and a negative one at right edges.",
         _EDGES,
     ),
     Preset(
         "Small enough to check",
-        "Four places fit, with four products each. Flip the kernel under Conventions and every cell changes.",
+        "The window has four positions, with four products each. "
+        "Flip the kernel under Conventions and every cell changes.",
         {"image": [[0, 1, 2], [3, 4, 5], [6, 7, 8]], "kernel": [[0, 1], [2, 3]]},
     ),
     Preset(
         "Padding keeps the size",
-        "One ring of zeros lets a 3 × 3 kernel sit on every pixel, so 8 × 8 stays 8 × 8.",
+        "With a border of zeros, a 3 × 3 kernel can be centred on every pixel, so 8 × 8 stays 8 × 8.",
         {"image": _TEE, "kernel": KERNELS["Outline"], "padding": 1},
     ),
     Preset(
@@ -273,22 +279,22 @@ PRESETS = (
     ),
     Preset(
         "A stride misses a line",
-        "At stride 2 the line only ever meets the kernel’s zeros. Set the stride to 1 to find it.",
+        "With stride 2, the line is always multiplied by the kernel’s zeros. Set the stride to 1 to detect it.",
         {"image": parse_image("...#... " * 7), "kernel": KERNELS["Vertical edges"], "stride": 2},
     ),
     Preset(
-        "Padding invents edges",
-        "The image is all one shade, yet edges appear at both sides, where it meets the zeros.",
+        "Padding creates edges",
+        "All pixels are equal, but edges are detected at both sides, next to the zeros of the padding.",
         {"image": parse_image("###### " * 6), "kernel": KERNELS["Vertical edges"], "padding": 1},
     ),
     Preset(
         "One dot shows the flip",
-        "A single dot prints the kernel upside down and backwards. A flipped kernel prints it as typed.",
+        "For a single dot, the output is the kernel rotated by 180°. With a flipped kernel, it is the kernel as typed.",
         {"image": parse_image("..... ..... ..#.. ..... ....."), "kernel": [[1, 2, 3], [4, 5, 6], [7, 8, 9]]},
     ),
     Preset(
         "A 1-D signal",
-        "The kernel (−1, 1) takes each value from the next, so the output is 0 wherever the signal is level.",
+        "The kernel (−1, 1) subtracts each value from the next, so the output is 0 where the signal is constant.",
         {"image": [[1, 1, 4, 4, 4, 2, 2]], "kernel": [[-1, 1]]},
     ),
     Preset(

@@ -69,21 +69,28 @@ class ParameterCountTrace(Trace[ParameterCount]):
         if not layer.is_convolution:
             flattens = self.layers[step - 1].is_convolution
             inputs = c * n**2 if flattens else Symbol(c.name, "I", c.value)
-            mistakes = {"Each unit also has a bias.": f * inputs}
+            mistakes = {"Wrong: the biases are left out. Right: each neuron also has one bias.": f * inputs}
             line = Line(name, "P_{#}", f * (inputs + 1), layer.parameters, [number], mistakes=mistakes)
             return Working(
-                layer.name, "Each unit has a weight for every input, and a bias.", [line], highlight=highlight
+                layer.name,
+                "Each neuron has a weight for every input, and a bias.",
+                [line],
+                highlight=highlight,
             )
         k, p = Symbol("size", "k", self.problem.size), Symbol("padding", "p", self.problem.padding)
         m = Line(f"map side@{number}", "m", n + 2 * p - k + 1, layer.after[1])
         mistakes = {
-            "Each kernel also has a bias.": f * k**2 * c,
-            "A kernel has weights for every input channel.": f * (k**2 + 1),
-            "All positions share a kernel, so the size of the map does not count.": f * (k**2 * c + 1) * m**2,
+            "Wrong: the biases are left out. Right: each kernel also has one bias.": f * k**2 * c,
+            "Wrong: the channels are left out. Right: a kernel has weights for every input channel.": f
+            * (k**2 + 1),
+            "Wrong: each position is given its own kernel. Right: all positions share one kernel.": f
+            * (k**2 * c + 1)
+            * m**2,
         }
         return Working(
             layer.name,
-            "The cells of a map share one kernel. If the layer were dense, each cell would have its own weight for "
+            "The cells of a map share one kernel. "
+            "In a dense (fully connected) layer, each cell would have its own weight for "
             "every input.",
             [
                 m,
@@ -105,7 +112,7 @@ class ParameterCountTrace(Trace[ParameterCount]):
             Line("total", "P", total(own), self.answer["parameters"]),
             Line("total if dense", "D", total(dense), self.answer["dense_parameters"]),
         ]
-        return Working("In all", "Pooling has no parameters, so it adds nothing.", lines, highlight=["total"])
+        return Working("Total", "Pooling has no parameters, so it adds nothing.", lines, highlight=["total"])
 
     def results(self) -> Mapping[str, Any]:
         return {
@@ -122,15 +129,16 @@ class ParameterCountTrace(Trace[ParameterCount]):
         problem = self.problem
         layers = [
             *(f"a convolution with F = {counted(count, 'kernel')}" for count in problem.filters),
-            *(f"a dense layer of U = {counted(n, 'unit')}" for n in (*problem.hidden, problem.classes)),
+            *(f"a dense layer of U = {counted(n, 'neuron')}" for n in (*problem.hidden, problem.classes)),
         ]
         return Exercise(
             f"An n × n image with n = {problem.side} and C = {counted(problem.channels, 'channel')} goes through "
-            f"{', then '.join(layers)}. A convolution has kernels of side k = {problem.size}, stride 1 and padding "
-            f"p = {problem.padding}, and is followed by 2 × 2 pooling at stride 2. Every kernel and unit has a bias. "
-            "Find the side m of each feature map, its side after pooling, each layer’s parameters P, and the number "
-            "D that a dense layer would need to make the same maps before pooling. Then total P, and D for the "
-            "whole network with every convolution so replaced. "
+            f"{', then '.join(layers)}. A convolution has square kernels of width k = {problem.size}, "
+            "stride 1 and padding "
+            f"p = {problem.padding}, and is followed by 2 × 2 pooling at stride 2. Every kernel and neuron has a bias. "
+            "Find the width m of each feature map, its width after pooling, each layer’s parameters P, and the number "
+            "D that a dense layer would need to make the same maps before pooling. "
+            "Then find the total P, and the total D if every convolution is replaced by a dense layer. "
             "In each layer, C and n describe its own input, and I counts a dense layer’s inputs.",
             [],
             range(self.steps),
@@ -151,7 +159,7 @@ def solve(problem: ParameterCount) -> ParameterCountTrace:
         layers.append(LayerSize(f"Convolution {number}", (channels, side), (count, after), parameters))
         channels, side = count, after // 2
     for number, units in enumerate((*problem.hidden, problem.classes), start=1):
-        name = f"Dense {number}" if number <= len(problem.hidden) else "Readout"
+        name = f"Dense {number}" if number <= len(problem.hidden) else "Output layer"
         layers.append(
             LayerSize(name, (channels, side), (units, 1), dense_parameters(units, channels * side**2))
         )

@@ -52,11 +52,13 @@ class PoolingTrace(SlidingTrace[Pooling]):
         mean = total(xs) / Symbol("size", "k", k) ** 2
         maximum = Line(f"max[{place}]", "m_{#}", largest(xs), self.output[i, j], [place])
         maximum.mistakes = {
-            "That is the mean. Max pooling keeps the largest value.": mean,
-            "The largest value is the highest one, not the one furthest from 0.": largest(map(abs, xs)),
+            "Wrong: this is the mean. Right: max pooling keeps the largest value.": mean,
+            "Wrong: the signs are ignored. Right: a positive value is larger than any negative value.": largest(
+                map(abs, xs)
+            ),
         }
         average = Line(f"mean[{place}]", "a_{#}", mean, self.means[i, j], [place])
-        average.mistakes = {"Divide the sum by the number of cells in the window, k × k.": total(xs)}
+        average.mistakes = {"Wrong: the values are only added. Right: divide their sum by k × k.": total(xs)}
         sentence = f"{sliding.window_sentence(top, left, k, k)} Take its largest value, and its mean."
         return Working(f"Output row {i + 1}, column {j + 1}", sentence, [maximum, average])
 
@@ -67,7 +69,7 @@ class PoolingTrace(SlidingTrace[Pooling]):
         (height, width), (down, across) = np.shape(self.problem.image), self.output.shape
         k, s = self.problem.size, self.problem.stride
         missed = height * width - (k + (down - 1) * min(k, s)) * (k + (across - 1) * min(k, s))
-        unread = f" The windows leave {counted(missed, 'cell')} unread." if missed else ""
+        unread = f" No window covers {counted(missed, 'cell')} of the input." if missed else ""
         return f"{height} × {width} becomes {down} × {across}, with no weights to learn.{unread}"
 
     def exercise(self) -> Exercise | None:
@@ -75,7 +77,7 @@ class PoolingTrace(SlidingTrace[Pooling]):
             return None
         first = "" if self.problem.short_question else "the size of the output, then "
         return Exercise(
-            f"Pool the feature map x with a square window of side k = {self.problem.size} and stride "
+            f"Pool the feature map x with a square window of width k = {self.problem.size} and stride "
             f"s = {self.problem.stride}. Find {first}each cell of the output under max pooling (m) and "
             "under average pooling (a). Rows and columns count from 1.",
             [given("Feature map x", self.problem.image)],
@@ -103,7 +105,7 @@ PRESETS = (
     ),
     Preset(
         "Halving a map",
-        "Each 2 × 2 block becomes one cell. The lone 8 survives as a maximum, and fades to 2 as a mean.",
+        "Each 2 × 2 block becomes one cell. The block that has only an 8 gives 8 as its maximum, and 2 as its mean.",
         {"image": parse_image("130022 570822 026910 114503 001076 040156")},
     ),
     Preset(
@@ -118,7 +120,8 @@ PRESETS = (
     ),
     Preset(
         "An edge is left out",
-        "Two windows fit across five cells. All the ink is in the last row and column, which none reads.",
+        "Two windows fit across five cells. "
+        "The non-zero values are in the last row and column, which no window covers.",
         {"image": parse_image("....# ....# ....# ....# #####")},
     ),
 )

@@ -134,12 +134,15 @@ class SlidingTrace(Trace[P]):
             )
             room = n - k if padding is None else n + 2 * p - k
             mistakes = {
-                "The first position counts too: add 1.": floor(room / s),
-                "Divide by the stride.": room + 1,
-                "A window that does not fit is left out: round down.": room / s + 1,
+                "Wrong: the first position is not counted. Right: add 1.": floor(room / s),
+                "Wrong: the stride is left out. Right: divide by the stride before adding 1.": room + 1,
+                "Wrong: the result is not rounded. Right: round down, since the window must fit.": room / s
+                + 1,
             }
             if padding:
-                mistakes["Padding is added on both sides, so it counts twice."] = floor((n + p - k) / s) + 1
+                mistakes["Wrong: the padding is counted once. Right: it is on both sides, so add 2p."] = (
+                    floor((n + p - k) / s) + 1
+                )
             tex = rf"{letter}_{{\text{{out}}}}"
             lines.append(Line(f"output {name}", tex, floor(room / s) + 1, new, mistakes=mistakes))
         return Working("The size of the output", sentence, lines)

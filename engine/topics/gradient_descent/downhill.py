@@ -16,10 +16,10 @@ from .lines import Update
 from .rules import DescentProblem, Method, Path, descend, outcome, path_answer, point_text
 
 _ENDINGS = {
-    "converged": "The gradient is shorter than the tolerance, so the run stops.",
-    "unfinished": "The limit on updates is reached before the run comes to rest.",
-    "diverged": "The next update would make the numbers too large to follow, so the run stops.",
-    "undefined": "The next update lands where f or a derivative cannot be computed, so the run stops.",
+    "converged": "The norm of the gradient is below the tolerance, so the run has converged.",
+    "unfinished": "The limit on updates is reached before the run converges.",
+    "diverged": "The next update would make the numbers too large, so the run stops.",
+    "undefined": "The next update gives a point where f or a derivative cannot be computed, so the run stops.",
     "singular": "The Hessian has no inverse here, so Newton's method cannot take a step.",
 }
 
@@ -59,13 +59,13 @@ class DescentTrace(Trace[Any]):
             title = f"After {counted(t, 'update')}."
             ending = _ENDINGS[self.path.verdict]
             if self.path.verdict == "unfinished" and self.path.diverges:
-                ending = "The limit on updates is reached. The run diverges: further moves become longer and longer."
+                ending = "The limit on updates is reached. The run diverges: each further update is larger."
             return Working(title, ending, derivatives, highlight=[f"row{t}"])
         move = {"plain": update.plain, "momentum": update.momentum, "newton": update.newton}[method]
         if self.phases == 1:
             sentence, lines = self._sentence(t), derivatives + move()
         elif phase == 0:
-            sentence, lines = f"First the derivatives at {point_text(self.path.points[t])}.", derivatives
+            sentence, lines = f"First find the derivatives at {point_text(self.path.points[t])}.", derivatives
         else:
             sentence, lines = self._sentence(t), move()
         return Working(f"Update {t + 1}.", sentence, lines, highlight=[f"row{t}"])
@@ -75,13 +75,13 @@ class DescentTrace(Trace[Any]):
         before, after = path.values[t : t + 2].tolist()
         move = path.velocities[t + 1]
         if self.problem.method == "newton":
-            did = "The move goes to the flat point of the quadratic that matches f here"
+            did = "The point moves to the stationary point of the quadratic approximation"
         elif move @ path.gradients[t] > 0:
-            did = "Momentum carries the point uphill"
+            did = "Momentum moves the point in a direction in which f increases"
         elif move @ path.gradients[t + 1] > 0:
-            did = "The move sets off downhill but overshoots"
+            did = "The point moves against the gradient but passes the minimum (it overshoots)"
         else:
-            did = "The move sets off downhill"
+            did = "The point moves against the gradient"
         if show(before) == show(after):
             return f"{did}, and f stays at about {show(after)}."
         return f"{did}, and f {'falls' if after < before else 'rises'} from {show(before)} to {show(after)}."
@@ -97,7 +97,7 @@ class DescentTrace(Trace[Any]):
         start = ", ".join(f"{x} = {show(at)}" for x, at in zip(problem.f.names, problem.start, strict=True))
         text = (
             f"Let {problem.f.text}. Starting from {start}, make {counted(updates, 'update')} of {rule}. "
-            "Before each move, find f and its derivatives at the current point. A prime marks a new value."
+            "Before each update, find f and its derivatives at the current point. A prime marks a new value."
         )
         return Exercise(text, [], range(updates * self.phases)) if updates else None
 
@@ -141,48 +141,48 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "A good rate",
-            "Each update covers four fifths of the way to x = 1. The steps shrink because the slope does.",
+            "A good learning rate",
+            "Each update removes 80% of the distance to x = 1. The updates get smaller because the derivative does.",
             {**PARABOLA, "rate": 0.4},
         ),
         Preset(
-            "Rate too small",
-            "Every step is downhill, but 30 of them cover less than half of the way.",
+            "Learning rate too small",
+            "Every update reduces f, but 30 updates cover less than half of the distance to the minimum.",
             {**PARABOLA, "rate": 0.01},
         ),
         Preset(
-            "Rate too large",
-            "Every step overshoots to the other side. It still arrives, slowly.",
+            "Learning rate too large",
+            "Every update passes the minimum. The run still converges, but slowly.",
             {**PARABOLA, "rate": 0.9, "updates": 60},
         ),
         Preset(
-            "Divergent rate",
-            "Above η = 1 each overshoot lands higher than the last.",
+            "Divergence",
+            "With η > 1, each update ends further from the minimum of this function.",
             {**PARABOLA, "start": [2], "rate": 1.1, "updates": 12},
         ),
         Preset(
             "Local minimum",
-            "It settles in the nearer dip and never sees the deeper one. Click a start left of the hump.",
+            "The run converges to a local minimum, not to the global minimum. Click to start at a negative x.",
             {**TWO_DIPS, "rate": 0.02, "updates": 60},
         ),
         Preset(
-            "Momentum escapes",
-            "From the same start and at the same rate, momentum rolls over the hump into the deeper dip.",
+            "Momentum passes a local minimum",
+            "With the same start and learning rate as “Local minimum”, momentum reaches the global minimum.",
             {**TWO_DIPS, "rate": 0.02, "method": "momentum", "updates": 150},
         ),
         Preset(
             "Two variables",
-            "Each step leaves its contour at a right angle.",
+            "Each update is perpendicular to the contour line, on which f is constant.",
             {**BOWL, "rate": 0.15, "updates": 60},
         ),
         Preset(
-            "Saddle",
-            "On y = 0 nothing pulls sideways, so it stops at a saddle. Start a little off that line.",
+            "Saddle point",
+            "On y = 0, ∂f/∂y is 0, so the run stops at a saddle point. Click to start a little above that line.",
             {**SADDLE, "rate": 0.2, "updates": 60},
         ),
         Preset(
-            "Ravine",
-            "The steep walls limit the rate, so it zigzags across and creeps along.",
+            "Narrow valley",
+            "The large curvature in y limits the learning rate, so y oscillates while x changes slowly.",
             {**RAVINE, "rate": 0.047, "updates": 40},
         ),
     ],

@@ -37,7 +37,9 @@ class Update:
     @cached_property
     def gradient(self) -> list[Line]:
         f, lines = self.problem.f, []
-        mistakes = {"That is f itself. The update needs its derivative.": self._here(f.expression)}
+        mistakes = {
+            "Wrong: this is the value of f. Right: find the derivative of f.": self._here(f.expression)
+        }
         for x, formula, value in zip(f.variables, f.gradient, self.path.gradients[self.t], strict=True):
             name, tex = f"∂f/∂{x.name}@{self.t}", rf"\text{{∂}}f\text{{/∂}}{x.tex}"
             lines.append(Line(name, tex, self._here(formula), value, highlight=["slope"], mistakes=mistakes))
@@ -59,8 +61,8 @@ class Update:
         return Line(name, tex, expression, result, highlight=["move"], mistakes=mistakes)
 
     def plain(self) -> list[Line]:
-        uphill = "Adding the gradient goes uphill. Subtract it."
-        no_rate = "The gradient must be multiplied by the rate η."
+        uphill = "Wrong: η times the gradient is added. Right: gradient descent subtracts it."
+        no_rate = "Wrong: the learning rate is left out. Right: the gradient is multiplied by η."
         return [
             self._moved(i, x - self.rate * g, {uphill: x + self.rate * g, no_rate: x - g})
             for i, (x, g) in enumerate(zip(self.point, self.gradient, strict=True))
@@ -71,25 +73,33 @@ class Update:
         for i, (x, g) in enumerate(zip(self.problem.f.variables, self.gradient, strict=True)):
             old, new = self.path.velocities[self.t : self.t + 2, i]
             v = Symbol(f"v_{x.name}@{self.t}", f"v_{{{x.tex}}}", old)
-            mistakes = {"The old velocity must be multiplied by μ.": v - self.rate * g}
+            mistakes = {
+                "Wrong: all of the old velocity is kept. Right: it is multiplied by μ.": v - self.rate * g
+            }
             name, tex = f"v_{x.name}@{self.t + 1}", rf"{v.tex}^{{\prime}}"
             velocities.append(
                 Line(name, tex, mu * v - self.rate * g, new, highlight=["move"], mistakes=mistakes)
             )
-            stale = {"Move by the new velocity, not the old one.": self.point[i] + v}
+            stale = {"Wrong: the old velocity is added. Right: add the new velocity.": self.point[i] + v}
             moves.append(self._moved(i, self.point[i] + velocities[i], stale))
         return velocities + moves
 
     def newton(self) -> list[Line]:
         if len(self.point) == 1:
             (x,), (g,), (h,) = self.point, self.gradient, self.hessian
-            return [self._moved(0, x - g / h, {"Divide by the curvature; do not multiply.": x - g * h})]
+            return [
+                self._moved(
+                    0,
+                    x - g / h,
+                    {"Wrong: the derivative is multiplied by H. Right: it is divided by H.": x - g * h},
+                )
+            ]
         (x, y), (gx, gy), (a, b, c) = self.point, self.gradient, self.hessian
         (h11, h12), (_, h22) = self.path.hessians[self.t]
         det = Line(
             f"det H@{self.t}", r"\det H", a * c - b * b, h11 * h22 - h12 * h12, highlight=["curvature"]
         )
-        swap = "Inverting a 2 by 2 matrix swaps its diagonal entries."
+        swap = "Wrong: H₁₁ and H₂₂ keep their places. Right: the inverse of a 2 × 2 matrix swaps them."
         return [
             det,
             self._moved(0, x - (c * gx - b * gy) / det, {swap: x - (a * gx - b * gy) / det}),

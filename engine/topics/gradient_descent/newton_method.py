@@ -31,23 +31,23 @@ KIND = Kind(
     [
         Preset(
             "Fitting parabolas",
-            "Each update jumps to the bottom of the parabola that has f's slope and curvature.",
+            "Each update goes to the minimum of the parabola with the same first and second derivatives as f.",
             TWO_DIPS,
         ),
-        Preset("A quadratic", "The quadratic that it fits is f itself, so one update is enough.", RAVINE),
+        Preset("A quadratic", "The quadratic approximation equals f, so one update is enough.", RAVINE),
         Preset(
             "Curved valley",
-            "A handful of updates reach (1, 1), though not all of them go downhill.",
+            "A few updates reach the minimum at (1, 1), although not all of them reduce f.",
             {**BANANA, "start": [-1, 0.5]},
         ),
         Preset(
-            "Climbs to a maximum",
-            "The curvature is negative here, so the parabola is upside down and the method goes to its top.",
+            "Converges to a maximum",
+            "The second derivative is negative here, so the parabola has a maximum, and the method goes to it.",
             {**TWO_DIPS, "start": [-0.4]},
         ),
         Preset(
-            "Drawn to a saddle",
-            "It seeks a zero gradient of any sort. Plain descent from here would find a minimum.",
+            "Converges to a saddle point",
+            "Newton's method finds any point with a zero gradient. From here, gradient descent finds a minimum.",
             {**SADDLE, "start": [-2, 0.5]},
         ),
     ],

@@ -17,7 +17,7 @@ from .rules import METHODS, DescentProblem, Method, Path, descend, path_answer, 
 _SOLVE = Operator(r"{#1}^{-1} \, #2", np.linalg.solve, binds=PRODUCT, needs=(ATOM, ATOM))
 _OUTCOMES = {
     "converged": "reaches a {} in",
-    "unfinished": "is still moving after",
+    "unfinished": "has not converged after",
     "diverged": "diverges: f = {} after",
     "undefined": "leaves the domain of f after",
     "singular": "meets a singular Hessian after",
@@ -47,7 +47,7 @@ class RaceTrace(Trace[DescentRace]):
             name for name, height in heights.items() if np.isclose(height, min(heights.values()), 1e-6, 1e-9)
         ]
         stopped = [METHODS[method] for method, path in self.paths.items() if step >= path.updates]
-        sentence = f"Lowest now: {', '.join(lowest)}."
+        sentence = f"Lowest f so far: {', '.join(lowest)}."
         if stopped:
             sentence += f" Stopped: {', '.join(stopped)}."
         return Working(f"Update {step + 1}.", sentence, lines)
@@ -98,23 +98,23 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Ravine",
-            "Momentum damps the zigzag and gathers speed along the floor. Newton needs one update.",
+            "Narrow valley",
+            "Momentum reduces the oscillation in y and moves faster in x. Newton's method needs one update.",
             {**RAVINE, "rate": 0.047, "momentum": 0.5, "updates": 60},
         ),
         Preset(
             "Curved valley",
-            "Newton arrives first and momentum second. Plain descent is still crawling at the end.",
+            "Newton's method converges first and momentum second. Plain gradient descent needs more updates.",
             {**BANANA, "start": [-1, 0.5], "rate": 0.03, "updates": 120},
         ),
         Preset(
             "Too much momentum",
-            "In an easy bowl μ = 0.9 swings round the minimum, and plain descent arrives before it.",
+            "With μ = 0.9 the point oscillates around the minimum, so plain gradient descent converges sooner.",
             {**BOWL, "rate": 0.15, "momentum": 0.9, "updates": 60},
         ),
         Preset(
-            "Two dips",
-            "Newton is quickest, but only momentum ends in the deeper dip.",
+            "Two minima",
+            "Newton's method needs the fewest updates, but only momentum reaches the global minimum.",
             {**TWO_DIPS, "rate": 0.02, "updates": 150},
         ),
     ],

@@ -124,14 +124,14 @@ def stationary_point_type(f: TypedFunction, point: Floats) -> str:
     """What the Hessian's eigenvalues say of a point where the gradient is nearly 0."""
     h, g = f.hessian_at(point), f.gradient_at(point)
     if not np.isfinite(h).all() or _is_singular(h):
-        return "flat point"
+        return "stationary point"
     # On a plateau, or near an inflection, the curvature tends to 0 with the gradient and decides nothing.
     nearer = f.hessian_at(point - np.linalg.solve(h, g))
     if (
         not abs(np.linalg.det(np.linalg.solve(h, np.nan_to_num(nearer).clip(-_MAX_VALUE, _MAX_VALUE))) - 1)
         < 0.1
     ):
-        return "flat point"
+        return "stationary point"
     curvatures = np.linalg.eigvalsh(h)
     return "local minimum" if curvatures[0] > 0 else "local maximum" if curvatures[-1] < 0 else "saddle point"
 
@@ -155,7 +155,7 @@ def outcome(f: TypedFunction, path: Path) -> str:
         return f"Stops after {after}: the Hessian has no inverse at {at}."
     if path.values[-1] > path.values[0]:
         return f"Ends higher than it began: f goes from {show(path.values[0])} to {show(path.values[-1])} in {after}."
-    return f"Still moving after {after}, at {where}."
+    return f"Not converged after {after}, at {where}."
 
 
 def path_answer(path: Path) -> dict[str, Any]:

@@ -19,18 +19,18 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Hills and hollows",
-            "The start decides which hollow it ends in. Click the map to try another.",
+            "Several local minima",
+            "The start decides which local minimum is found. Click the contour map to choose another start.",
             {**HILLS, "rate": 0.4, "updates": 50},
         ),
         Preset(
-            "Sliding off a saddle",
-            "It almost stops on the saddle, and then the tiny sideways slope grows and takes it down.",
+            "Leaving a saddle point",
+            "The run almost stops at the saddle point. Then the small derivative in y grows, and f falls again.",
             {**_NEAR_SADDLE, "rate": 0.15, "updates": 60},
         ),
         Preset(
             "Curved valley",
-            "It drops to the valley floor at once, then crawls along it towards (1, 1).",
+            "The point reaches the bottom of the valley quickly, and then moves slowly along it towards (1, 1).",
             {**BANANA, "rate": 0.03, "updates": 80},
         ),
     ],

@@ -163,12 +163,12 @@ def _refuse_unclear_calls(tokens: Sequence[Token]) -> None:
         if name in FUNCTIONS and after[:1] == ["_RAISE"]:
             _refuse(f"write the power after the bracket, as in {name}(x)^2")
         if name in FUNCTIONS and after == ["NUMBER", "LPAR"]:
-            _refuse(f"put brackets round what {name} applies to; log and ln are both the natural logarithm")
+            _refuse(f"put brackets around the argument of {name}; log and ln are both the natural logarithm")
 
 
 def _syntax_error(found: Token, accepted: set[str]) -> str:
     if found.type != "$END":
-        return f"“{_spelled(found)}” is out of place"
+        return f"“{_spelled(found)}” is not allowed at this position"
     if "NUMBER" in accepted:
         return "ends where a number, a variable or a bracket should come"
     return f"needs a closing “{'|' if '_CLOSING_BAR' in accepted else ')'}”"

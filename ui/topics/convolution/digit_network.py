@@ -30,8 +30,10 @@ def training(trace: DigitTrainingTrace, steps: Ints) -> Scene:
         *growing(np.arange(trace.steps), percent, steps, colours.BLUE, ahead=False, **dot),
     ]
     x = Axis("Epoch", (-0.04 * last, 1.2 * last), options={"dtick": 1 if last < 8 else 5})
-    legend = [Key("network", colours.BLUE), Key("guessing", colours.MUTED, "dashed")]
-    chart = Chart("Held-out digits read right", x, Axis("Accuracy (%)", (0, 104)), marks=marks, legend=legend)
+    legend = [Key("network", colours.BLUE), Key("random choice", colours.MUTED, "dashed")]
+    chart = Chart(
+        "Accuracy on the test digits", x, Axis("Accuracy (%)", (0, 104)), marks=marks, legend=legend
+    )
     return Scene([chart, _kernels_and_mistakes(trace, steps)], share=0.42, pace=2)
 
 
@@ -48,7 +50,7 @@ def _kernels_and_mistakes(trace: DigitTrainingTrace, steps: Ints) -> Diagram:
         )
     wrong = [np.flatnonzero(model.guesses[step] != model.held_out.labels) for step in steps]
     heading = [
-        f"Misread: {len(found)} of {len(model.held_out)}"
+        f"Misclassified: {len(found)} of {len(model.held_out)}"
         + (f", first {_MISTAKES} shown" if len(found) > _MISTAKES else "")
         for found in wrong
     ]
@@ -62,4 +64,4 @@ def _kernels_and_mistakes(trace: DigitTrainingTrace, steps: Ints) -> Diagram:
             Raster(x, y, 54, 54, images, colours=INKED, colour=colours.FAINT, width=1, shown=shown),
             Text(x + 27, y + 66, Each([f"{label} as {guess}" for label, guess in pairs]), shown=shown),
         ]
-    return Diagram("What it has learnt, and what it gets wrong", 428, 330, marks)
+    return Diagram("Learnt kernels and wrong predictions", 428, 330, marks)

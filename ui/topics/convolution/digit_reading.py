@@ -50,13 +50,23 @@ def _pad(trace: DigitReadingTrace) -> Diagram:
     marks += [
         *picture(4, 230, 14, (SIDE, SIDE), image, colours=INKED),
         *_markers("input", 0, 4, 230, 14, SIDE),
-        Box(126, 230, 94, 32, label="Clear", tip="Clear the pad", id="clear", handle=Handle("clear"), **box),
-        Text(172, 280, "no digit" if trace.is_empty else "read as"),
+        Box(
+            126,
+            230,
+            94,
+            32,
+            label="Clear",
+            tip="Clear the drawing",
+            id="clear",
+            handle=Handle("clear"),
+            **box,
+        ),
+        Text(172, 280, "no digit" if trace.is_empty else "prediction"),
         Text(172, 317, "–" if trace.is_empty else str(trace.digit), size=54, bold=True, colour=colours.BLUE),
     ]
     tool = pen("strokes", corner, _PAD_SIDE, PAD, MAX_POINTS)
     tool = replace(tool, on_mark=lambda *_: {"strokes": (), "sample": None})  # the only handle is Clear
-    return Diagram("The pad", _PAD_SIDE + 8, _HEIGHT, marks, tools=[tool])
+    return Diagram("Draw here", _PAD_SIDE + 8, _HEIGHT, marks, tools=[tool])
 
 
 def _map(trace: DigitReadingTrace, layer: str, channel: int, x: float, y: float, size: float) -> list[Mark]:
@@ -91,21 +101,19 @@ def _first_layer(trace: DigitReadingTrace) -> Diagram:
             Raster(x, under, side, side, kernels[k], tip=f"Kernel {k + 1}", **_BORDER, **signed(kernels)),
             *_map(trace, "pool1", k, x + 56 * scale, under, 48 * scale),
         ]
-    return Diagram(
-        "Layer 1: maps, over their kernels and pooled maps", _WIDTH, _HEIGHT, marks, tools=[_INSPECT]
-    )
+    return Diagram("Layer 1: feature maps, kernels, pooled maps", _WIDTH, _HEIGHT, marks, tools=[_INSPECT])
 
 
 def _later_layers(trace: DigitReadingTrace) -> Diagram:
     if "conv2" not in trace.maps:
-        return Diagram("The readout", _WIDTH, _SCORES_HEIGHT, _scores(trace, 0))
+        return Diagram("The output layer", _WIDTH, _SCORES_HEIGHT, _scores(trace, 0))
     top, marks = _HEIGHT - _SCORES_HEIGHT, list[Mark]()
     scale, corners = _tiles(len(trace.maps["conv2"]), (116, 64), top)
     for k, (x, y) in enumerate(corners):
         marks += _map(trace, "conv2", k, x, y, 56 * scale)
         marks += _map(trace, "pool2", k, x + 60 * scale, y + 10 * scale, 36 * scale)
     marks += _scores(trace, top)
-    return Diagram("Layer 2: maps, beside their pooled maps", _WIDTH, _HEIGHT, marks, tools=[_INSPECT])
+    return Diagram("Layer 2: feature maps and pooled maps", _WIDTH, _HEIGHT, marks, tools=[_INSPECT])
 
 
 def _scores(trace: DigitReadingTrace, top: float) -> list[Mark]:

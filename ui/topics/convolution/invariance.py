@@ -37,7 +37,9 @@ def _images(trace: InvarianceTrace, steps: Ints) -> Diagram:
         fill = either(changed > 0, colours.ORANGE_WASH, colours.BLUE_WASH)
         marks.append(Text(160, y, stage, anchor="end", size=16))
         marks.append(Box(174, y - 12, 130, 24, radius=5, label=label, size=16, fill=fill))
-    return Diagram("The image, moved", 350, 370, marks, tools=painting_tools(max(1, float(image.max()))))
+    return Diagram(
+        "The image, translated or rotated", 350, 370, marks, tools=painting_tools(max(1, float(image.max())))
+    )
 
 
 def _detectors(trace: InvarianceTrace, steps: Ints) -> Diagram:
@@ -70,4 +72,4 @@ def _detectors(trace: InvarianceTrace, steps: Ints) -> Diagram:
             _CENTRES[4] - 42, middle - 24, 88, 48, radius=8, label=response, size=19, bold=True, id="response"
         )
     )
-    return Diagram("One kernel, turned by quarters", 580, 370, marks, legend=_SIGNS)
+    return Diagram("One kernel, rotated in steps of 90°", 580, 370, marks, legend=_SIGNS)

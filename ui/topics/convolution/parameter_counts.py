@@ -41,8 +41,10 @@ def counts(trace: ParameterCountTrace, steps: Ints) -> Scene:
         Row([layer.name, _shape(layer), f"{layer.parameters:,}", f"{layer.if_dense:,}"], id=f"layer{k}")
         for k, layer in enumerate(layers)
     ]
-    rows.append(Row(["In all", "", f"{own:,}", f"{dense:,}"], id="total"))
-    table = Table("Layer by layer", ["Layer", "Units", "Parameters P", "If dense, D"], rows, row_headers=True)
+    rows.append(Row(["Total", "", f"{own:,}", f"{dense:,}"], id="total"))
+    table = Table(
+        "Layer by layer", ["Layer", "Neurons", "Parameters P", "If dense, D"], rows, row_headers=True
+    )
     bar: dict[str, Any] = {"type": "bar", "orientation": "h", "y": [layer.name for layer in layers]}
     solid, hatched = {"color": colours.BLUE}, {"color": colours.ORANGE, "pattern": {"shape": "/"}}
     bars = [
@@ -50,7 +52,7 @@ def counts(trace: ParameterCountTrace, steps: Ints) -> Scene:
         bar | {"name": "if dense", "x": [layer.if_dense for layer in layers], "marker": hatched},
     ]
     chart = Chart(
-        "What sharing saves",
+        "The effect of weight sharing",
         Axis("Parameters (log scale)", (1, 3 * dense), log=True, options={"dtick": 1 if dense < 1e7 else 2}),
         Axis("Layer", options={"autorange": "reversed"}),
         bars,

@@ -93,7 +93,7 @@ class Grid:
 
 
 def painting_tools(ink: float) -> list[Tool]:
-    tools = {ink: brush("Paint", ink, "■", colours.BLUE), 0: brush("Rub out", 0, "□", colours.MUTED)}
+    tools = {ink: brush("Paint", ink, "■", colours.BLUE), 0: brush("Erase", 0, "□", colours.MUTED)}
     return [replace(tool, hint=f"Sets cells to {show(value)}.") for value, tool in tools.items()]
 
 

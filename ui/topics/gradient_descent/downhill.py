@@ -53,7 +53,7 @@ def surface(trace: DescentTrace, steps: Ints) -> Scene:
     plot = FunctionPlot(trace.problem, [trace.path])
     if plot.is_curve:
         return downhill(trace, steps)
-    from_above = replace(_descent_chart(trace, steps), title="From above")
+    from_above = replace(_descent_chart(trace, steps), title="Contour map")
     return Scene([plot.surface(steps // trace.phases), from_above], share=0.54, pace=_pace(steps))
 
 
@@ -106,7 +106,7 @@ def _local_model(trace: DescentTrace, plot: FunctionPlot, t: Ints) -> tuple[list
         xs, ys, name = ends[:, 0], ends[:, 1], "direction of −∇f"
     elif trace.problem.method == "newton":
         away = width * np.linspace(-1, 1, 61) * abs(np.linspace(-1, 1, 61))
-        xs, name = p + away, "matching parabola"
+        xs, name = p + away, "quadratic approximation"
         ys = path.values[t, None] + g * away + path.hessians[t, 0] * away**2 / 2
     else:
         away = width * np.array([-0.2, 0.2])
@@ -141,8 +141,8 @@ def _heights(named: Mapping[str, Path], t: Ints) -> Chart:
     low, high = min(map(np.min, series)), max(map(np.max, series))
     if is_race:
         up = Axis("f − lowest f", (low / 3, high * 3), log=True)
-        return Chart("Height above the lowest point found", across, up, marks=marks)
-    return Chart("Height", across, Axis("f", span(low, high, room=0.15)), marks=marks)
+        return Chart("f minus the lowest value found", across, up, marks=marks)
+    return Chart("The value of f", across, Axis("f", span(low, high, room=0.15)), marks=marks)
 
 
 def _derivatives(trace: DescentTrace, t: Ints) -> Table:

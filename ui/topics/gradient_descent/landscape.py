@@ -84,7 +84,7 @@ class FunctionPlot:
         f, (x, y) = self.problem.f, self.places(self.paths[0])
         handle = Handle("start", "x" if self.is_curve else "xy")
         start = Dot(x[0], y[0], 11, id="start", colour=colours.INK, handle=handle, tip="The start")
-        hint = "Click to start there." + ("" if self.is_curve else " The bluer the map, the lower f is.")
+        hint = "Click to start there." + ("" if self.is_curve else " Darker blue means a lower f.")
         tool = Tool("Start", hint, "◯", on_space=self._set_start, on_drag=self._set_start)
         axes, heights = self.grid(301 if self.is_curve else 61)
         if self.is_curve:

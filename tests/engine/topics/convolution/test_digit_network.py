@@ -29,7 +29,7 @@ def read(strokes, **settings):
         ("A small LeNet", 0.95, 1),
         ("One layer is enough", 0.95, 1),
         ("Too few kernels", 0, 0.8),
-        ("Too large a rate", 0, 0.5),
+        ("Learning rate too large", 0, 0.5),
     ],
 )
 def test_each_preset_reaches_the_accuracy_that_it_claims(name, low, high, seed):
@@ -46,10 +46,10 @@ def test_digits_drawn_by_mouse_are_usually_recognised(seed):
 
 
 def test_what_the_reading_presets_claim():
-    held_out = preset("digit_reading", "A held-out digit")
+    held_out = preset("digit_reading", "A test digit")
     assert held_out.answer["digit"] == held_out.label
     assert preset("digit_reading", "A drawn 3").answer["digit"] == 3
-    assert preset("digit_reading", "A 3 on its side").answer["digit"] != 3
+    assert preset("digit_reading", "A rotated 3").answer["digit"] != 3
     assert preset("digit_reading", "Not a digit").answer["probabilities"].sum() == pytest.approx(1)
 
 

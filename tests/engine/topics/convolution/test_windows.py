@@ -100,7 +100,7 @@ def test_what_the_convolution_presets_claim():
     assert output("Padding keeps the size").shape == (8, 8)
     assert output("Blur")[0, 0] == pytest.approx(4 / 9)
     assert not output("A stride misses a line").any() and output("A stride misses a line", stride=1).any()
-    assert output("Padding invents edges")[2].tolist() == [3, 0, 0, 0, 0, -3]
+    assert output("Padding creates edges")[2].tolist() == [3, 0, 0, 0, 0, -3]
     assert output("One dot shows the flip").ravel().tolist() == list(range(9, 0, -1))
     assert output("One dot shows the flip", flipped=True).ravel().tolist() == list(range(1, 10))
 
@@ -115,13 +115,13 @@ def test_what_the_pooling_presets_claim():
 
 
 def test_what_the_invariance_presets_claim():
-    four = preset("invariance", "Four turned detectors").answer
+    four = preset("invariance", "Four rotated detectors").answer
     assert four["responses"].tolist() == [2] * 7
     assert four["maxima"].argmax(axis=1).tolist() == [0, 0, 0, 0, 1, 2, 3]
     assert four["changed"][1, 1] > 0 == four["changed"][1, 2]
     assert preset("invariance", "One detector only").answer["responses"].tolist() == [2, 2, 2, 2, 0, 0, 0]
     assert preset("invariance", "On a window’s border").answer["changed"][1, 2] > 0
-    assert preset("invariance", "Off the edge").answer["responses"][:3].tolist() == [2, 2, 0]
+    assert preset("invariance", "Outside the image").answer["responses"][:3].tolist() == [2, 2, 0]
 
 
 def test_what_the_counting_presets_claim():

@@ -21,7 +21,7 @@ def example(name, kind="gradient_descent", **changes):
 
 
 def test_the_published_parabola():
-    for answer in (run("x^2-2x", 4, rate=0.4).answer, example("A good rate").answer):
+    for answer in (run("x^2-2x", 4, rate=0.4).answer, example("A good learning rate").answer):
         assert answer["path"][1:4, 0] == pytest.approx([1.6, 1.12, 1.024])
         assert (answer["point"][0], answer["value"]) == pytest.approx((1, -1), abs=1e-4)
 
@@ -39,8 +39,8 @@ def test_momentum_and_newton_by_hand():
         ("x^4", 3, {"rate": 10}, "Diverges"),
         ("sqrt(x)", 0.1, {"rate": 1}, "cannot be computed"),
         ("3x", 0, {"method": "newton"}, "no inverse"),
-        ("x^3", 1, {"method": "newton"}, "flat point"),
-        ("e^x", -20, {}, "flat point"),
+        ("x^3", 1, {"method": "newton"}, "stationary point"),
+        ("e^x", -20, {}, "stationary point"),
     ],
 )
 def test_bad_endings_are_told_truly(function, start, fields, words):
@@ -54,40 +54,40 @@ def test_bad_starts_are_refused():
 
 
 def test_rate_examples():
-    small = example("Rate too small").answer
+    small = example("Learning rate too small").answer
     assert np.all(np.diff(small["values"]) < 0) and small["point"][0] > 2.5
-    large = example("Rate too large").answer
+    large = example("Learning rate too large").answer
     sides = large["path"][:, 0] - 1
     assert np.all(sides[1:] * sides[:-1] < 0) and large["verdict"] == "converged"
-    assert np.all(np.diff(example("Divergent rate").answer["values"]) > 0)
+    assert np.all(np.diff(example("Divergence").answer["values"]) > 0)
 
 
 def test_landscape_examples():
     deep, hump, shallow = np.sort(np.roots([4, 0, -8, 2]))
-    race = example("Two dips", "descent_race").answer
+    race = example("Two minima", "descent_race").answer
     ends = [
         (example("Local minimum").answer, shallow),
         (example("Local minimum", start=[hump - 0.3]).answer, deep),
-        (example("Momentum escapes").answer, deep),
+        (example("Momentum passes a local minimum").answer, deep),
         (example("Fitting parabolas", "newton_method").answer, shallow),
-        (example("Climbs to a maximum", "newton_method").answer, hump),
+        (example("Converges to a maximum", "newton_method").answer, hump),
         (race["plain"], shallow),
         (race["newton"], shallow),
         (race["momentum"], deep),
     ]
     assert [answer["point"][0] for answer, _ in ends] == pytest.approx([end for _, end in ends], abs=1e-3)
-    assert "saddle" in example("Saddle").summary()
-    assert "minimum" in example("Saddle", start=[-2, 0.1]).summary()
-    x, y = example("Ravine").answer["path"].T
+    assert "saddle" in example("Saddle point").summary()
+    assert "minimum" in example("Saddle point", start=[-2, 0.1]).summary()
+    x, y = example("Narrow valley").answer["path"].T
     assert np.all(y[1:] * y[:-1] < 0) and np.all(x < 0)
 
 
 def test_surface_examples():
     hills = [
-        example("Hills and hollows", "descent_surface", start=[1, y]).answer["point"] for y in (0.3, 2.5)
+        example("Several local minima", "descent_surface", start=[1, y]).answer["point"] for y in (0.3, 2.5)
     ]
     assert np.linalg.norm(hills[0] - hills[1]) > 2
-    sliding = example("Sliding off a saddle", "descent_surface").answer
+    sliding = example("Leaving a saddle point", "descent_surface").answer
     assert np.linalg.norm(sliding["path"], axis=1).min() < 0.05 and sliding["value"] == pytest.approx(-1)
     x, y = example("Curved valley", "descent_surface").answer["path"][10:].T
     assert abs(y - x**2).max() < 0.3 and np.all(np.diff(x) > 0) and x[-1] < 0.9
@@ -97,14 +97,14 @@ def test_newton_examples():
     assert len(example("A quadratic", "newton_method").answer["path"]) == 2
     valley = example("Curved valley", "newton_method").answer
     assert valley["point"] == pytest.approx([1, 1], abs=1e-3) and np.diff(valley["values"]).max() > 0
-    assert "saddle" in example("Drawn to a saddle", "newton_method").summary()
+    assert "saddle" in example("Converges to a saddle point", "newton_method").summary()
     assert "minimum" in run("x^2 + y^4/4 - y^2", [-2, 0.5], updates=200).summary()
 
 
 @pytest.mark.parametrize(
     ("name", "order"),
     [
-        ("Ravine", ["newton", "momentum", "plain"]),
+        ("Narrow valley", ["newton", "momentum", "plain"]),
         ("Curved valley", ["newton", "momentum", "plain"]),
         ("Too much momentum", ["newton", "plain", "momentum"]),
     ],
@@ -156,8 +156,8 @@ def test_an_unfinished_run_is_said_to_diverge_only_if_it_does(function, start, r
     fields = {"function": function, "start": [start], "rate": rate}
     alone, race = (engine.solve({"kind": kind, **fields}) for kind in ("gradient_descent", "descent_race"))
     assert alone.answer["verdict"] == "unfinished" and alone.answer["diverges"] == diverges
-    assert alone.summary().startswith("Diverges" if diverges else "Still moving")
-    assert race.summary().startswith("Plain diverges" if diverges else "Plain is still moving")
+    assert alone.summary().startswith("Diverges" if diverges else "Not converged")
+    assert race.summary().startswith("Plain diverges" if diverges else "Plain has not converged")
 
 
 @pytest.mark.parametrize(("start", "end"), [([1, 3], [0.8, 3]), ([1], [0.8])])

@@ -59,7 +59,7 @@ def test_derivatives_are_tidy():
         ("", "ends where"),
         ("(x + 1", "closing"),
         ("|x + (1)", "closing “[|]”"),
-        ("x 2", "“2” is out of place"),
+        ("x 2", "“2” is not allowed"),
         ("sin^2(x)", "power after the bracket"),
         ("x2 - 2x", "A square is"),
         ("7", "variables"),
