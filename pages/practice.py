@@ -61,7 +61,7 @@ class PracticePage(Page):
     def apply(self, event: Event) -> None:
         practice, exam = self.practice, self.exam
         self.results.confirm(event.get("written"))
-        exam.end_if_late()
+        exam.end_if_over()
         match event["action"]:
             case "record":
                 self.results.receive(event["entries"])
@@ -114,7 +114,7 @@ class PracticePage(Page):
         topic, pools = form.problem.topic, syllabus(form.problem.extras)
         titles = {stem: TITLES[stem] for stem in syllabus(True) if stem in pools or stem == topic}
         form.choice("topic", "Topic", _PAPERS | titles)
-        sorts = {BOTH: "Calculations and ideas", CALCULATIONS: "Calculations only", IDEAS: "Ideas only"}
+        sorts = {BOTH: "All", CALCULATIONS: "Calculations only", IDEAS: "Ideas only"}
         if pool := pools.get(topic):
             if not (pool.calculations and pool.ideas):
                 sorts = {BOTH: "All"}
@@ -135,20 +135,25 @@ class PracticePage(Page):
         form: Form[ExamSettings] = Form(self.exam, self.exam.form, self.session.requests)
         if not self.exam.attempts:
             form.choice("length", "Number of questions", {length: str(length) for length in LENGTHS})
-            form.choice("difficulty", "Difficulty", DIFFICULTIES)
+            chosen = len(syllabus(self.practice.problem.extras).keys() & form.problem.topics)
+            if chosen > form.problem.length:
+                form.note(f"{form.problem.length} of your {chosen} topics will be picked at random.")
+            form.choice("difficulty", "Difficulty of the calculations", DIFFICULTIES)
             form.number("minutes", "Time limit in minutes", 5, empty="No timer")
             form.action("Start the exam", lambda: self.exam.start(self.practice.problem.extras))
         return form.controls
 
     def draw(self) -> Screen:
-        self.exam.end_if_late()
+        self.exam.end_if_over()
         tab, panel = self.practice.problem.tab, self._panel()
         content = {"map": self._map, "questions": self._paper, "exam": self._exam}[tab]()
         header = {
             "module": "practice",
             "tab": tab,
             "controls": panel.drawn(panel.controls),
-            "link_error": self.practice.link_error or self.session.notice,
+            "link_error": self.practice.link_error
+            or self.session.notice
+            or self.exam.notice * (tab == "exam"),
             "record": self.results.header(),
         }
         return Screen(header | content)

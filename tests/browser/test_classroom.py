@@ -8,19 +8,10 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
+from tests.browser.driver import PHONE
 from tests.browser.server import free_port, serve
+from tests.ui.student import TWO_SAMPLES
 from tests.ui.visit import token
-
-# By hand. Sample 1: z = −0.5, y = 0, e = 1, w = (2, 0.5), b = 1.
-# Sample 2: z = 0, y = 1, e = −1, w = (2.5, −0.5), b = 0.5.
-TWO_SAMPLES = {
-    "kind": "perceptron",
-    "points": [[2, 3], [-1, 2]],
-    "labels": [1, 0],
-    "weights": [1, -1],
-    "bias": 0.5,
-    "rate": 0.5,
-}
 
 
 def add_saved_problem(visitor):
@@ -32,27 +23,68 @@ def add_saved_problem(visitor):
 def answer(page, *texts):
     for text in texts:
         row = page.locator(".ns-asked")
-        name = row.get_attribute("data-name")
         row.locator("input").fill(text)
         row.locator("input").press("Enter")
-        expect(page.locator(f'.ns-answer[data-name="{name}"]')).not_to_have_class(re.compile("ns-asked"))
+        expect(page.locator(".ns-page")).to_have_attribute("aria-busy", "false")
 
 
-def test_a_question_with_one_mistake_loses_one_mark_and_is_remembered(visitor):
-    page = visitor.page
-    page.goto(f"{visitor.base}/practice?p={token(TWO_SAMPLES)}")
-    expect(page.locator(".ns-statement")).to_contain_text("z = 0 fires")
-    answer(page, "-1/2", "0", "1", "0", "0,5")
-    expect(page.locator('.ns-answer[data-verdict="wrong"]')).to_contain_text("A sign is flipped")
+def test_a_question_with_one_mistake_loses_one_mark_and_shows_on_the_map_in_another_tab(visitor):
+    other = visitor.tab().open("practice")
+    page = visitor.open("practice", TWO_SAMPLES).page
+    expect(page.locator(".ns-statement .ns-picture .ns-mark").first).to_be_visible()
+    answer(page, "-1/2", "0", "1", "0")
+    expect(page.locator(".ns-asked")).to_contain_text("A sign is flipped")
+    expect(page.locator(".ns-asked .ns-result")).to_have_count(0)
     page.reload()
-    answer(page, "1", "2", "1", "-1", "0.5", "-0.5", "0.5")
+    answer(page, "0.0", "0,5", "1", "2", "1", "-1", "0.5", "-0.5", "0.5")
     expect(page.locator('.ns-answer[data-verdict="carried"]')).to_have_count(2)
     expect(page.get_by_text("Finished: 11 of 12 marks.")).to_be_visible()
     visitor.button("Next question").click()
-    expect(page.locator(".ns-statement")).to_contain_text("Question 2")
-    other_tab = page.context.new_page()
-    other_tab.goto(f"{visitor.base}/practice")
-    expect(other_tab.locator(".ns-record")).to_contain_text("11 of 12")
+    expect(page.locator(".ns-question h2")).to_contain_text("Question 2")
+    expect(other.page.locator('[data-topic="perceptron"]')).to_contain_text("91%")
+
+
+def test_the_record_moves_to_a_phone_where_questions_start_in_view_and_clearing_asks_first(arrive):
+    laptop = arrive().open("practice", TWO_SAMPLES).press("Skip this question")
+    file = laptop.open("practice").download("Save my record")
+    phone = arrive(**PHONE).open("practice")
+    phone.upload("Open a saved record", "record.json", file)
+    phone.button("Open").click()
+    expect(phone.page.get_by_text("Your weakest topic is Perceptron.")).to_be_visible()
+    phone.press("Practise my weakest")
+    for number in (1, 2):
+        heading = phone.page.get_by_role("heading", name=f"Question {number}. Perceptron")
+        expect(heading).to_be_focused()
+        assert 40 < heading.bounding_box()["y"] < 844 / 3
+        phone.page.locator(".ns-question > :last-child > :last-child").scroll_into_view_if_needed()
+        phone.press("Skip this question")
+    phone.open("practice").press("Clear my record").press("Keep it").page.reload()
+    expect(phone.page.locator(".ns-record")).to_contain_text("It has 3 questions")
+    phone.press("Clear my record").press("Delete my record").page.reload()
+    expect(phone.page.locator(".ns-record")).to_contain_text("It is empty")
+
+
+def test_a_mock_exam_outlasts_a_reload_and_its_timer_hands_in_what_is_being_typed(visitor):
+    page = visitor.open("practice").page
+    page.get_by_role("radio", name="Mock exam").check()
+    visitor.press("No topics")
+    page.get_by_role("checkbox", name="HITS").check()
+    visitor.type("Time limit in minutes", "30")
+    visitor.press("Start the exam")
+    boxes = page.locator(".ns-answer input")
+    boxes.first.fill("77")
+    page.keyboard.press("Enter")
+    expect(boxes.nth(1)).to_be_focused()
+    visitor.ready().page.reload()
+    expect(boxes.first).to_have_value("77")
+    expect(page.get_by_role("timer")).to_contain_text("Time left 2")
+    expect(page.locator(".ns-verdict:not(:empty)")).to_have_count(0)
+    assert visitor.ready().serious_faults() == []
+    boxes.nth(1).fill("88")
+    page.evaluate("() => { const now = Date.now; Date.now = () => now() + 30 * 60_000; }")
+    expect(page.locator(".ns-exam-result")).to_contain_text("The time ran out")
+    expect(page.locator('.ns-answer[data-verdict="wrong"]')).to_have_count(2)
+    assert visitor.ready().serious_faults() == []
 
 
 def test_help_goes_from_a_hint_to_the_line_to_the_simulator(visitor):
@@ -181,10 +213,7 @@ def test_an_impatient_student_skips_one_question_and_sees_the_value_that_was_mar
     expect(first.locator("input")).to_have_value("-0.5")
     with holding():
         visitor.button("Skip this question").dblclick()
-    expect(page.locator(".ns-statement")).not_to_contain_text("Question 1")
-    visitor.button("Hint").click()
-    expect(visitor.button("Show the working")).to_be_visible()
-    expect(page.locator(".ns-statement")).to_contain_text("Question 2")
+    expect(visitor.ready().page.locator(".ns-question h2")).to_contain_text("Question 2")
 
 
 def test_practice_checking_and_worksheets_outlast_a_restart(arrive):

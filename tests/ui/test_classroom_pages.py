@@ -1,4 +1,4 @@
-"""Practice, Check my working and Worksheets, used without a browser."""
+"""Check my working and Worksheets, used without a browser."""
 
 from tests.ui.visit import Visit
 
@@ -33,9 +33,3 @@ def test_too_many_variants_are_refused_and_no_other_number_is_saved():
     visit = Visit("worksheets").type("Variants", "300").press("Save the variants")
     assert visit.control("Variants")["refused"][""]["text"] == "300"
     assert "200" in visit.messages[0] and not visit.header["files"]
-
-
-def test_the_error_of_a_practice_link_ends_with_its_question():
-    visit = Visit("practice", {"kind": "paa", "series": list(range(400)), "segments": 2})
-    assert "cannot be worked by hand" in visit.header["link_error"]
-    assert visit.send("next", id=visit.header["id"]).header["link_error"] == ""

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { html, plainText, setLabel, svg } from "../../ui/web/dom.js";
-import { recordRows } from "../../ui/web/practice.js";
 import { TextBox } from "../../ui/web/typing.js";
 import { tallest } from "../../ui/web/working.js";
 
@@ -38,11 +37,4 @@ test("of the workings with the same formulas, only the longest is measured", () 
   const working = (sentence, template) => ({ title: "", sentence, lines: [[template, ["1"], []]] });
   const [short, long, fraction] = [working("a", 0), working("a b c", 0), working("a", 1)];
   assert.deepEqual(tallest([short, long, fraction], ["<mi/>", "<mfrac/>"]), [fraction, long]);
-});
-
-test("the practice record adds up each topic, and puts the lowest share of marks first", () => {
-  const question = (topic, earned, done) => ({ topic, earned, done });
-  const [weakest, other] = recordRows([question("PAA", 1, 1), question("LSTM", 3, 4), question("LSTM", 2, 6)]);
-  assert.deepEqual(weakest, ["LSTM", 2, "5 of 10"]);
-  assert.deepEqual(other, ["PAA", 1, "1 of 1"]);
 });

@@ -141,7 +141,8 @@ class Idea(Attempt):
         return int(self.attempt.is_known), 1
 
     def mistakes(self) -> list[str]:
-        return self.attempt.mistakes
+        """These are true statements, and must not be read as the mistakes themselves."""
+        return [f"Remember: {reason}" for reason in self.attempt.mistakes]
 
     def header(self, digits: int, *, feedback: bool) -> dict[str, Any]:
         return {"id": self.id, "title": TITLES[self.page], "idea": self.attempt.header(feedback=feedback)}
@@ -166,6 +167,7 @@ class Calculation(Attempt):
     def __post_init__(self) -> None:
         self.topic = question_topics().get(self.name) or all_topics()[self.question.problem.kind]
         self.page, self.parts = self.topic.page, self.question.solution.parts
+        self.token = to_token(self.question.problem)
 
     @cached_property
     def marked(self) -> dict[str, Marked]:
@@ -277,7 +279,7 @@ class Calculation(Attempt):
         if feedback or self.is_handed_in:
             asked = self.asked
             rows = [self._row(part, asked, digits) for part in self.parts]
-            source = {"page": self.page, "view": self.topic.view.name, "token": to_token(problem)}
+            source = {"page": self.page, "view": self.topic.view.name, "token": self.token}
             calculation |= {"rows": rows, "source": source}
         else:
             calculation["rows"] = [self._exam_row(part, digits) for part in self.parts]
@@ -286,7 +288,7 @@ class Calculation(Attempt):
     def saved(self) -> dict[str, Any]:
         return {
             "id": self.id,
-            "token": to_token(self.question.problem),
+            "token": self.token,
             "answers": self.answers,
             "helped": self.helped,
             "name": self.name,

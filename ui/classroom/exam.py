@@ -41,6 +41,7 @@ class Exam(Choices[ExamSettings]):
         self.place = 0
         self.deadline: float | None = None
         self.ending: Literal["", "handed in", "time"] = ""
+        self.notice = ""
 
     @property
     def is_running(self) -> bool:
@@ -60,11 +61,20 @@ class Exam(Choices[ExamSettings]):
                 f"these topics have only {counted(len(names), 'question')}. Add a topic, or choose fewer questions",
             )
         self.attempts = [new_attempt(name, settings.difficulty, seed, n) for n, name in enumerate(names)]
-        self.place, self.ending, self.edited = 0, "", time()
+        self.place, self.ending, self.notice, self.edited = 0, "", "", time()
         self.deadline = time() + 60 * settings.minutes if settings.minutes else None
 
-    def end_if_late(self) -> None:
-        if self.is_running and self.deadline and time() > self.deadline + _GRACE_SECONDS:
+    @property
+    def _is_late(self) -> bool:
+        return self.deadline is not None and time() > self.deadline + _GRACE_SECONDS
+
+    def end_if_over(self) -> None:
+        """Another tab may have handed in its copy of this exam, and those marks must stand."""
+        if not (self.is_running and self.record.is_received):
+            return
+        if self.record.find(self.attempts[0].id):
+            self.attempts, self.notice = [], "You handed in this mock exam in another tab."
+        elif self._is_late:
             self._end("time")
 
     def _end(self, ending: Literal["handed in", "time"]) -> None:
@@ -88,7 +98,7 @@ class Exam(Choices[ExamSettings]):
             return
         elif action in ("hand in", "time up"):
             self._end("handed in" if action == "hand in" else "time")
-        else:
+        elif not self._is_late:
             attempt.handle(event, feedback=False)
 
     def clock(self) -> dict[str, float] | None:

@@ -157,7 +157,7 @@ class Practice(Choices[Settings]):
             return
         self.show("questions")
         current = self.paper.attempt
-        if not (isinstance(current, Calculation) and current.question.problem == linked.question.problem):
+        if not (isinstance(current, Calculation) and current.token == linked.token):
             self.paper.attempt, self.paper.source = linked, "link"
 
     def apply(self, edit: Edit) -> None:
@@ -184,7 +184,9 @@ class Practice(Choices[Settings]):
         elif not attempt.is_finished:
             attempt.finish()
         if attempt.progress() != before:
-            self.record.add([attempt.result()])
+            result, recorded = attempt.result(), self.record.find(attempt.id)
+            if not recorded or recorded.earned <= result.earned:  # another tab may have got further
+                self.record.add([result])
         if event["action"] == "next":
             self._advance()
 

@@ -25,6 +25,9 @@ class PracticeRecord:
         self._changes: list[tuple[str, Sequence[Result] | None]] = []
         """Those that the browser has not confirmed: an id, and the results to add, or None to delete all."""
 
+    def find(self, attempt: str) -> Result | None:
+        return next((result for result in self.results if result.id == attempt), None)
+
     def add(self, results: Sequence[Result]) -> None:
         self._change(results)
 

@@ -20,10 +20,10 @@ function verdictOf({ verdict, state, first_try: firstTry }) {
 
 /** @param {Practice.Line} answer */
 function notesOf({ verdict, notes, shown }) {
-  if (verdict !== "wrong") return notes.join(" ");
-  if (notes.length)
-    return notes.map((note, place) => `${place ? "Another possible" : "Likely"} cause: ${note}`).join("\n");
-  return `${NO_CAUSE} ${shown === "working" ? "Compare your arithmetic with the working." : "Check your arithmetic."}`;
+  if (verdict !== "wrong") return notes.length ? [notes.join(" ")] : [];
+  const advice = shown === "working" ? "Compare your arithmetic with the working." : "Check your arithmetic.";
+  const label = (place) => html("strong", {}, place ? "\nAnother possible cause. " : "Likely cause. ");
+  return notes.length ? notes.flatMap((note, place) => [label(place), note]) : [`${NO_CAUSE} ${advice}`];
 }
 
 export class AnswerRow {
@@ -54,10 +54,9 @@ export class AnswerRow {
     if (text !== this.text || !this.onlyOnRequest) this.box.show(text);
     this.text = text;
     this.title = title;
-    const [verdictText, notes] = [verdictOf(answer), notesOf(answer)];
-    if (!isNew(this.root, verdictText, notes)) return; // a screen reader would read them again
-    this.verdict.textContent = verdictText;
-    this.notes.textContent = notes;
+    if (!isNew(this.root, verdict, answer.notes, shown, state)) return; // a screen reader would read them again
+    this.verdict.textContent = verdictOf(answer);
+    this.notes.replaceChildren(...notesOf(answer));
   }
 }
 

@@ -70,3 +70,7 @@ declare namespace Practice {
     };
   }
 }
+
+declare namespace Payload {
+  type PracticeHeader = Practice.Header;
+}

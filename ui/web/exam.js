@@ -2,7 +2,6 @@
 import { Confirmation } from "./confirmation.js";
 import { ControlList } from "./controls.js";
 import { div, html, isNew, set, textButton } from "./dom.js";
-import { words } from "./idea_inputs.js";
 import { pageAddress } from "./links.js";
 import { bringIntoView, OpenQuestion } from "./paper.js";
 import { counted, levelOf, topicColumns } from "./syllabus.js";
@@ -107,8 +106,8 @@ export class Exam {
   numbers = html("nav", { class: "ns-tools ns-numbers", "aria-label": "Questions" });
   clock = new Clock(() => this.#send("time up"));
   marks = html("p");
-  previous = textButton("Previous question", () => this.#go(this.exam.place - 1));
-  next = textButton("Next question", () => this.#go(this.exam.place + 1), { class: "ns-primary" });
+  previous = textButton("Previous", () => this.#go(this.exam.place - 1));
+  next = textButton("Next", () => this.#go(this.exam.place + 1), { class: "ns-primary" });
 
   constructor(page) {
     this.page = page;
@@ -120,10 +119,9 @@ export class Exam {
     this.leave.warning.textContent = "Your answers will be deleted, and nothing will go into your record.";
     this.again = asking("New mock exam", "Close this exam", "Keep reading", "close exam");
     this.again.warning.textContent = "The worked answers will close. Your marks stay in your record.";
-    this.bar = div("ns-exam-bar", this.numbers, this.clock.root);
-    const ends = div("ns-tools ns-exam-ends", this.leave.root, this.again.root);
-    const foot = div("ns-tools ns-large ns-foot", this.handIn.root, div("ns-tools", this.previous, this.next));
-    this.root = div("ns-paper", this.outcome, this.bar, this.question.root, foot, ends);
+    const steps = div("ns-tools", this.previous, this.next);
+    const foot = div("ns-tools ns-large ns-foot", this.handIn.root, this.clock.root, steps);
+    this.root = div("ns-paper", this.outcome, this.numbers, this.question.root, foot, this.leave.root);
   }
 
   #send(action) {
@@ -146,14 +144,14 @@ export class Exam {
     this.handIn.offer.classList.toggle("ns-primary", this.next.hidden);
     this.handIn.warning.textContent = warning;
     this.handIn.root.hidden = this.leave.root.hidden = Boolean(outcome);
-    this.outcome.hidden = this.again.root.hidden = !outcome;
+    this.outcome.hidden = !outcome;
     if (outcome && isNew(this.outcome, outcome)) this.#showOutcome(outcome, questions.length);
     const isAnother = await this.question.update(`Question ${place + 1} of ${questions.length}`, question);
     this.clock.show(clock);
     if (hasJustEnded) {
       this.outcome.focus({ preventScroll: true });
       bringIntoView(this.outcome);
-    } else if (isAnother) this.question.begin(this.bar);
+    } else if (isAnother || this.page.answeredAction === "go") this.question.begin(this.numbers);
   }
 
   /** @param {Practice.Exam} exam */
@@ -181,7 +179,7 @@ export class Exam {
       const name = html("a", { href: pageAddress(topic), target: "_blank" }, title);
       const buttons = div("ns-tools", ...links, set(practise, { "aria-label": `Practise ${title}` }));
       const line = div("ns-tools", html("strong", {}, name, ` ${share}%`), buttons);
-      return html("li", {}, line, ...mistakes.map((text) => words(text, "p")));
+      return html("li", {}, line, ...mistakes.map((text) => html("p", {}, text)));
     };
     const total = div(
       "ns-column",
@@ -189,6 +187,7 @@ export class Exam {
       isTimeUp && html("p", {}, "The time ran out, so the exam was handed in."),
       html("p", {}, `You had full marks in ${right} of ${counted(count, "question")}. All questions count equally.`),
       html("p", {}, "The worked answers are below, and your marks are in your record."),
+      this.again.root,
     );
     const list = revise.length ? html("ul", { class: "ns-mistakes" }, ...revise.map(item)) : "Nothing in this exam.";
     this.outcome.replaceChildren(total, div("ns-column", html("h3", {}, "What to revise"), list));

@@ -8,10 +8,10 @@ import { levelOf } from "./syllabus.js";
 const hasKeyboard = matchMedia("(pointer: fine) and (min-width: 701px)");
 const MENU_HEIGHT = 50;
 
-// Scrolls to the element unless its beginning is in the upper part of the window.
+// Scrolls to the element, unless a large window already shows its beginning in its upper part.
 export function bringIntoView(element) {
   const { top } = element.getBoundingClientRect();
-  if (top < MENU_HEIGHT || top > innerHeight / 3) element.scrollIntoView({ block: "start" });
+  if (!hasKeyboard.matches || top < MENU_HEIGHT || top > innerHeight / 3) element.scrollIntoView({ block: "start" });
 }
 
 export class OpenQuestion {
@@ -60,7 +60,8 @@ export class Paper {
   standing = html("p");
   note = html("p", { class: "ns-remark", role: "status" });
   progress = html("p", { role: "status" });
-  next = textButton("", () => this.page.send({ action: "next", id: this.question.id }));
+  // The second click of a double click would skip the new question.
+  next = textButton("", ({ detail }) => detail < 2 && this.page.send({ action: "next", id: this.question.id }));
 
   constructor(page) {
     this.page = page;

@@ -2,7 +2,6 @@
 import { Confirmation } from "./confirmation.js";
 import { ControlList } from "./controls.js";
 import { div, html, isNew, textButton } from "./dom.js";
-import { words } from "./idea_inputs.js";
 
 const LEVELS = { secure: "Secure", weak: "Weak", untried: "Untried" };
 const NOT_KEPT = "This browser cannot store your record. Save it as a file before you leave.";
@@ -105,7 +104,7 @@ export class SyllabusMap {
     const item = ({ text, count, topic, title, only }) => {
       const button = textButton(`Practise ${title}`, () => this.#practise(topic, only));
       const times = html("span", { class: "ns-hint" }, `In ${count} questions`);
-      return html("li", {}, words(text, "p"), div("ns-tools", times, button));
+      return html("li", {}, html("p", {}, text), div("ns-tools", times, button));
     };
     const none = html("li", { class: "ns-hint" }, NO_MISTAKES);
     this.mistakes.replaceChildren(...(mistakes.length ? mistakes.map(item) : [none]));
