@@ -31,7 +31,7 @@ class _Job:
                 self._show(share, "Waiting for a turn")
                 self.has_turn = _turn.acquire(timeout=_LONGEST_WAIT)
         if monotonic() >= self.due:
-            self._show(share, "Working it out")
+            self._show(share, "Calculating")
 
     def _show(self, share: float, text: str) -> None:
         self.bar = self.bar or self.parent.empty()

@@ -8,6 +8,7 @@ import { commitTyping } from "./typing.js";
 const MAX_RELOADS = 3;
 const WATCH_MS = 200;
 const BUSY_AFTER_MS = 2000;
+const RETRY_MS = 5000;
 const PREVIEW_PATIENCE_MS = 5000;
 const isEdit = ({ action }) => action !== "wake" && action !== "working"; // those two only ask for an answer
 const outbox = tabStore("outbox");
@@ -32,6 +33,7 @@ export class Channel {
   #sent = { number: 0, time: 0, isAlone: true }; // the unanswered request, and whether no other was under way
   #nextPreviewAt = 0;
   #busyUntil = 0;
+  #rerunAt = Infinity; // after a lost connection, until an answer comes
   #givePreview = null;
   #explanations = new Map(); // by view; Python sends each once
   onSend = null;
@@ -45,10 +47,7 @@ export class Channel {
     this.#saveOutbox();
     addEventListener("pagehide", commitTyping);
     // Streamlit reconnects without a rerun, so nothing would resend an edit, or restore work on a new server.
-    onReconnect(() => {
-      this.wake();
-      rerunPage();
-    });
+    onReconnect(() => (this.#rerunAt = this.visit ? 0 : Infinity));
     setInterval(() => this.#watch(), WATCH_MS);
     // The browser may bring back a page that was left, whose work has changed since.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -111,6 +110,7 @@ export class Channel {
   /** @param {Payload.TopicHeader & Payload.PreviewHeader} header */
   arrive(header, body) {
     const { number, time } = this.#sent;
+    if (header.visit !== this.visit || (header.preview ?? header.applied) >= number) this.#rerunAt = Infinity;
     if (number && (header.preview ?? header.applied) >= number) {
       this.#nextPreviewAt = time + header.preview_ms;
       this.#busyUntil = header.busy ? performance.now() + 2 * BUSY_AFTER_MS : 0;
@@ -123,6 +123,11 @@ export class Channel {
   }
 
   #watch() {
+    if (performance.now() > this.#rerunAt && !showsProgress()) {
+      this.#rerunAt = performance.now() + RETRY_MS;
+      this.wake();
+      rerunPage();
+    }
     const { number, time, isAlone } = this.#sent;
     const isWorking = Boolean(number) && showsProgress();
     if (isWorking && !isAlone) {

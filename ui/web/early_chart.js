@@ -7,7 +7,7 @@ import { MarkLayer } from "./marks.js";
 function shareOf({ range, type }, values) {
   const scaled = type === "log" ? Math.log10 : Number;
   const known = values.map(scaled).filter(Number.isFinite);
-  const [low, high] = range ?? [Math.min(...known), Math.max(...known)];
+  const [low, high] = at(range, 0) ?? [Math.min(...known), Math.max(...known)];
   return (value) => (scaled(value) - low) / (high - low);
 }
 
