@@ -170,7 +170,7 @@ class IdeaAttempt:
 
     def header(self, feedback: bool = True) -> dict[str, Any]:
         """Until the question is finished this holds no answer, so the page's source gives none away."""
-        question, bench = self.question, self.bench
+        question, bench = self.question, self._shown_bench()
         header: dict[str, Any] = {
             "id": self.id,
             "type": question.spec.type,
@@ -191,6 +191,16 @@ class IdeaAttempt:
         if self.is_finished:
             header["solution"] = {"key": list(question.key), "why": question.why, "links": self._links()}
         return header
+
+    def _shown_bench(self) -> Workbench | None:
+        """A build task that ends unsolved shows the model answer."""
+        if (
+            not self.is_finished
+            or self.is_right
+            or not isinstance(model := self.question.model_answer, Problem)
+        ):
+            return self.bench
+        return Workbench(self.question, model)
 
     def _options(self) -> list[str]:
         options = self.question.options
@@ -215,16 +225,18 @@ class IdeaAttempt:
         if is_right:
             verdict, status = "right", "Right." if self.is_known else "Right, but not at the first try."
         elif self.is_finished:
-            verdict, status = "wrong", "Not right. Here is the answer." if faults else "Here is the answer."
+            shown = "One answer that works is shown above." if self.bench else "The answer is shown above."
+            verdict, status = "wrong", "Your answer is not right. " * bool(faults) + shown
         elif faults:
             verdict, status = "again", "Not right yet. Read the feedback and try again."
         else:
             verdict = status = ""
+        about = "About your answer: " * self.is_finished
         return {
             "verdict": verdict,
             "status": status,
             "faults": {str(fault.place): fault.feedback for fault in faults if fault.place is not None},
-            "remarks": [fault.feedback for fault in faults if fault.place is None],
+            "remarks": [about + fault.feedback for fault in faults if fault.place is None],
         }
 
     def _links(self) -> list[list[str]]:

@@ -1,6 +1,8 @@
 """The picture of a question on ideas."""
 
 from dataclasses import replace
+from itertools import combinations
+from math import dist
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from ui.ideas.stills import anonymous, censored, centre, frozen, matches, select
 from ui.scene import Chart, Diagram, Dot, Mark, Panel, Text, colours
 from ui.solving import trace_or_error
 
-_BADGE_RADIUS = 14
+_BADGE_RADIUS, _USUAL_WIDTH = 14, 600
 
 
 def whole_panel(question: IdeaQuestion, problem: Problem) -> Panel | None:
@@ -61,9 +63,17 @@ def target_name(option: Option, place: int) -> str:
     return option.label or str(place + 1)
 
 
+def _badge_radius(panel: Panel, places: list[tuple[float, float]]) -> float:
+    """A phone shrinks a wide diagram, so its badges are larger where there is room."""
+    if not isinstance(panel, Diagram):
+        return _BADGE_RADIUS
+    room = min(dist(*pair) for pair in combinations(places, 2)) / 2 - 2
+    return round(max(_BADGE_RADIUS, min(_BADGE_RADIUS * panel.width / _USUAL_WIDTH, room)), 1)
+
+
 def _with_targets(question: IdeaQuestion, panel: Panel, places: list[tuple[float, float]]) -> Panel:
     assert isinstance(panel, Chart | Diagram)
-    badges = []
+    badges, radius = [], _badge_radius(panel, places)
     for place, (option, (x, y)) in enumerate(zip(question.options, places, strict=True)):
         name = target_name(option, place)
         own = [mark for mark in panel.marks if f"target {place}" in (mark.groups or ())]
@@ -73,6 +83,6 @@ def _with_targets(question: IdeaQuestion, panel: Panel, places: list[tuple[float
             if not isinstance(mark, Text):
                 mark.pick, mark.tip = str(place), name
         if not option.label or not own:
-            badge = Dot(x, y, _BADGE_RADIUS, fill=colours.PAPER, colour=colours.INK, bold=True, size=17)
+            badge = Dot(x, y, radius, fill=colours.PAPER, colour=colours.INK, bold=True, size=1.25 * radius)
             badges.append(replace(badge, label=name, tip=name, pick=str(place)))
     return replace(panel, marks=[*panel.marks, *badges])

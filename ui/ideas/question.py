@@ -32,6 +32,8 @@ from ui.messages import sentence
 from ui.solving import solved
 from ui.views import View
 
+CHECKED_SEEDS = 6
+"""The tests draw every question with the seeds below this."""
 _TRIES = 300
 _TIE = 1e-9
 _INSTRUCTIONS = {
@@ -42,6 +44,10 @@ _INSTRUCTIONS = {
     "match": "Choose one answer for each row.",
     "build": "Any answer that works is right.",
 }
+
+
+class UnluckyDraw(ValueError):
+    """No try gave usable numbers."""
 
 
 @dataclass(frozen=True)
@@ -113,9 +119,12 @@ class IdeaQuestion:
         return step if problem is self.problem else min(max(step, 0), trace.steps - 1)
 
     def link(self, problem: Problem | None = None) -> str:
-        """The address, within the app, of the simulation that shows why."""
+        """The address, within the app, of the simulation that shows why. A long run is solved only if needed."""
         problem = problem or self.problem
-        return f"{self.page}?p={to_token(problem)}&view={self.view.name}&step={self.step(problem)}"
+        address, step = f"{self.page}?p={to_token(problem)}&view={self.view.name}", self.spec.step
+        if step is None:
+            return address
+        return f"{address}&step={step if isinstance(step, int) and step >= 0 else self.step(problem)}"
 
     def faults(self, answer: Sequence[int] | Problem) -> list[Fault]:
         """None at all if the answer is right."""
@@ -168,7 +177,11 @@ def _misplaced(answer: Sequence[int], key: Sequence[int]) -> list[int]:
 @lru_cache(maxsize=512)
 def draw_question(name: str, seed: int) -> IdeaQuestion:
     """The same arguments always give the same question."""
-    return draw(name, find_spec(name), seed)
+    spec = find_spec(name)
+    try:
+        return draw(name, spec, seed)
+    except UnluckyDraw:
+        return draw(name, spec, seed % CHECKED_SEEDS)
 
 
 def draw(name: str, spec: Spec, seed: int) -> IdeaQuestion:
@@ -183,7 +196,7 @@ def draw(name: str, spec: Spec, seed: int) -> IdeaQuestion:
             obstacle = error
         if rng.bit_generator.state == before:
             break
-    raise ValueError(f"{name} could not be drawn. {obstacle}")
+    raise UnluckyDraw(f"{name} could not be drawn. {obstacle}")
 
 
 def _draw_once(name: str, spec: Spec, rng: np.random.Generator) -> IdeaQuestion:

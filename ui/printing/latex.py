@@ -104,7 +104,7 @@ def _idea(printed: PrintedIdea, is_key: bool) -> Iterator[str]:
     yield _label(printed.text)
     yield "\\qquad\n".join(map(_table, printed.givens))
     if figure := printed.figure(is_key):
-        yield _picture(figure)
+        yield _picture(figure, 0.9)
     yield rf"{{\small {escaped(printed.instruction)}\par}}"
     blank = "" if is_key else r"\quad\rule{10mm}{0.4pt}"
     yield from (item(number, prompt) + blank for number, prompt in enumerate(printed.prompts, 1))
@@ -122,7 +122,7 @@ def _question(printed: Printed, is_key: bool) -> Iterator[str]:
     yield escaped(exercise.text)
     yield "\\qquad\n".join(map(_table, exercise.givens))
     if not (is_key and printed.figure) and printed.diagram:
-        yield _picture(printed.diagram)
+        yield _picture(printed.diagram, 0.8)
     if conventions := printed.question.problem.conventions_in_force():
         yield rf"{{\small Conventions: {escaped('; '.join(conventions))}.\par}}"
     yield r"\end{minipage}"
@@ -181,11 +181,11 @@ def _label(text: str | Rich) -> str:
     )
 
 
-def _picture(figure: Figure) -> str:
+def _picture(figure: Figure, scale: float = 1) -> str:
     left, top, width, height = figure.window
     return "\n".join(
         [
-            rf"\begin{{center}}\fitted{{\scalebox{{{_POINTS_PER_PIXEL}}}{{\sffamily",
+            rf"\begin{{center}}\fitted{{\scalebox{{{scale * _POINTS_PER_PIXEL:g}}}{{\sffamily",
             r"\begin{tikzpicture}[x=1pt,y=1pt,yscale=-1,line join=round,inner sep=0.5pt]",
             rf"\useasboundingbox (0,0) rectangle ({figure.width:.0f},{figure.height:.0f});",
             *map(_drawn, figure.axes),

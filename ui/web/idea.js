@@ -94,7 +94,10 @@ export class IdeaQuestion {
     if (!this.asked || this.channel.isPending(this.asked)) return;
     this.asked = null;
     if (question.solution) this.outcome.focus({ preventScroll: true });
-    (question.notice ? this.notice : this.outcome).scrollIntoView({ block: "nearest", behavior: scrollBehaviour() });
+    (question.can_check ? this.buttons : this.outcome).scrollIntoView({
+      block: "nearest",
+      behavior: scrollBehaviour(),
+    });
   }
 
   /** @param {Ideas.Question} question */

@@ -44,7 +44,7 @@ export class Choices {
       this.inputs[place].disabled = Boolean(solution);
       row.mark(solution?.key.includes(place) ? "right" : place in faults ? "wrong" : null, faults[place]);
     }
-    this.root.classList.toggle("ns-idea-targets", type === "point" && !solution && !Object.keys(faults).length);
+    this.root.classList.toggle("ns-idea-targets", type === "point" && !solution);
   }
 }
 

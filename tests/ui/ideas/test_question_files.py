@@ -10,7 +10,6 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 
-from engine import solve
 from engine.saving import from_token
 from tests.test_topic_layout import MAIN_PAGES
 from tests.ui.ideas.documented import DOCUMENTED
@@ -18,13 +17,14 @@ from ui.catalogue import TOPICS
 from ui.ideas.bank import find_spec, idea_names, questions_of
 from ui.ideas.building import offered_controls
 from ui.ideas.pictures import picture, whole_panel
-from ui.ideas.question import draw, draw_question
+from ui.ideas.question import CHECKED_SEEDS, draw, draw_question
 from ui.ideas.stills import centre, matches, selectors
 from ui.payload import pack_scene
 from ui.scene import Chart, Scene
+from ui.solving import solved
 
 PAGES = [entry.stem for entry in TOPICS]
-SEEDS = range(6)
+SEEDS = range(CHECKED_SEEDS)
 
 pytestmark = pytest.mark.slow
 
@@ -107,7 +107,7 @@ def check_link(question):
     problem = from_token(query["p"])
     assert address.path in PAGES
     assert problem.kind == question.view.kind
-    assert 0 <= int(query["step"]) < solve(problem).steps
+    assert 0 <= int(query.get("step", 0)) < solved(problem).steps
 
 
 def check_picture(question):
