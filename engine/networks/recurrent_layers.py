@@ -14,8 +14,6 @@ from engine.networks.network import Network, Node, Size, Weights
 from engine.numbers import Floats
 
 CellName = Literal["elman", "gru", "lstm"]
-# With more numbers in h, the LSTM's forward pass is faster in numpy, whose tanh works on several at once.
-_MAX_COMPILED_LSTM_STATE = 200
 
 
 class Cell(NamedTuple):
@@ -52,31 +50,35 @@ class Direction:
         return np.concatenate([weights[f"{self.name}{gate}.{part}"] for gate in CELLS[self.cell.kind].biases])
 
     def forward(self, weights: Weights, x: Floats, values: dict[str, Any], compiled: bool) -> Floats:
-        (steps, _, samples), units, cell = x.shape, self.cell.units, CELLS[self.cell.kind]
-        W, b, x = self.stacked(weights, "W"), self.stacked(weights, "b"), x[self.order]
-        U, from_x = W[:, :units].copy(), W[:, units:] @ x
-        from_x += b[:, np.newaxis]
-        h, saved = np.zeros((steps + 1, units * samples)), np.empty((steps, cell.saved, units * samples))
-        is_slow_compiled = self.cell.kind == "lstm" and units * samples > _MAX_COMPILED_LSTM_STATE
-        _run(cell.forward, compiled and not is_slow_compiled, U, from_x.reshape(steps, -1), h, saved)
-        values[f"{self.name}.saved"] = W, U, x, h, saved
-        return h[1:].reshape(steps, units, samples)[self.order]
+        (steps, inputs, samples), units, cell = x.shape, self.cell.units, CELLS[self.cell.kind]
+        W = np.column_stack([self.stacked(weights, "W"), self.stacked(weights, "b")])
+        hx = np.empty((steps + 1, units + inputs + 1, samples))
+        hx[0, :units], hx[:-1, units:-1], hx[:, -1] = 0, x[self.order], 1
+        saved = np.empty((steps, cell.saved, units * samples))
+        _run(cell.forward, compiled, W, hx.reshape(steps + 1, -1), saved)
+        values[f"{self.name}.saved"] = W, hx, saved
+        return hx[1:, :units][self.order]
 
     def backward(self, dh: Floats, values: dict[str, Any], gradients: Weights, compiled: bool) -> Floats:
         """Gives dz. Every time step uses the same W and b, so their gradients are sums over time."""
         (steps, units, samples), cell = dh.shape, CELLS[self.cell.kind]
-        W, U, x, h, saved = values[f"{self.name}.saved"]
-        given, dz = np.zeros(h.shape), np.empty((steps, len(W) // units, units * samples))
-        given[1:] = dh[self.order].reshape(steps, -1)
-        _run(cell.backward, compiled, U, given, h, saved, dz)
+        W, hx, saved = values[f"{self.name}.saved"]
+        given = np.ascontiguousarray(dh[self.order]).reshape(steps, -1)
+        dz = np.empty((steps, len(W) // units, units * samples))
+        _run(cell.backward, compiled, W[:, :units].copy(), given, hx.reshape(steps + 1, -1), saved, dz)
         dz = dz.reshape(steps, len(W), samples)
-        by_gate = dz.reshape(steps, len(cell.biases), -1, samples).swapaxes(0, 1)
-        for gate, delta in zip(cell.biases, by_gate, strict=True):
-            state = saved[:, 3] if gate == ".a" else h[:-1]  # the GRU's candidate reads r ⊙ h
-            read = np.concatenate([state.reshape(steps, units, samples), x], axis=1)
-            gradients[f"{self.name}{gate}.W"][:] = (delta @ read.swapaxes(1, 2)).sum(axis=0)
-            gradients[f"{self.name}{gate}.b"][:] = delta.sum(axis=0).sum(axis=1)
+        dW = _sum_of_products(dz, hx[:-1])
+        if self.cell.kind == "gru":  # its candidate reads r ⊙ h
+            dW[-units:, :units] = _sum_of_products(dz[:, -units:], saved[:, 3].reshape(dh.shape))
+        for gate, rows in zip(cell.biases, dW.reshape(len(cell.biases), -1, W.shape[1]), strict=True):
+            gradients[f"{self.name}{gate}.W"][:] = rows[:, :-1]
+            gradients[f"{self.name}{gate}.b"][:] = rows[:, -1]
         return dz
+
+
+def _sum_of_products(delta: Floats, inputs: Floats) -> Floats:
+    """Σₜ δₜ inputsₜᵀ"""
+    return (delta @ inputs.swapaxes(1, 2)).sum(axis=0)
 
 
 def _run(kernel: Kernel[..., None], compiled: bool, *arrays: Floats) -> None:
@@ -108,7 +110,7 @@ class Recurrent:
         dx = np.zeros(())
         parts = da.reshape(len(self.directions), -1, da.shape[1])
         for direction, part in zip(self.directions, parts, strict=True):
-            dh = np.zeros(values[f"{direction.name}.h"].shape)
+            dh = np.zeros_like(values[f"{direction.name}.h"])
             if self.every_step:
                 dh[:] = part.reshape(dh.shape)
             else:
