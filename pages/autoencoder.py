@@ -31,11 +31,11 @@ def network_controls(form: Form[Any]) -> None:
     form.choice("network", "Network", {"deep": "Deep", "linear": "Linear"})
     if "image" in type(form.problem).model_fields:
         own_digit_controls(form)
-    form.fold("Epochs, rate and seed", _schedule)
+    form.fold("Epochs, learning rate and seed", _schedule)
 
 
 def learning_controls(form: Form[Any]) -> None:
-    form.slider("code", "Numbers in the code", 1, HIDDEN)
+    form.slider("code", "Code size", 1, HIDDEN)
     network_controls(form)
 
 
@@ -54,7 +54,7 @@ def code_controls(form: Form[AutoencoderCodes]) -> None:
 
 
 def denoising_controls(form: Form[Any]) -> None:
-    form.slider("noise", "Noise σ in training", 0, 1, 0.05)
+    form.slider("noise", "Training noise σ", 0, 1, 0.05)
     learning_controls(form)
 
 
@@ -71,7 +71,7 @@ def hand_controls(form: Form[AutoencoderStep]) -> None:
     shape = len(problem.inputs), len(problem.encoder)
     form.choice("shape", "Units", shapes, value=shape, writer=_resized, reversible=True)
     vector(form, "inputs", "Input", names)
-    form.number("rate", "Learning rate η", 0.05)
+    form.slider("rate", "Learning rate η", 0.01, 0.3, 0.01)
     form.slider("updates", "Updates", 1, MAX_UPDATES)
     form.fold("Weights and noise", _weights)
 
@@ -90,53 +90,61 @@ def _resized(problem: AutoencoderStep, shape: tuple[int, int]) -> Changes:
 VIEWS = [
     View(
         name="learning",
-        title="Squeeze and rebuild",
-        question="How much of a digit survives the bottleneck?",
+        title="Encode and decode",
+        question="How well can a digit be reconstructed from a few numbers?",
         kind="autoencoder",
         scene=figures.learning,
         code=[algorithm.architecture, algorithm.learn, algorithm.mean_error],
         controls=learning_controls,
+        main=["code", "network"],
         empty=NO_DIGIT,
     ),
     View(
         name="codes",
         title="The code space",
-        question="What lies between the digits?",
+        question="Which image does the decoder produce from each code?",
         kind="autoencoder_codes",
         scene=code_plane,
         code=[algorithm.architecture, algorithm.standardise_code],
         controls=code_controls,
+        main=["network"],
+        extra=True,
     ),
     View(
         name="denoising",
         title="Denoising",
-        question="Can it learn to remove noise?",
+        question="Can an autoencoder learn to remove noise?",
         kind="autoencoder_denoising",
         scene=figures.denoising,
         code=[algorithm.learn_to_denoise, algorithm.reconstruct],
         controls=denoising_controls,
+        main=["noise"],
+        extra=True,
         empty=NO_DIGIT,
     ),
     View(
         name="pca",
-        title="Against PCA",
-        question="When does it beat a flat projection?",
+        title="Comparison with PCA",
+        question="When is an autoencoder better than principal component analysis (PCA)?",
         kind="autoencoder_sizes",
         scene=figures.against_pca,
         code=[algorithm.pca, algorithm.mean_error],
         controls=network_controls,
+        main=["network"],
+        extra=True,
         empty=NO_DIGIT,
     ),
     View(
         name="hand",
         title="By hand",
-        question="What does one update do?",
+        question="How does one update change the encoder and the decoder?",
         kind="autoencoder_step",
         scene=by_hand,
         code=[algorithm.linear_updates, gradient_descent],
         controls=hand_controls,
+        main=["rate", "updates"],
         empty={"inputs": [0, 0, 0], "encoder": zeros(1, 3), "decoder": zeros(3, 1)},
-        separate={"rate": "the rate of plain descent, where the others use Adam"},
+        separate={"rate": "the learning rate of gradient descent, where the other views use Adam"},
     ),
 ]
 

@@ -50,13 +50,13 @@ def reservoir_and_series(form: Form[EchoForecast]) -> None:
 
 
 def horizon_and_window(form: Form[EchoForecast]) -> None:
-    form.slider("horizon", "Horizon: steps ahead", 1, 30)
-    form.slider("window", "Time-delay window", 1, 30)
+    form.slider("horizon", "Steps ahead", 1, 30)
+    form.slider("window", "Window size", 1, 30)
 
 
 def ridge_and_split(form: Form[EchoForecast]) -> None:
     form.scale("ridge", "Ridge penalty λ", [10.0**power for power in range(-10, 5)])
-    form.slider("held_out", "Share held out", 0.05, 0.5, 0.05)
+    form.slider("held_out", "Fraction used for testing", 0.05, 0.5, 0.05)
 
 
 def forecast_controls(form: Form[EchoForecast]) -> None:
@@ -67,7 +67,7 @@ def forecast_controls(form: Form[EchoForecast]) -> None:
 
 def readout_controls(form: Form[EchoForecast]) -> None:
     ridge_and_split(form)
-    form.fold("Horizon and window", horizon_and_window)
+    form.fold("Steps ahead and window size", horizon_and_window)
     reservoir_and_series(form)
 
 
@@ -87,62 +87,70 @@ def hand_weights(form: Form[EchoByHand]) -> None:
 
 def hand_controls(form: Form[EchoByHand]) -> None:
     type_numbers(form, "series", "Series")
-    form.choice("activation", "Activation", {"tanh": "tanh", "linear": "Linear"})
-    form.number("leak", "Leak rate ℓ")
-    form.number("ridge", "Ridge penalty λ")
+    form.choice("activation", "Activation function", {"tanh": "tanh", "linear": "Linear"})
+    form.slider("leak", "Leak rate ℓ", 0.05, 1, 0.05)
+    form.scale("ridge", "Ridge penalty λ", (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10))
     form.fold("Units and weights", hand_weights)
 
 
 VIEWS = [
     View(
         name="echoes",
-        title="Echoes",
-        question="Does the reservoir forget where it started?",
+        title="Echo state property",
+        question="Does the reservoir, a random recurrent layer, forget its initial state?",
         kind="echo_property",
         scene=two_starts,
         code=[algorithm.reservoir_states],
         controls=partial(reservoir_controls, "Length, bias and seed", "length", "Time steps", 20),
+        main=["radius", "input_scale"],
     ),
     View(
         name="hand",
         title="By hand",
-        question="How do a few states become a forecast?",
+        question="How is a forecast computed from the states?",
         kind="echo_by_hand",
         scene=wiring_and_table,
         code=[algorithm.reservoir_states, algorithm.ridge_sums],
         controls=hand_controls,
+        main=["leak", "ridge"],
+        extra=True,
         empty={"series": [0] * 4, "weights": zeros(2, 2), "input_weights": [0, 0]},
         separate={"series": "a few values, to follow by hand"},
     ),
     View(
         name="forecast",
         title="Forecast",
-        question="Does it beat a window of values, and the last value alone?",
+        question="Does the reservoir forecast better than a time-delay network?",
         kind="echo_forecast",
         scene=three_forecasts,
         code=[algorithm.reservoir_states, algorithm.ridge_regression, algorithm.time_delay_forecasts],
         controls=forecast_controls,
+        main=["horizon", "window"],
         sketch=sketch,
         empty={"series": [0] * 200},
     ),
     View(
         name="readout",
         title="Ridge readout",
-        question="Why penalise the readout’s weights?",
+        question="Why are large output weights penalised?",
         kind="echo_forecast",
         scene=readout,
         code=[algorithm.reservoir_states, algorithm.ridge_regression],
         controls=readout_controls,
+        main=["ridge"],
+        extra=True,
         sketch=sketch,
     ),
     View(
         name="memory",
         title="Memory curve",
-        question="How far back can a readout see?",
+        question="For how many time steps does the reservoir remember an input?",
         kind="echo_memory",
         scene=memory_curve,
         code=[algorithm.reservoir_states, algorithm.ridge_regression, algorithm.squared_correlation],
         controls=partial(reservoir_controls, "Delays, bias and seed", "delays", "Longest delay", 10),
+        main=["radius", "size"],
+        extra=True,
     ),
 ]
 

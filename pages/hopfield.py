@@ -36,7 +36,7 @@ def recall_controls(form: Form[Hopfield]) -> None:
 def capacity_controls(form: Form[HopfieldCapacity]) -> None:
     form.scale("neurons", "Neurons n", (20, 40, 100, 200, 400, 700, 1000))
     form.slider("trials", "Trials at each load", 1, 25)
-    form.slider("noise", "Share of the probe that is wrong", 0, 0.5, 0.05)
+    form.slider("noise", "Initial noise", 0, 0.5, 0.05)
     form.button("New random patterns", lambda problem: {"seed": next_seed(problem.seed)})
 
 
@@ -44,11 +44,12 @@ VIEWS = [
     View(
         name="pictures",
         title="Recall a picture",
-        question="Does a damaged pattern come back?",
+        question="Can the network recall a stored pattern from a noisy copy?",
         kind="hopfield_pictures",
         scene=pictures.recall,
         code=RECALL,
         controls=picture_controls,
+        main=["noise", "update"],
         empty={"patterns": [[-1] * 100]},
         separate=dict.fromkeys(
             ("patterns", "start", "order"), "pictures, which are too large to follow by hand"
@@ -56,12 +57,13 @@ VIEWS = [
     ),
     View(
         name="weights",
-        title="Store by hand",
-        question="Where do the weights come from, and is each pattern stable?",
+        title="Hebbian learning",
+        question="How are the weights computed, and is each stored pattern stable?",
         kind="hopfield_weights",
         scene=recall.storing,
         code=[algorithm.store, algorithm.activation, algorithm.update],
         controls=type_vectors,
+        main=["states"],
         empty=EMPTY,
     ),
     View(
@@ -72,25 +74,29 @@ VIEWS = [
         scene=recall.recall,
         code=RECALL,
         controls=recall_controls,
+        main=["update"],
         empty=EMPTY,
     ),
     View(
         name="states",
-        title="Every state",
-        question="Where does each starting state end up?",
+        title="Energy landscape",
+        question="In which stable state does each initial state end?",
         kind="hopfield",
         scene=states.landscape,
         code=[*RECALL, algorithm.outcome],
         controls=recall_controls,
+        main=["update"],
     ),
     View(
         name="capacity",
         title="Capacity",
-        question="How many patterns fit before recall fails?",
+        question="How many patterns can be stored before recall fails?",
         kind="hopfield_capacity",
         scene=capacity.experiment,
         code=[algorithm.growing_memory, algorithm.recall, algorithm.overlaps],
         controls=capacity_controls,
+        main=["neurons", "noise"],
+        extra=True,
     ),
 ]
 

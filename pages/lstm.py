@@ -16,10 +16,12 @@ from ui.views import View
 
 
 def cell_controls(form: Form[Lstm]) -> None:
+    editor.gate_bias(form, "f", "Forget gate bias")
+    editor.gate_bias(form, "i", "Input gate bias")
     editor.sequence(form)
     editor.weights(form)
     editor.forced_gates(form)
-    form.fold("Starting state", _starting_state)
+    form.fold("Initial state", _starting_state)
     form.fold("Units", _units)
 
 
@@ -47,7 +49,7 @@ def _unit_shown(form: Form[Any]) -> None:
 
 
 def _row(form: Form[Any]) -> None:
-    form.text("probe", "Your row: a to d, with a capital")
+    form.text("probe", "Your sequence (a to d)")
 
 
 def training_controls(form: Form[LstmRecall]) -> None:
@@ -56,10 +58,10 @@ def training_controls(form: Form[LstmRecall]) -> None:
 
 
 def _network(form: Form[Any]) -> None:
-    form.slider("length", "Letters in a training row", 6, 60)
+    form.slider("length", "Sequence length", 6, 60)
     form.slider("units", "Units", 1, MAX_UNITS)
-    form.slider("forget_bias", "Forget gate’s starting bias", -5, 5, 0.5)
-    form.fold("Rate, epochs and seed", _schedule)
+    form.slider("forget_bias", "Initial forget bias", -5, 5, 0.5)
+    form.fold("Learning rate, epochs and seed", _schedule)
 
 
 def _schedule(form: Form[LstmRecall]) -> None:
@@ -79,40 +81,45 @@ VIEWS = [
     View(
         name="cell",
         title="Inside the cell",
-        question="What does each gate do to the memory?",
+        question="How do the three gates control the cell state?",
         kind="lstm",
         scene=scenes.inside_the_cell,
         code=[lstm_step, unroll],
         controls=cell_controls,
+        main=["bias f", "bias i"],
         empty={"inputs": [[0]], "gates": {gate: {"weights": [[0, 0]], "biases": [0]} for gate in GATES}},
         separate=dict.fromkeys(("forced", "unit"), "a part of the cell that is wired by hand"),
     ),
     View(
         name="time",
         title="Gates over time",
-        question="When does the cell write, hold and show?",
+        question="When does the cell store, keep and output a value?",
         kind="lstm",
         scene=scenes.over_time,
         code=[lstm_step, unroll],
         controls=cell_controls,
+        main=["bias f", "bias i"],
     ),
     View(
         name="training",
         title="Learning to remember",
-        question="Can it learn what to keep?",
+        question="Can an LSTM learn a long-term dependency?",
         kind="lstm_recall",
         scene=scenes.learning,
         code=[lstm_step, unroll, read_out, train_to_recall],
         controls=training_controls,
+        main=["forget_bias", "length"],
     ),
     View(
         name="probe",
         title="The trained gates",
-        question="How does the trained cell carry my letter?",
+        question="How does the trained cell store the capital letter?",
         kind="lstm_probe",
         scene=scenes.probing,
         code=[lstm_step, unroll, read_out],
         controls=probe_controls,
+        main=["probe"],
+        extra=True,
     ),
 ]
 

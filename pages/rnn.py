@@ -66,7 +66,7 @@ def cell_controls(form: Form[rnn_cell.RnnCell]) -> None:
         rows = [name for layer in problem.layers for name in numbered(layer, units)]
         matrix(form, "rows", "Weights and biases", rows=rows, columns=[*numbered("h", units), "x", "b"])
     if problem.cell == "leaky":
-        form.slider("alpha", "Share kept α", 0, 1, 0.05)
+        form.slider("alpha", "Fraction kept α", 0, 1, 0.05)
     form.choice(
         "units",
         "Units",
@@ -75,13 +75,13 @@ def cell_controls(form: Form[rnn_cell.RnnCell]) -> None:
         writer=lambda p, count: _rebuilt(p, p.cell, count),
         reversible=True,
     )
-    form.fold("Starting state", lambda form: per_unit(form, "h0", "Hidden state h₀", numbered("h", units)))
+    form.fold("Initial state", lambda form: per_unit(form, "h0", "Hidden state h₀", numbered("h", units)))
 
 
 def shape_controls(form: Form[rnn_shapes.RnnShapes]) -> None:
-    form.choice("shape", "Shape", rnn_shapes.SHAPES)
+    form.choice("shape", "Architecture", rnn_shapes.SHAPES)
     type_numbers(form, "inputs", "Inputs, up to 5")
-    form.slider("layers", "Stacked layers", 1, rnn_shapes.MAX_LAYERS)
+    form.slider("layers", "Layers", 1, rnn_shapes.MAX_LAYERS)
     if form.problem.shape in rnn_shapes.TWO_WAY_SHAPES:
         form.toggle("both_ways", "Bidirectional")
     form.number("seed", "Seed of the weights")
@@ -99,9 +99,10 @@ def bptt_controls(form: Form[Bptt]) -> None:
         fields=("inputs", "targets"),
     )
     editor.single_weights(form)
-    form.choice("scored", "Outputs scored", {"every": "Every one", "last": "The last"})
-    form.fold("Activations and rate", _activations_and_rate)
-    form.fold("Starting state", lambda form: form.number("h0", "Starting a₀"))
+    editor.hidden_weight(form)
+    form.choice("scored", "Loss at", {"every": "Every step", "last": "Last step"})
+    form.fold("Activations and learning rate", _activations_and_rate)
+    form.fold("Initial state", lambda form: form.number("h0", "Initial a₀"))
 
 
 def _target_for_each_input(problem: Bptt, values: Changes) -> Changes:
@@ -123,9 +124,10 @@ def vanishing_controls(form: Form[VanishingGradient]) -> None:
     sizes = numerals(range(1, gradient_through_time.MAX_UNITS + 1))
     form.choice("units", "Units", sizes, value=len(form.problem.weights), writer=_resized, reversible=True)
     matrix(form, "weights", "Recurrent weights", any_size=True)
-    form.slider("slope", "Activation’s derivative f′", 0.05, 1, 0.05)
+    form.slider("weights.0.0", "Weight w" if len(form.problem.weights) == 1 else "Weight W₁₁", 0, 2, 0.01)
+    form.slider("slope", "Derivative f′", 0.05, 1, 0.05)
     form.slider("steps", "Time steps", 1, MAX_STEPS)
-    form.number("clip", "Clip the gradient at", 1, empty="No clipping")
+    form.number("clip", "Gradient clipping threshold", 1, empty="No clipping")
 
 
 def _schedule(form: Form[Any], max_units: int, epochs: tuple[int, int]) -> None:
@@ -135,10 +137,10 @@ def _schedule(form: Form[Any], max_units: int, epochs: tuple[int, int]) -> None:
 
 
 def race_controls(form: Form[MemoryRace]) -> None:
-    type_numbers(form, "lengths", "Letters in a row, 6 to 60")
-    form.slider("forget_bias", "Gates’ starting bias", -5, 5, 0.5)
+    type_numbers(form, "lengths", "Sequence lengths, 6 to 60")
+    form.slider("forget_bias", "Initial gate bias", -5, 5, 0.5)
     form.choice("gradient", "Gradient shown", {"before": "Before training", "after": "After"})
-    form.link("See this LSTM’s gates", "lstm", form.problem.lstm_probe)
+    form.link("See the gates of this LSTM", "lstm", form.problem.lstm_probe)
     form.fold("Units, epochs and seed", partial(_schedule, max_units=MAX_UNITS, epochs=(1, 100)))
 
 
@@ -153,7 +155,7 @@ def _vocabulary(form: Form[Any]) -> None:
 
 def sentence_controls(form: Form[Any]) -> None:
     texts = (*form.problem.sentences, "")
-    for index, label in enumerate(("Your sentence", "Another, to compare")):
+    for index, label in enumerate(("Your sentence", "A second sentence, to compare")):
         form.text(
             f"sentence {index}",
             label,
@@ -162,7 +164,7 @@ def sentence_controls(form: Form[Any]) -> None:
             fields=("sentences",),
         )
     form.choice("cell", "Cell", {"elman": "Elman", "gru": "GRU", "lstm": "LSTM"})
-    form.fold("The words it knows", _vocabulary, costly=True)
+    form.fold("The vocabulary", _vocabulary, costly=True)
     form.fold("Units, epochs and seed", partial(_schedule, max_units=12, epochs=(0, 60)))
 
 
@@ -170,64 +172,70 @@ VIEWS = [
     View(
         name="unrolled",
         title="Elman, Jordan",
-        question="What is fed back, and what does unrolling show?",
+        question="What is fed back in an Elman network and in a Jordan network?",
         kind="elman_jordan",
         scene=unrolled.side_by_side,
         code=[elman_jordan.elman, elman_jordan.jordan],
         controls=editor.elman_jordan_controls,
+        main=["w_h"],
         empty={"inputs": [0]},
         fit=editor.weights_for_inputs,
     ),
     View(
         name="cells",
         title="Cells",
-        question="How do GRU, leaky and deep units make the next state?",
+        question="How do gated, leaky and deep units compute the next hidden state?",
         kind="rnn_cell",
         scene=wiring.inside_the_cell,
         code=[cells.gru, cells.leaky, cells.deep, cells.elman, cells.unroll],
         controls=cell_controls,
+        main=["cell"],
         empty={"inputs": [0], "rows": zeros(3, 3)},
         separate=dict.fromkeys(("cell", "h0"), "a part of the cell whose weights are typed"),
     ),
     View(
         name="shapes",
-        title="Shapes",
+        title="Architectures",
         question="Which inputs can each output depend on?",
         kind="rnn_shapes",
         scene=wiring.shapes,
         code=[layers.stack, layers.output],
         controls=shape_controls,
+        main=["shape", "layers"],
     ),
     View(
         name="bptt",
-        title="Back in time",
-        question="What is the gradient of a shared weight?",
+        title="Backpropagation",
+        question="How does backpropagation through time find the gradient of a shared weight?",
         kind="bptt",
         scene=unrolled.through_time,
         code=[elman_jordan.elman, bptt.backward, bptt.copy_gradients, bptt.update],
         controls=bptt_controls,
+        main=["w_h", "scored"],
         empty={"inputs": [0], "targets": [0]},
         fit=_target_for_each_input,
-        separate={"rate": "the rate of one update by hand"},
+        separate={"rate": "the learning rate of one update by hand"},
     ),
     View(
         name="vanishing",
-        title="Vanishing",
+        title="Gradients",
         question="When does a gradient vanish or explode?",
         kind="gradient_through_time",
         scene=gradients.powers,
         code=[bptt.gradients_back_in_time, bptt.spectral_radius],
         controls=vanishing_controls,
+        main=["weights.0.0", "slope"],
         empty={"weights": [[1]]},
     ),
     View(
         name="memory",
         title="Memory",
-        question="Which cell can learn across a long delay?",
+        question="Which cell can learn a long-term dependency?",
         kind="memory_race",
         scene=gradients.memory,
         code=[train_to_recall, memory.score_recall],
         controls=race_controls,
+        main=["forget_bias"],
     ),
     View(
         name="sentiment",
@@ -237,15 +245,17 @@ VIEWS = [
         scene=sentences.sentiment,
         code=[taggers.train_tagger, taggers.sentence_accuracy],
         controls=sentence_controls,
+        main=["sentence 0"],
     ),
     View(
         name="names",
         title="Names",
-        question="Which side of a word says that it is a name?",
+        question="Which surrounding words show that a word is a name?",
         kind="name_tagger",
         scene=sentences.names,
         code=[taggers.train_tagger, taggers.sentence_accuracy],
         controls=sentence_controls,
+        main=["sentence 0"],
         separate={"sentences": "sentences with names, which use other words"},
     ),
 ]

@@ -38,14 +38,14 @@ def _schedule(form: Form[Any]) -> None:
 
 
 def setting_controls(form: Form[Any]) -> None:
-    form.choice("striped", "Digits on stripes", {"both": "All", "new": "New only", "neither": "None"})
+    form.choice("striped", "Stripes on", {"both": "All digits", "new": "New only", "neither": "None"})
     form.choice("network", "Features", {"convolution": "Convolution", "dense": "Dense"})
     form.fold("Old and new digits", _classes)
-    form.fold("Updates, rate and seeds", _schedule)
+    form.fold("Updates, learning rate and seeds", _schedule)
 
 
 def label_controls(form: Form[Transfer]) -> None:
-    form.slider("labels", "Labels for each new class", 1, MAX_LABELS)
+    form.slider("labels", "Labels per class", 1, MAX_LABELS)
     setting_controls(form)
 
 
@@ -59,31 +59,34 @@ METHODS = [algorithm.pretrain, algorithm.starting_points, algorithm.learn_new_cl
 VIEWS = [
     View(
         name="ways",
-        title="Three ways to learn",
-        question="What do old features bring to new digits?",
+        title="Freeze or fine-tune",
+        question="Do pre-trained features help a network to learn new classes?",
         kind="transfer",
         scene=figures.three_ways,
         code=METHODS,
         controls=ways_controls,
+        main=["labels", "striped"],
         empty=NO_DIGIT,
     ),
     View(
         name="labels",
-        title="Against labels",
-        question="Does transfer still help when labels are plentiful?",
+        title="Number of labels",
+        question="Does transfer learning still help when there are many labels?",
         kind="transfer_labels",
         scene=figures.against_labels,
         code=[*METHODS, algorithm.count_correct],
         controls=setting_controls,
+        main=["striped"],
     ),
     View(
         name="time",
-        title="Against training time",
-        question="Does transfer get there with less work?",
+        title="Training time",
+        question="Does transfer learning reduce the training time?",
         kind="transfer",
         scene=figures.against_time,
         code=[algorithm.starting_points, algorithm.training_cost],
         controls=label_controls,
+        main=["labels"],
     ),
 ]
 

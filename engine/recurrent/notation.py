@@ -39,4 +39,4 @@ def line_for(
 
 
 def accuracy_formula(name: str, right: int) -> Expression:
-    return Symbol(name, r"\text{right}", float(right)) / Symbol("rows", r"\text{rows}", HELD_OUT_ROWS)
+    return Symbol(name, r"\text{correct}", float(right)) / Symbol("rows", r"\text{tested}", HELD_OUT_ROWS)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def test_a_painted_pattern_is_stored_damaged_and_recalled(visitor):
     visitor.open("hopfield")
-    visitor.press("Clear probe")
+    visitor.press("Erase all")
     box = visitor.mark("probe").locator(".ns-body").bounding_box()
 
     def cell(row, column):
@@ -13,17 +13,17 @@ def test_a_painted_pattern_is_stored_damaged_and_recalled(visitor):
 
     with visitor.new_scene():
         visitor.drag(cell(2, 0), cell(2, 9), cell(9, 9), cell(9, 8), cell(3, 8), cell(3, 0))
-    visitor.press("Store the probe as a pattern")
-    visitor.press("Flip 10% of probe")
+    visitor.press("Store the initial state as a pattern")
+    visitor.press("Flip 10% more")
     expect(visitor.summary).to_contain_text("Recalls pattern 4")
     visitor.page.mouse.click(*visitor.centre("state"))
     expect(visitor.said).to_contain_text("Updated now")
 
-    visitor.button("Forget").click()
+    visitor.button("Remove").click()
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("pattern0"))
     expect(visitor.summary).to_contain_text("Recalls pattern 3")
-    visitor.button("Copy to probe").click()
+    visitor.button("Start from").click()
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("pattern0"))
     expect(visitor.summary).to_contain_text("Recalls pattern 1")
@@ -43,7 +43,7 @@ def test_typed_vectors_follow_from_storing_to_recall_and_the_state_graph(visitor
     visitor.view("Recall by hand")
     expect(visitor.summary).to_contain_text("Recalls pattern 1: (1, −1, 1, −1), with E = −6")
     assert visitor.results() == ["=−3", "=−1", "=−6"]
-    visitor.view("Every state")
+    visitor.view("Energy landscape")
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("state−+−−"))
     expect(visitor.summary).to_contain_text("pattern 1 inverted")

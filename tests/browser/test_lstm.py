@@ -30,7 +30,7 @@ def test_step_through_gomez_and_force_gates(visitor):
 def test_a_row_follows_from_training_to_the_trained_gates(visitor):
     visitor.open("lstm", view="training")
     with visitor.new_scene():
-        visitor.type("Your row: a to d, with a capital", "bDaacbbcaabccab")
+        visitor.type("Your sequence (a to d)", "bDaacbbcaabccab")
     visitor.view("The trained gates")
     expect(visitor.summary).to_contain_text("answers D")
     click_square(visitor, "i", 2, 15)

@@ -10,7 +10,7 @@ def test_type_a_sequence_and_drag_the_eigenvalue(visitor):
     with visitor.new_scene():
         visitor.select("Cell", "Leaky")
     expect(visitor.summary).to_contain_text("h is 0.4833")  # 0.2 × (0.8² tanh 2 + 0.8 tanh 4 + tanh 8)
-    visitor.view("Vanishing")
+    visitor.view("Gradients")
     x, y = visitor.centre("eigenvalue0")
     with visitor.new_scene():
         visitor.drag((x, y), (x + 30, y))
@@ -25,7 +25,7 @@ def test_type_a_sentence_and_jump_to_the_lstm(visitor):
     visitor.type("Go to", "3")
     expect(visitor.said).to_contain_text("“gizmo”, an unknown word")
     visitor.view("Memory")
-    link = visitor.scope.get_by_role("link", name="See this LSTM’s gates").get_attribute("href")
+    link = visitor.scope.get_by_role("link", name="See the gates of this LSTM").get_attribute("href")
     visitor.page.goto(link)
     expect(visitor.ready().summary).to_contain_text("which is right")
 
@@ -34,7 +34,7 @@ def test_the_race_is_drawn_when_an_edit_takes_away_the_step_shown(visitor):
     visitor.open("rnn", view="memory")
     assert visitor.step == 2
     with visitor.new_scene():
-        visitor.type("Letters in a row, 6 to 60", "6 20")
+        visitor.type("Sequence lengths, 6 to 60", "6 20")
     expect(visitor.said).to_contain_text("Rows of 20")
 
 
@@ -47,5 +47,5 @@ def test_type_vectors_and_paste_matrices(visitor):
     with visitor.new_scene():
         visitor.paste("Input weights Wᵢ, a₁, x₁", "1 2\n2 0")
     with visitor.new_scene():
-        visitor.unfold("Starting state").type("Starting a₀, a₁", "10")
+        visitor.unfold("Initial state").type("Starting a₀, a₁", "10")
     expect(visitor.summary).to_contain_text("Elman’s output is 21.")  # 10 + (1 + 2) + (2 + 6)

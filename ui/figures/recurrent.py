@@ -25,5 +25,7 @@ def complex_plane(title: str, radius: float, **chart: Any) -> Chart:
 
 def chance_level(left: float, right: float, level: float, label_x: float, **label: Any) -> list[Mark]:
     """A line at the accuracy of guessing."""
-    line = Segment(left, level, right, level, colour=colours.MUTED, dashed=True, width=1.5, tip="guessing")
-    return [line, Text(label_x, level, "guessing", dy=12, colour=colours.MUTED, **label)]
+    line = Segment(
+        left, level, right, level, colour=colours.MUTED, dashed=True, width=1.5, tip="random guessing"
+    )
+    return [line, Text(label_x, level, "random guessing", dy=12, colour=colours.MUTED, **label)]

@@ -16,7 +16,7 @@ from engine.working import Line, Symbol, Working
 
 from . import lines
 from .algorithm import EncoderDecoder, output, standardise_code
-from .problem import AutoencoderProblem, Settings, trained
+from .problem import QUICK, AutoencoderProblem, Settings, trained
 
 MAX_COORDINATE = 2.5
 TILES = 12
@@ -79,7 +79,7 @@ class WalkTrace(Trace[AutoencoderCodes]):
     def _at(self, pixel: int, step: int) -> Working:
         return Working(
             f"{step / WALK_STEPS:.0%} of the way from A to B",
-            f"The decoder gives 64 pixels. Here is the one in {lines.pixel_name(pixel)}.",
+            f"The decoder outputs 64 pixels. This is the pixel in {lines.pixel_name(pixel)}.",
             [*self._code(step), *lines.pixel_lines(self.space.model.decoder, self.walk[step], pixel, step)],
         )
 
@@ -95,8 +95,8 @@ class WalkTrace(Trace[AutoencoderCodes]):
 
     def summary(self) -> str:
         return (
-            f"For {self.space.agreement:.0%} of held-out digits, the nearest other code is of the same class. "
-            "Training saw no labels."
+            f"For {self.space.agreement:.0%} of the test digits, the nearest other code has the same "
+            "class. Training used no labels."
         )
 
 
@@ -107,15 +107,20 @@ def solve(problem: AutoencoderCodes) -> WalkTrace:
 
 PRESETS = (
     Preset(
-        "A map of the digits", "Drag A, or play the walk to B. Digits of one class mostly lie together.", {}
+        "A map of the digits",
+        "Drag A, or press Play to move from A to B. Digits of the same class mostly have similar codes.",
+        QUICK,
     ),
     Preset(
-        "No activations",
-        "A linear decoder can only cross-fade: halfway is exactly the average of the two ends.",
+        "A linear autoencoder",
+        "A linear decoder can only mix images. The image halfway is exactly the average of the "
+        "images at A and B.",
         {"network": "linear"},
     ),
     Preset(
-        "After one epoch", "The classes are still mixed, and the decoder draws only blurs.", {"epochs": 1}
+        "After one epoch",
+        "The classes are still mixed, and the decoder outputs only blurred images.",
+        {"epochs": 1},
     ),
 )
 

@@ -18,7 +18,7 @@ from engine.working import Working
 
 from . import lines
 from .algorithm import add_noise, reconstruct, squared_error
-from .problem import CodeSize, DrawingProblem, Epochs, Settings, trained, trained_on_noise
+from .problem import QUICK, CodeSize, DrawingProblem, Epochs, Settings, trained, trained_on_noise
 
 LEVELS = np.arange(13) / 20
 VERSIONS = ("noisy", "plain", "denoising")
@@ -63,12 +63,10 @@ class NoiseTrace(Trace[AutoencoderDenoising]):
     def _verdict(self, step: int) -> str:
         noisy, plain, denoising = self.errors[step]
         if noisy <= min(plain, denoising):
-            return "neither network improves on its input"
+            return "neither network has a lower error than its noisy input"
         if plain == denoising:
             return "the two networks do equally well"
-        return (
-            f"the {'denoising' if denoising < plain else 'plain'} network comes closest to the clean digits"
-        )
+        return f"the {'denoising' if denoising < plain else 'standard'} autoencoder has the lowest error"
 
     def working(self, step: int) -> Working:
         errors = zip(VERSIONS, self.errors[step], strict=True)
@@ -83,9 +81,9 @@ class NoiseTrace(Trace[AutoencoderDenoising]):
         step = self.opening_step()
         noisy, plain, denoising = (show(error, 3) for error in self.errors[step])
         return (
-            f"{note_if_empty(self.problem.image)}On held-out digits, noise of σ = {show(LEVELS[step])} makes "
-            f"an error of {noisy}. "
-            f"The plain network leaves {plain}, and the denoising one {denoising}."
+            f"{note_if_empty(self.problem.image)}On the test digits, noise of σ = {show(LEVELS[step])} "
+            f"causes an error of {noisy}. The error is {plain} after the standard autoencoder, and "
+            f"{denoising} after the denoising autoencoder."
         )
 
 
@@ -97,17 +95,20 @@ def solve(problem: AutoencoderDenoising) -> NoiseTrace:
 PRESETS = (
     Preset(
         "Trained on noise",
-        "At σ = 0.3 the denoising network leaves under half of the noise’s error. At σ = 0 the plain one beats it.",
-        {},
+        "At σ = 0.3 the denoising autoencoder removes over half of the error. At σ = 0 the standard "
+        "autoencoder is better.",
+        QUICK,
     ),
     Preset(
         "Too much noise in training",
-        "Step back to σ = 0. It learnt to distrust its input, so it blurs even clean digits.",
-        {"noise": 0.8},
+        "Step back to σ = 0. The network learnt to ignore the details of its input, so it blurs even "
+        "clean digits.",
+        QUICK | {"noise": 0.8},
     ),
     Preset(
-        "No activations",
-        "A linear bottleneck removes some noise untaught: most directions of noise do not fit through it.",
+        "A linear autoencoder",
+        "Even a linear autoencoder trained on clean digits removes some noise, because its code "
+        "cannot represent most of it.",
         {"network": "linear"},
     ),
 )

@@ -16,7 +16,7 @@ from engine.working import Line, Symbol, Working
 
 from . import lines
 from .algorithm import EncoderDecoder, mean_error, output, reconstruct, squared_error
-from .problem import CodeSize, DrawingProblem, Settings, fitted_pca, trained
+from .problem import QUICK, CodeSize, DrawingProblem, Settings, fitted_pca, trained
 
 
 class Autoencoder(DrawingProblem):
@@ -64,16 +64,17 @@ class LearningTrace(Trace[Autoencoder]):
         own = Line(f"your error@{step}", "E", worst + others, error)
         held_out = lines.mean_error_line("held out", self.held_out_errors[step], self.problem.seed, step)
         sentence = (
-            f"Your digit’s largest error is in {lines.pixel_name(pixel)}. Click any rebuilt pixel for its working."
+            f"The largest error of your digit is in {lines.pixel_name(pixel)}. Click any reconstructed "
+            "pixel to see its working."
             if any(self.problem.image)
-            else "Your digit is empty, so the code and the rebuilt picture come from the biases alone."
+            else "Your digit is empty, so the code and the reconstruction depend only on the biases."
         )
         title = f"After {counted(epoch, 'epoch')}" if epoch else "Before training"
         return Working(title, sentence, [z, rebuilt, worst, own, held_out])
 
     def pick(self, item: str, step: int) -> Working:
         pixel = lines.picked_pixel(item)
-        sentence = "Its unit weighs the layer before it, h, with its own weights v."
+        sentence = "The output unit of this pixel multiplies the previous layer h by its weights v."
         return Working(f"The pixel in {lines.pixel_name(pixel)}", sentence, self._pixel(pixel, step))
 
     def results(self) -> Mapping[str, Any]:
@@ -89,8 +90,9 @@ class LearningTrace(Trace[Autoencoder]):
 
     def summary(self) -> str:
         return (
-            f"{note_if_empty(self.problem.image)}With a code of {counted(self.problem.code, 'number')}, the "
-            f"held-out error ends at {show(self.held_out_errors[-1], 3)}. PCA’s is {show(self.pca_error, 3)}."
+            f"{note_if_empty(self.problem.image)}With a code of {counted(self.problem.code, 'number')}, "
+            f"the final test error is {show(self.held_out_errors[-1], 3)}. Principal component analysis "
+            f"(PCA) has {show(self.pca_error, 3)}."
         )
 
 
@@ -118,22 +120,30 @@ def solve(problem: Autoencoder) -> LearningTrace:
 PRESETS = (
     Preset(
         "Eight numbers",
-        "Play from the start: noise becomes a blur, and then each digit takes shape. The error ends below PCA’s.",
-        {},
+        "The encoder reduces 64 pixels to 8 numbers. The reconstructions start as noise, and the "
+        "final error is below that of PCA.",
+        QUICK,
     ),
-    Preset("One number", "Too tight: more than twice the error of eight numbers.", {"code": 1}),
     Preset(
-        "No activations",
-        "A linear autoencoder comes down to PCA’s error, and stays there.",
+        "One number",
+        "The code is too small. The error is more than twice the error with eight numbers.",
+        QUICK | {"code": 1},
+    ),
+    Preset(
+        "A linear autoencoder",
+        "Without activation functions, the error falls to that of PCA and no further.",
         {"network": "linear"},
     ),
     Preset(
         "Not a digit",
-        "It learnt to rebuild digits only. By the end a frame has over five times a digit’s error.",
-        {"image": parse_digit("88888888" + "80000008" * 6 + "88888888")},
+        "The network was trained only on digits. After training, the error for this square is over "
+        "five times that for a digit.",
+        QUICK | {"image": parse_digit("88888888" + "80000008" * 6 + "88888888")},
     ),
     Preset(
-        "Rate too high", "The steps overshoot, and it ends worse than PCA with one number.", {"rate": 0.5}
+        "Learning rate too high",
+        "The updates are too large, and the final error is higher than that of PCA with one number.",
+        QUICK | {"rate": 0.5},
     ),
 )
 

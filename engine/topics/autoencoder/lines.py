@@ -11,6 +11,8 @@ from engine.problem import InputError
 from engine.topics.backprop.algorithm import Layer, forward
 from engine.working import Line, Symbol
 
+_SHOWN_AS = {"held out": "test", "plain": "standard"}  # the names of lines are public
+
 
 def picked_pixel(item: str) -> int:
     """The place of "<name>:<row>:<column>" in a flat image."""
@@ -42,5 +44,5 @@ def mean_error_line(name: str, mean: float, seed: int, when: int) -> Line:
     """The mean over the held-out digits. `name` goes into TeX, and is also the id of the marks to highlight."""
     count = len(split(seed)[1])
     summed = Symbol(f"{name} total@{when}", r"\sum E", mean * count)
-    tex = rf"\bar{{E}}_\text{{{name}}}"
+    tex = rf"\bar{{E}}_\text{{{_SHOWN_AS.get(name, name)}}}"
     return Line(f"{name} error@{when}", tex, summed / Symbol("digits", "N", count), mean, highlight=[name])

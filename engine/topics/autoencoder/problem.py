@@ -18,6 +18,8 @@ from .algorithm import HIDDEN, EncoderDecoder, architecture, learn, learn_to_den
 
 BATCH = 32
 MAX_EPOCHS = 200
+QUICK = {"epochs": 15, "rate": 0.01}
+"""For the examples, which then appear quickly and need no numba."""
 THREE = parse_digit("00577200 01647600 00006500 00048200 00004720 00000650 00534850 00577500")
 
 CodeSize = Annotated[int, Field(ge=1, le=HIDDEN)]

@@ -46,8 +46,8 @@ class SizesTrace(Trace[AutoencoderSizes]):
         ratio = network.value / pca.value
         return Working(
             f"A code of {counted(SIZES[step], 'number')}",
-            f"On held-out digits the autoencoder’s error is {abs(ratio - 1):.1%} "
-            f"{'below' if ratio < 1 else 'above'} PCA’s.",
+            f"On the test digits, the error of the autoencoder is {abs(ratio - 1):.1%} "
+            f"{'below' if ratio < 1 else 'above'} that of PCA.",
             [network, pca, Line(f"ratio@{step}", r"\text{ratio}", network / pca, ratio)],
         )
 
@@ -62,10 +62,8 @@ class SizesTrace(Trace[AutoencoderSizes]):
         wins = [str(size) for size, (network, pca) in zip(SIZES, self.errors, strict=True) if network < pca]
         note = note_if_empty(self.problem.image)
         if not wins:
-            return f"{note}PCA has the lower held-out error at every size."
-        return (
-            f"{note}The autoencoder has the lower held-out error at these sizes of code: {', '.join(wins)}."
-        )
+            return f"{note}PCA has the lower test error at every code size."
+        return f"{note}The autoencoder has the lower test error at these code sizes: {', '.join(wins)}."
 
 
 def solve(problem: AutoencoderSizes) -> SizesTrace:
@@ -78,17 +76,20 @@ def solve(problem: AutoencoderSizes) -> SizesTrace:
 
 PRESETS = (
     Preset(
-        "Curved against flat",
-        "The autoencoder wins while the code is short. With 32 numbers, PCA wins.",
-        {"epochs": 20},
+        "Non-linear against linear",
+        "The autoencoder has the lower error with 2, 4 or 8 numbers. With 32 numbers, PCA has the lower "
+        "error.",
+        {"epochs": 6, "rate": 0.02},
     ),
     Preset(
-        "No activations",
-        "The curves all but coincide: a linear autoencoder has nothing that PCA lacks.",
+        "A linear autoencoder",
+        "The curves are almost equal, because a linear autoencoder can compute only what PCA computes.",
         {"network": "linear", "rate": 0.005},
     ),
     Preset(
-        "Stopped early", "After two epochs PCA, which needs no descent, wins at every size.", {"epochs": 2}
+        "Stopped early",
+        "After only two epochs, PCA is better at every size. PCA needs no gradient descent.",
+        {"epochs": 2},
     ),
 )
 

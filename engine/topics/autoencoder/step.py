@@ -81,10 +81,16 @@ class StepTrace(Trace[AutoencoderStep]):
         mistakes = {}
         if self.problem.erased:
             given = Symbol("noisy x", r"\tilde{\mathbf{x}}", self.problem.noisy_inputs)
-            mistakes = {"The encoder is given the noisy input, not the clean one.": w @ x}
+            mistakes = {
+                "Wrong: the clean input is encoded. Right: the encoder receives the noisy input.": w @ x
+            }
         code = Line(f"code@{t}", r"\mathbf{c}", w @ given, result.a[0], highlight=["a1"], mistakes=mistakes)
         rebuilt = Line(f"rebuilt@{t}", r"\hat{\mathbf{x}}", v @ code, result.a[1], highlight=["a2"])
-        mistakes = {"The target is the clean input, not the noisy one.": rebuilt - given} if mistakes else {}
+        mistakes = (
+            {"Wrong: the noisy input is the target. Right: the target is the clean input.": rebuilt - given}
+            if mistakes
+            else {}
+        )
         error = Line(
             f"miss@{t}",
             r"\mathbf{e}",
@@ -101,12 +107,15 @@ class StepTrace(Trace[AutoencoderStep]):
         when = f"Update {t + 1}" if t < self.updates else f"After {counted(t, 'update')}"
         halved = self.problem.loss == "half_squared"
         if stage == 0:
-            sentence = f"The encoder turns {len(given.value)} numbers into {len(code.value)}."
+            sentence = (
+                f"The encoder maps {len(given.value)} numbers to a code of "
+                f"{counted(len(code.value), 'number')}."
+            )
             return Working(f"{when}: encode", sentence, [code])
         if stage == 1:
             length = _SQUARED_LENGTH(error)
             loss = Line(f"loss@{t}", "L", length / 2 if halved else length, result.loss, highlight=["loss"])
-            sentence = "The decoder sees only the code. Its target is the clean input itself."
+            sentence = "The only input of the decoder is the code. Its target is the clean input x."
             return Working(f"{when}: decode", sentence, [rebuilt, error, loss])
 
         delta: Expression = error if halved else 2 * error
@@ -116,19 +125,25 @@ class StepTrace(Trace[AutoencoderStep]):
         inner = Line(
             f"code delta@{t}", r"\boldsymbol{\delta}_c", v.T @ out, result.delta[0], highlight=["a1"]
         )
-        inner.mistakes = {"The error goes back through the decoder’s weights V, not through W.": w @ out}
+        inner.mistakes = {
+            "Wrong: δ is multiplied by the encoder’s weights W. Right: multiply it by the transpose of "
+            "the decoder’s weights V.": w @ out
+        }
         if stage == 2:
-            sentence = "The error goes back to the code through the decoder’s weights, as they are before the update."
-            return Working(f"{when}: send the error back", sentence, [out, inner])
+            sentence = (
+                "The error is propagated back to the code, with the decoder’s weights from before the update."
+            )
+            return Working(f"{when}: backpropagate", sentence, [out, inner])
 
         of_w, of_v = result.weight_gradients
         dv = Line(f"V gradient@{t}", r"\nabla_V L", out @ code.T, of_v, highlight=["w2"])
         dw = Line(f"W gradient@{t}", r"\nabla_W L", inner @ given.T, of_w, highlight=["w1"])
-        dw.mistakes = {"The encoder’s gradient uses its input, not the rebuilt one.": inner @ rebuilt.T}
+        dw.mistakes = {
+            "Wrong: the reconstruction is used. Right: the gradient of W uses the input of the encoder.": inner
+            @ rebuilt.T
+        }
         if stage == 3:
-            sentence = (
-                "A weight’s gradient is the δ of the unit that it feeds, times the value that it carries."
-            )
+            sentence = "The gradient of a weight is the δ of the unit that it leads to, times its input."
             return Working(f"{when}: gradients", sentence, [dv, dw])
 
         rate = Symbol("rate", r"\eta", self.problem.rate)
@@ -138,14 +153,15 @@ class StepTrace(Trace[AutoencoderStep]):
                 new.name, f"{old.tex}'", old - rate * gradient, new.value, highlight=gradient.highlight
             )
             line.mistakes = {
-                "Descent subtracts the gradient.": old + rate * gradient,
-                "The gradient is scaled by the learning rate.": old - gradient,
+                "Wrong: the gradient is added. Right: gradient descent subtracts it.": old + rate * gradient,
+                "Wrong: the learning rate is left out. Right: multiply the gradient by the learning rate.": old
+                - gradient,
             }
             moved.append(line)
-        sentence = "The encoder and the decoder move against their gradients at once."
+        sentence = "Gradient descent updates the encoder and the decoder at the same time."
         if not (of_w.any() or of_v.any()):
-            sentence = "Every gradient is 0, so no weight moves."
-        return Working(f"{when}: move the weights", sentence, moved)
+            sentence = "Every gradient is 0, so no weight changes."
+        return Working(f"{when}: update the weights", sentence, moved)
 
     def exercise(self) -> Exercise:
         problem = self.problem
@@ -161,7 +177,7 @@ class StepTrace(Trace[AutoencoderStep]):
         )
         if not problem.short_question:
             text += (
-                " Then find the gradients of L, and the weights W′ and V′ after one update at the rate η "
+                " Then find the gradients of L, and the weights W′ and V′ after one update at the learning rate η "
                 f"= {show(problem.rate)}."
             )
         givens = [
@@ -217,20 +233,22 @@ def question(random: np.random.Generator, difficulty: int) -> AutoencoderStep:
 _SMALL = {"inputs": (1, 2, 1), "encoder": ((0.5, 0.5, -0.5),), "decoder": ((0.5,), (1,), (-0.5,))}
 
 PRESETS = (
-    Preset("Three into one", "One update, with every number. The loss falls.", _SMALL),
+    Preset("Three inputs, one code unit", "Every number of one update is shown. The loss falls.", _SMALL),
     Preset(
         "Twenty updates",
-        "One input can be rebuilt exactly, even from one number: the weights memorise it.",
+        "A single input vector can be reconstructed exactly, even from one number, because the "
+        "weights memorise it.",
         _SMALL | {"updates": 20},
     ),
     Preset(
         "An input erased",
-        "The encoder sees 0 for x₃, so that weight never moves. The decoder learns to fill x₃ in.",
+        "The encoder receives 0 for x₃, so that weight never changes. The decoder learns to predict x₃.",
         _SMALL | {"erased": 3, "updates": 20},
     ),
     Preset(
         "All weights zero",
-        "Each half’s gradient has the other half as a factor, so nothing ever moves.",
+        "The gradient of W has the factor V, and the gradient of V has the factor W, so no weight "
+        "ever changes.",
         _SMALL | {"encoder": ((0, 0, 0),), "decoder": ((0,), (0,), (0,))},
     ),
 )

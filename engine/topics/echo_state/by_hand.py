@@ -76,18 +76,29 @@ class EchoByHandTrace(Trace[EchoByHand]):
         problem, old = self.problem, self._h(t - 1)
         w = Symbol("W", "W", np.array(problem.weights))
         from_input = Symbol("u", "U", np.array(problem.input_weights)) * self._x(t)
-        mistakes = {"W was transposed: row i holds the weights into unit i.": w.T @ old + from_input}
+        mistakes = {
+            "Wrong: W is transposed. Right: row i holds the weights into unit i.": w.T @ old + from_input
+        }
         formula = w @ old + from_input
         z = line_for(Symbol(f"z@{t}", r"\mathbf{z}_{#}", evaluate(formula), [t]), formula, "input", mistakes)
         new: Expression = tanh(z) if problem.activation == "tanh" else z
-        mistakes = {"tanh was left out.": leaky(problem.leak, old, z)} if problem.activation == "tanh" else {}
+        mistakes = (
+            {"Wrong: tanh is left out. Right: apply tanh to z.": leaky(problem.leak, old, z)}
+            if problem.activation == "tanh"
+            else {}
+        )
         if problem.leak < 1:
-            mistakes["The leak was left out."] = new
-            mistakes["The shares were swapped: ℓ goes with the new value."] = leaky(problem.leak, new, old)
+            mistakes[
+                "Wrong: the leak rate is left out. Right: keep 1 − ℓ of the previous state and add ℓ of the "
+                "new value."
+            ] = new
+            mistakes["Wrong: ℓ multiplies the previous state. Right: ℓ multiplies the new value."] = leaky(
+                problem.leak, new, old
+            )
         h = line_for(self._h(t), leaky(problem.leak, old, new), "units", mistakes)
-        sentence = "The new input mixes with the echo of the earlier ones. Nothing is learnt yet."
+        sentence = "The new state depends on this input and on the previous state. No weight is trained yet."
         if t == 1:
-            sentence = "The state starts at zero, so only the first input counts."
+            sentence = "The state starts at zero, so the new state depends only on the first input."
         return Working(f"Update {t}", sentence, [z, h], highlight=[f"time{t}"])
 
     def _pair(self, t: int) -> Working:
@@ -98,27 +109,37 @@ class EchoByHandTrace(Trace[EchoByHand]):
         else:
             old_G, old_p = self._sums(t - 1)
             right, wrong = old_p + right, old_p + wrong
-        mistakes = {"The target is the next value, not the input just given.": wrong}
+        mistakes = {
+            "Wrong: the target is the current input. Right: the target is the next value of the series.": wrong
+        }
         lines = [line_for(G, old_G + h @ h.T), line_for(p, right, mistakes=mistakes)]
         sentence = (
-            f"The state at time {t} should give the value at time {t + 1}. Add the pair to two running sums."
+            f"The target for the state at time {t} is the value at time {t + 1}. This pair is added to "
+            "the sums G and p."
         )
         return Working(f"Training pair {t}", sentence, lines, highlight=[f"time{t}"])
 
     def _readout(self) -> Working:
         G, p = self._sums(self.length - 1)
         v = line_for(
-            Symbol("v@end", r"\mathbf{v}", self.v), _inverse(G) @ p, "readout", {"G was not inverted.": G @ p}
+            Symbol("v@end", r"\mathbf{v}", self.v),
+            _inverse(G) @ p,
+            "readout",
+            {"Wrong: p is multiplied by G. Right: multiply p by the inverse of G.": G @ p},
         )
-        sentence = "Solving Gv = p is all the training there is. W and U stay as they were."
+        sentence = "Training only solves Gv = p for the readout (output) weights v. W and U do not change."
         return Working("Readout", sentence, [v])
 
     def _forecast(self) -> Working:
         t, v = self.length, Symbol("v@end", r"\mathbf{v}", self.v)
-        mistakes = {"The forecast uses the last state, not the one before.": dot(v, self._h(t - 1))}
+        mistakes = {
+            "Wrong: an earlier state is used. Right: the forecast uses the last state.": dot(
+                v, self._h(t - 1)
+            )
+        }
         value = self.answer["forecast"]
         line = Line("forecast@end", r"\hat{x}_{#}", dot(v, self._h(t)), value, [t + 1], mistakes=mistakes)
-        sentence = "The last state had no target to learn from. Its readout is the forecast."
+        sentence = "The last state has no target, so it was not used in training. Its output is the forecast."
         return Working("Forecast", sentence, [line], highlight=[f"time{t}", "output"])
 
     def exercise(self) -> Exercise | None:
@@ -199,12 +220,13 @@ KIND = Kind(
     [
         Preset(
             "Two units",
-            "The input is 0 at times 2 and 4, yet the states differ: they echo what came before.",
+            "The input is 0 at times 2 and 4, but the states differ, because they depend on the earlier "
+            "inputs.",
             _TWO_UNITS,
         ),
         Preset(
-            "With a leak",
-            "Each state moves only a quarter of the way to its new value.",
+            "Leaky units",
+            "With a leak rate of 0.25, each state moves only a quarter of the way to its new value.",
             _TWO_UNITS | {"leak": 0.25},
         ),
         Preset(
@@ -213,8 +235,8 @@ KIND = Kind(
             _DELAY_LINE | {"ridge": 0},
         ),
         Preset(
-            "Too much ridge",
-            "The same states with λ = 10: the weights shrink, and the forecast falls short of 8.",
+            "A large ridge penalty",
+            "The states are the same, but λ = 10 makes the weights smaller, so the forecast is below 8.",
             _DELAY_LINE | {"ridge": 10},
         ),
     ],

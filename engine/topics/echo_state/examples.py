@@ -30,43 +30,53 @@ def forecast_presets(seed: int = 0) -> list[Preset]:
     return [
         Preset(
             "A chaotic series",
-            "Five steps ahead, through noise, both networks have under a third of the last value’s error.",
+            "The series is noisy. Five steps ahead, both networks have less than a third of the error of "
+            "repeating the last value.",
             noisy | {"size": 100, "ridge": 0.1},
         ),
-        Preset("No noise", "Both networks now have under a twentieth of the last value’s error.", chaos),
+        Preset(
+            "No noise",
+            "Both networks now have less than a twentieth of the error of repeating the last value.",
+            chaos,
+        ),
         Preset(
             "A window too short",
-            "One value cannot tell a rise from a fall. The reservoir needs no window, and wins by far.",
+            "One value does not show whether the series is rising or falling. The reservoir needs no "
+            "window, so its error is much lower.",
             chaos | {"window": 1},
         ),
         Preset(
             "Radius 1.8, weak input",
-            "The state no longer follows the input alone, and the error is many times that of “No noise”.",
+            "The state no longer depends only on the inputs, and the error is many times larger than in "
+            "“No noise”.",
             chaos | {"radius": 1.8, "input_scale": 0.02, "bias_scale": 0.0},
         ),
         Preset(
-            "Radius 1.8, driven hard",
-            "The same W under strong input beats the last value easily.",
+            "Radius 1.8, strong input",
+            "With a strong input, the same W has a much lower error than repeating the last value.",
             chaos | {"radius": 1.8, "input_scale": 5.0, "bias_scale": 0.0, "ridge": 0.01},
         ),
         Preset(
-            "Noise, hardly any ridge",
-            "300 weights fit the noise: the held-out error is several times the training error.",
+            "Noise, very small penalty",
+            "The 300 weights overfit the noise: the test error is several times the training error.",
             noisy | {"ridge": 1e-10},
         ),
         Preset(
-            "Noise, with ridge",
-            "The penalty shrinks the weights. The training error rises, and the held-out error falls.",
+            "Noise, larger penalty",
+            "The ridge penalty makes the weights smaller. The training error rises, and the test error "
+            "falls.",
             noisy | {"ridge": 1.0},
         ),
         Preset(
             "A random walk",
-            "Its steps are independent, so there is nothing to learn: expect the last value to win.",
+            "The changes of this series are independent, so there is nothing to learn. Repeating the "
+            "last value is usually best.",
             {"series": generate("Random walk", LENGTH, 0, seed), "seed": seed},
         ),
         Preset(
             "A trend",
-            "The series climbs out of the range that was trained on, and the time-delay network falls short of it.",
+            "The series rises above the range of the training data, and the time-delay network forecasts "
+            "values that are too low.",
             {"series": generate("Trend and season", LENGTH, 0.05, seed), "seed": seed},
         ),
     ]

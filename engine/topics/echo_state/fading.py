@@ -48,10 +48,10 @@ class EchoPropertyTrace(Trace[EchoProperty]):
     def working(self, step: int) -> Working:
         if step == 0:
             return self._setting_up()
-        change = "shrinks" if self.gaps[step] < self.gaps[step - 1] else "does not shrink"
+        change = "decreases" if self.gaps[step] < self.gaps[step - 1] else "does not decrease"
         if self.gaps[step] < 1e-13:
-            change = "is no more than rounding error"
-        sentence = f"Both runs get the same input. The gap {change}. r₁ is what the reservoir feeds unit 1."
+            change = "is only rounding error"
+        sentence = f"Both runs receive the same input. The distance d between their states {change}."
         units = [self._update(run, step) for run in (0, 1)]
         return Working(f"Time {step}", sentence, [*units, self._gap(step, *units)])
 
@@ -79,8 +79,9 @@ class EchoPropertyTrace(Trace[EchoProperty]):
         radius, drawn = self.problem.radius, self.reservoir.drawn_radius
         ratio = Symbol("radius", r"\rho", radius) / Symbol("drawn radius", r"\rho_0", drawn)
         return Working(
-            "Set up",
-            "Multiplying the random matrix by k takes its spectral radius from ρ₀ to ρ. Two runs start at random.",
+            "Setting the spectral radius",
+            "Multiplying a random matrix by k changes its spectral radius from ρ₀ to ρ. Runs A and B "
+            "start from random states.",
             [Line("scale@0", "k", ratio, radius / drawn), self._gap(0, self._unit(0, 0), self._unit(1, 0))],
         )
 
@@ -95,9 +96,15 @@ class EchoPropertyTrace(Trace[EchoProperty]):
 
     def summary(self) -> str:
         if self.forgotten_at is not None:
-            return f"The start is forgotten: from time {self.forgotten_at} the gap is under a thousandth of the first."
+            return (
+                f"The initial state is forgotten: from time {self.forgotten_at}, the distance is below a "
+                "thousandth of its initial value."
+            )
         change = f"from {show(self.gaps[0], 3)} to {show(self.gaps[-1], 3)}"
-        return f"The start still matters after {counted(self.problem.length, 'step')}: the gap went {change}."
+        return (
+            f"The initial state still has an effect after {counted(self.problem.length, 'step')}: the "
+            f"distance changed {change}."
+        )
 
 
 def solve(problem: EchoProperty) -> EchoPropertyTrace:
@@ -112,28 +119,33 @@ KIND = Kind(
     solve,
     [
         Preset(
-            "Radius 0.9: it forgets",
-            "Every eigenvalue is inside the unit circle. The two runs merge, and only the input is left.",
+            "Radius 0.9",
+            "Every eigenvalue is inside the unit circle. The two runs converge, so the state depends "
+            "only on the inputs.",
             {"input_scale": 0.5},
         ),
         Preset(
             "Radius 1.8, weak input",
-            "Eigenvalues lie outside the circle, and the same input leaves the two runs far apart.",
+            "Some eigenvalues are outside the unit circle. The two runs stay different, although their "
+            "input is the same.",
             {"radius": 1.8, "size": 100},
         ),
         Preset(
-            "Radius 1.8, driven hard",
-            "The same W forgets after all: strong input pushes units to where tanh is flat.",
+            "Radius 1.8, strong input",
+            "With the same W, the two runs now converge. A strong input saturates tanh, so its "
+            "derivative is small.",
             {"radius": 1.8, "size": 100, "input_scale": 5},
         ),
         Preset(
-            "Radius 3, driven harder",
-            "Even this radius forgets, if the input is strong enough. Turn the input down and it stops.",
+            "Radius 3, very strong input",
+            "The runs converge even at this radius, if the input is strong enough. With a lower input "
+            "scale they do not.",
             {"radius": 3, "size": 100, "input_scale": 20},
         ),
         Preset(
-            "A slow leak",
-            "A leak rate of 0.2 draws the update’s eigenvalues towards 1, so the gap closes far more slowly.",
+            "A low leak rate",
+            "A leak rate of 0.2 moves the eigenvalues of the update towards 1, so the distance decreases "
+            "much more slowly.",
             {"input_scale": 0.5, "leak": 0.2},
         ),
     ],

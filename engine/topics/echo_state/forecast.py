@@ -101,8 +101,9 @@ class EchoForecastTrace(Trace[EchoForecast]):
         count = Symbol("training length", "n", n)
         squares = Symbol("squares", r"\Sigma\,(x_t - m)^2", ((seen - self.mean) ** 2).sum())
         return Working(
-            "Scale",
-            f"Both networks see (x − m)/s. Only times 1 to {n:,} set m and s; the rest is held out.",
+            "Standardise the series",
+            f"Both networks receive (x − m)/s. Only times 1 to {n:,} are used for m and s. The rest is "
+            "the test set.",
             [
                 Line("mean@0", "m", Symbol("sum", r"\Sigma\,x_t", seen.sum()) / count, self.mean),
                 Line("spread@0", "s", sqrt(_per(squares, count)), self.spread),
@@ -118,8 +119,8 @@ class EchoForecastTrace(Trace[EchoForecast]):
         rmse = Symbol("spread@0", "s", self.spread) * sqrt(_per(errors, Symbol("pairs", "p", pairs)))
         return Working(
             "Fit the readout",
-            f"One linear solve finds the {self.problem.size} weights v and the bias c with the least cost J on "
-            f"{pairs:,} scaled training pairs. W never changes.",
+            f"Ridge regression finds the {self.problem.size} weights v and the bias c that minimise the "
+            f"cost J on {pairs:,} training pairs. W does not change.",
             [
                 Line("cost@1", "J", cost, errors.value + ridge * size.value),
                 Line("training RMSE@1", r"\text{training RMSE}", rmse, self.training_rmse),
@@ -136,8 +137,9 @@ class EchoForecastTrace(Trace[EchoForecast]):
         unscaled = Symbol("mean@0", "m", self.mean) + Symbol("spread@0", "s", self.spread) * y
         return Working(
             f"Forecast for time {t:,}",
-            f"Made at time {t - self.problem.horizon:,}. The time-delay network says {show(time_delay)} and the last "
-            f"value is {show(last)}; the truth is {show(self.problem.x[t - 1])}.",
+            f"It is made at time {t - self.problem.horizon:,}. The time-delay network gives "
+            f"{show(time_delay)}, the last value is {show(last)}, and the true value is "
+            f"{show(self.problem.x[t - 1])}.",
             [y, Line(f"forecast@{t}", r"\hat{x}_{#}", unscaled, forecast, [t], highlight=["reservoir"])],
         )
 
@@ -148,11 +150,12 @@ class EchoForecastTrace(Trace[EchoForecast]):
             squares = Symbol(f"squares of {method}", r"\text{SSE}", errors @ errors)
             rmse = self.running_rmse(method)[-1]
             lines.append(Line(f"RMSE of the {name}@end", "#", sqrt(_per(squares, count)), rmse, [name]))
-        scored = counted(len(self.times), "held-out time")
+        scored = counted(len(self.times), "test time")
         sentence = (
-            f"Each root mean square error comes from the sum of squared errors (SSE) at the same {scored}."
+            "Each root mean square error (RMSE) is computed from the sum of squared errors (SSE) at the "
+            f"same {scored}."
         )
-        return Working("Score", sentence, lines)
+        return Working("Test errors", sentence, lines)
 
     def results(self) -> Mapping[str, Any]:
         return {
@@ -171,7 +174,10 @@ class EchoForecastTrace(Trace[EchoForecast]):
 
     def summary(self) -> str:
         scores = ", ".join(f"{name} {show(self.answer['rmse'][key], 3)}" for key, name in METHODS.items())
-        return f"Held-out RMSE, {counted(self.problem.horizon, 'step')} ahead: {scores}."
+        return (
+            f"The root mean square error (RMSE) on the test set, {counted(self.problem.horizon, 'step')} "
+            f"ahead, is: {scores}."
+        )
 
 
 def solve(problem: EchoForecast) -> EchoForecastTrace:
@@ -179,7 +185,7 @@ def solve(problem: EchoForecast) -> EchoForecastTrace:
     x, ahead, training, testing = problem.x, problem.horizon, problem.training_times, problem.testing_times
     mean, spread = float(x[: problem.split].mean()), float(x[: problem.split].std())
     if spread <= max(1e-12 * abs(mean), 1e-100):
-        raise InputError("series", "is flat in its training part; draw, type or load one that varies")
+        raise InputError("series", "is constant in its training part; draw, type or load one that varies")
     scaled = (x - mean) / spread
     h = problem.reservoir().states(scaled)
     y = scaled[training + ahead - 1]
@@ -211,9 +217,7 @@ def _require_usable_length(problem: EchoForecast) -> None:
             "the window or the horizon",
         )
     if not len(problem.testing_times):
-        raise InputError(
-            "horizon", f"must be at most {length - problem.split:,}, the number of held-out values"
-        )
+        raise InputError("horizon", f"must be at most {length - problem.split:,}, the number of test values")
 
 
 KIND = Kind(EchoForecast, solve, forecast_presets())

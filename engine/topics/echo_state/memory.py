@@ -52,7 +52,7 @@ class EchoMemoryTrace(Trace[EchoMemory]):
         before = Symbol(f"capacity@{step}", "C_{#}", self.memory[:step].sum(), [step])
         return Working(
             f"Delay {k}",
-            f"A readout ŷ is fitted to give the input x of {counted(k, 'step')} ago, then scored on "
+            f"A readout ŷ is trained to output the input x of {counted(k, 'step')} ago. It is tested on "
             f"{HELD_OUT:,} later inputs.",
             [score, Line(f"capacity@{k}", "C_{#}", before + score, self.memory[:k].sum(), [k])],
         )
@@ -62,7 +62,7 @@ class EchoMemoryTrace(Trace[EchoMemory]):
 
     def summary(self) -> str:
         capacity, delays = show(self.memory.sum(), 3), counted(self.steps, "delay")
-        return f"Memory capacity {capacity} over {delays}, from {self.problem.size} units."
+        return f"The memory capacity of these {self.problem.size} units is {capacity}, summed over {delays}."
 
 
 def solve(problem: EchoMemory) -> EchoMemoryTrace:
@@ -82,23 +82,28 @@ KIND = Kind(
     [
         Preset(
             "Radius 0.95",
-            "Recent inputs come back almost perfectly, and then the memory fades.",
+            "Recent inputs are recalled almost perfectly, and older inputs are recalled less well.",
             {"radius": 0.95},
         ),
-        Preset("Radius 0.5", "Echoes die quickly, so the curve falls much sooner.", {"radius": 0.5}),
+        Preset(
+            "Radius 0.5",
+            "The effect of an input decays quickly, so the curve falls much sooner.",
+            {"radius": 0.5},
+        ),
         Preset(
             "Radius 1.8",
-            "Under weak input the reservoir’s own activity drowns the past: the capacity falls.",
+            "With a weak input, the state depends more on its own activity than on past inputs, so the "
+            "capacity falls.",
             {"radius": 1.8},
         ),
         Preset(
-            "Driven hard",
-            "Strong input bends tanh, and most of the linear memory is lost.",
+            "Strong input",
+            "A strong input saturates tanh, so a linear readout recalls much less.",
             {"radius": 0.95, "input_scale": 5},
         ),
         Preset(
             "Ten units",
-            "Ten numbers cannot hold more than ten independent inputs: the capacity stays under 10.",
+            "Ten units cannot store more than ten independent inputs, so the capacity stays below 10.",
             {"radius": 0.95, "size": 10},
         ),
     ],

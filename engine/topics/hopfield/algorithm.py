@@ -1,7 +1,7 @@
 """The Hopfield network: store patterns with the Hebbian rule, then recall one from a damaged copy.
 
-Dividing W by the number of patterns or of neurons changes the sign of no field, so W is left as a sum here.
-All numbers are then whole, and a field of 0 is exactly 0.
+Dividing W by the number of patterns or of neurons changes the sign of no net input, so W is left as a sum here.
+All numbers are then whole, and a net input of 0 is exactly 0.
 W[i, j] is the weight into neuron i from neuron j. The thresholds θ are 0 unless they are given.
 """
 
@@ -24,7 +24,7 @@ def store(patterns: Array) -> Array:
 
 
 def activation(off: int = -1, at_zero: str = "fires") -> Activation:
-    """F gives a neuron's new state from its field h. Its old state s is needed only if h = 0."""
+    """F gives a neuron's new state from its net input h. Its old state s is needed only if h = 0."""
 
     def F(h: float, s: int) -> int:
         if h == 0:
@@ -35,7 +35,7 @@ def activation(off: int = -1, at_zero: str = "fires") -> Activation:
 
 
 def fields(W: Array, s: Array, theta: Array | int = 0) -> Array:
-    """h = Ws − θ, for one state or for a state in each column."""
+    """The net inputs, or local fields, h = Ws − θ, for one state or for a state in each column."""
     return ((W @ s).T - theta).T
 
 

@@ -38,7 +38,7 @@ class HopfieldCapacity(Problem):
     trials: Annotated[int, Field(ge=1, le=100)] = 15
     """Each has random patterns of its own."""
     noise: Annotated[float, Field(ge=0, le=0.5)] = 0.0
-    """The share of the probe's neurons that start wrong."""
+    """The fraction of the neurons that start in the wrong state."""
     seed: Seed = 0
 
 
@@ -111,12 +111,15 @@ class CapacityTrace(Trace[HopfieldCapacity]):
 
     def summary(self) -> str:
         n = self.problem.neurons
-        found = f"Half or more of the trials succeed up to P = {self.capacity}, a load of {self.capacity / n:.2f}."
+        found = (
+            f"At least half of the trials succeed up to P = {self.capacity}, a load P/n of "
+            f"{self.capacity / n:.2f}."
+        )
         if not self.capacity:
             found = f"Most trials fail even with {self.counts[0]} patterns."
         elif self.capacity == self.counts[-1]:
-            found = f"Half or more of the trials succeed at every load tried, up to P = {self.capacity}."
-        return f"{found} The limit for very large networks, 0.138 n, would be {CRITICAL_LOAD * n:.1f}."
+            found = f"At least half of the trials succeed at every load tried, up to P = {self.capacity}."
+        return f"{found} The capacity of a very large network, 0.138 n, would be {CRITICAL_LOAD * n:.1f}."
 
 
 def solve(problem: HopfieldCapacity) -> CapacityTrace:
@@ -147,16 +150,18 @@ KIND = Kind(
         Preset("400 neurons", "Recall is almost perfect up to a load of 0.1, and mostly fails by 0.22.", {}),
         Preset(
             "1,000 neurons",
-            "A larger network fails more abruptly, and nearer to 0.138.",
+            "In a larger network, recall fails more suddenly, at a load nearer to 0.138.",
             {"neurons": 1000, "trials": 10},
         ),
         Preset(
             "40 neurons",
-            "A small network has no sharp limit: some trials succeed at twice 0.138.",
+            "A small network has no exact limit. Some trials succeed at twice the load 0.138.",
             {"neurons": 40, "trials": 40},
         ),
         Preset(
-            "A noisy probe", "With 30% of the probe wrong, recall gives out at a lower load.", {"noise": 0.3}
+            "A noisy initial state",
+            "When 30% of the neurons start in the wrong state, recall fails at a lower load.",
+            {"noise": 0.3},
         ),
     ],
 )

@@ -46,13 +46,16 @@ def self_loop_mistake(problem: HopfieldProblem, field: Expression, s: Expression
     if not problem.patterns:
         return {}
     diagonal = Fraction(len(problem.patterns), problem.divisor)
-    return {"Left the diagonal in W, so that a neuron feeds itself.": field + diagonal * s}
+    return {
+        "Wrong: the diagonal of W is included. Right: the diagonal is 0, because there are no "
+        "self-loops.": field + diagonal * s
+    }
 
 
 def threshold_mistakes(weighted_sum: Expression, theta: Expression) -> dict[str, Expression]:
     return {
-        "Left out the threshold.": weighted_sum,
-        "Added the threshold: it is subtracted.": weighted_sum + theta,
+        "Wrong: the threshold is left out. Right: subtract θ from the weighted sum.": weighted_sum,
+        "Wrong: the threshold is added. Right: subtract θ from the weighted sum.": weighted_sum + theta,
     }
 
 
@@ -64,7 +67,7 @@ def fields_line(problem: HopfieldProblem, network: Network, name: str, s: Symbol
         theta = threshold_vector(network)
         field, mistakes = field - theta, threshold_mistakes(field, theta)
     elif (W.value != W.value.T).any():
-        mistakes = {"Used the columns of W: a neuron’s weights are in its row.": W.T @ s}
+        mistakes = {"Wrong: a column of W is used. Right: the weights into neuron i are in row i.": W.T @ s}
     result = network.scaled(fields(network.W, s.value.astype(np.int8), network.theta))
     mistakes |= self_loop_mistake(problem, field, s)
     return Line(name, r"\mathbf{h}(#)", field, result, s.labels, mistakes=mistakes)

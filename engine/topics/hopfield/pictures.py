@@ -46,12 +46,27 @@ class HopfieldPictures(RecallProblem):
         return [names.get(x) for x in self.patterns]
 
 
-def with_noise(picture: Picture, share: float) -> list[int]:
-    """Flips that share of the pixels. The picture itself seeds which."""
+def with_flips(picture: Picture, count: int) -> list[int]:
+    """The picture itself seeds which pixels flip, so a larger count flips the same ones and more."""
     noisy = np.array(picture, np.int8)
     rng = np.random.RandomState(zlib.crc32(noisy.tobytes()))
-    noisy[rng.permutation(len(noisy))[: max(1, round(share * len(noisy)))]] *= -1
+    noisy[rng.permutation(len(noisy))[:count]] *= -1
     return noisy.tolist()
+
+
+def with_noise(picture: Picture, fraction: float) -> list[int]:
+    return with_flips(picture, max(1, round(fraction * len(picture))))
+
+
+def noise_in_start(problem: HopfieldPictures) -> tuple[Picture, int]:
+    """The pattern of which the initial state is a damaged copy, and how many pixels differ.
+
+    A copy that `with_flips` made keeps its pattern, even when it has come nearer to another one.
+    """
+    flips = (problem.x != problem.start).sum(axis=1)
+    by_distance = np.argsort(np.minimum(flips, problem.neurons - flips + 0.5), kind="stable")
+    copies = [(problem.patterns[mu], int(flips[mu])) for mu in by_distance]
+    return next((copy for copy in copies if tuple(with_flips(*copy)) == problem.start), copies[0])
 
 
 def half_masked(picture: Picture, shape: tuple[int, int]) -> list[int]:
@@ -65,7 +80,7 @@ def inverted(picture: Picture) -> list[int]:
 
 
 def letter_patterns(text: str, shape: tuple[int, int]) -> dict[str, Any]:
-    """The fields that store these letters, with a noisy copy of the first as the probe."""
+    """The fields that store these letters, with a noisy copy of the first as the initial state."""
     names = text.upper().replace(",", " ").replace(" ", "")
     if not 0 < len(names) <= len(ALPHABET) or set(names) - set(ALPHABET):
         raise InputError("letters", f"type 1 to {len(ALPHABET)} letters from A to Z")
@@ -94,37 +109,39 @@ def _presets() -> list[Preset]:
     return [
         Preset(
             "Noisy letter",
-            "A fifth of the pixels are wrong. Each flip lowers the energy, until the A is back.",
+            "A fifth of the pixels are wrong. Each correction lowers the energy, until the state is the "
+            "letter A.",
             three,
         ),
         Preset(
             "Half a letter",
-            "The top of the T is enough to bring back the rest.",
+            "The network retrieves the whole T from its top half. This is associative memory.",
             three | {"start": half_masked(t, shape)},
         ),
         Preset(
             "Inverted memory",
-            "With four fifths of the pixels wrong, the network settles on the negative of the A.",
+            "Four fifths of the pixels are wrong, so the network converges to the inverse of the A.",
             three | {"start": inverted(three["start"])},
         ),
         Preset(
             "Spurious mixture",
-            "It settles where each pixel follows the majority of the three letters: a state that was never stored.",
+            "Each pixel ends at the majority value of the three letters. This stable state was never stored.",
             three | {"start": with_noise(np.sign(np.sum(patterns, axis=0)).tolist(), 0.08)},
         ),
         Preset(
             "Two-cycle",
-            "Exactly half of the pixels are wrong, so all flip together for ever. Try asynchronous updates.",
+            "Exactly half of the pixels are wrong, so every pixel changes at every update. Try "
+            "asynchronous updates.",
             {"patterns": [a], "start": half_wrong, "update": "synchronous"},
         ),
         Preset(
-            "Overload",
-            "Eight letters share too many pixels. None is stable, and even a perfect E falls apart.",
+            "Too many patterns",
+            "Eight letters have too many pixels in common. None is stable, so even a perfect E is changed.",
             letter_patterns("EFHLPRBD", shape) | {"start": letter("E", *shape)},
         ),
         Preset(
             "1,024 neurons",
-            "Three tenths of the pixels are wrong, and one sweep repairs them all.",
+            "30% of the pixels are wrong. One sweep, which updates every neuron once, corrects them all.",
             large | {"start": with_noise(large["patterns"][0], 0.3)},
         ),
     ]

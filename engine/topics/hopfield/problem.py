@@ -25,7 +25,7 @@ class HopfieldProblem(Problem):
     patterns: Annotated[tuple[State, ...], Field(max_length=MAX_PATTERNS, fail_fast=True)]
     """Saved as ±1. With binary states, 0 is read as −1."""
     start: State = ()
-    """The probe; the first pattern if left out."""
+    """The initial state; the first pattern if left out."""
     order: State | None = None
     """Of asynchronous updates, counting from 0."""
     scaling: Annotated[
@@ -33,12 +33,13 @@ class HopfieldProblem(Problem):
         Convention("Weights", {"mean": "W averaged", "sum": "W summed", "neurons": "W divided by n"}),
     ] = "mean"
     states: Annotated[
-        Literal["bipolar", "binary"], Convention("States", {"bipolar": "states ±1", "binary": "states 0/1"})
+        Literal["bipolar", "binary"],
+        Convention("States", {"bipolar": "bipolar states ±1", "binary": "binary states 0/1"}),
     ] = "bipolar"
     at_zero: Annotated[
         Literal["fires", "silent", "keeps"],
         Convention(
-            "At a tie",
+            "When the net input is 0",
             {"fires": "h = 0 fires", "silent": "h = 0 does not fire", "keeps": "h = 0 keeps the state"},
         ),
     ] = "fires"
@@ -76,7 +77,9 @@ class HopfieldProblem(Problem):
     @property
     def neurons(self) -> int:
         if not self.patterns:
-            raise InputError("patterns", "needs at least 1, because the weights come from them")
+            raise InputError(
+                "patterns", "needs at least 1 pattern, because the weights are computed from the patterns"
+            )
         return len(self.patterns[0])
 
     @property

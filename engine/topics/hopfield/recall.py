@@ -106,15 +106,18 @@ class RecallTrace(RecallHistory):
         if network.has_thresholds:
             givens.append(Given("Thresholds θ", numbers, [network.scaled(network.theta).tolist()]))
             text += "and thresholds "
-            notes += " The fields are h = Ws − θ, and the energy is E = −½ sᵀWs + θ·s."
+            notes += " The net inputs are h = Ws − θ, and the energy is E = −½ sᵀWs + θ·s."
         text += f"starts in the state {'s' if self.order else 's(0)'} = {written(self.states[0])}"
         if not self.order:
-            text += ". Find its fields h and energy E. Then update all neurons at once, and find them again."
+            text += (
+                ". Find the net inputs h and the energy E. Then update all neurons at once (synchronously), "
+                "and find h and E again."
+            )
             return Exercise(text + notes, givens, range(2))
         text += (
-            f", where its energy is E = {show(self.energy(0))}. Update the neurons one at a time in the order "
-            f"{written(self.problem.sequence() + 1)}, giving each one's field h, its new state s′ "
-            "and the new energy E′."
+            f", where its energy is E = {show(self.energy(0))}. Update the neurons one at a time "
+            f"(asynchronously) in the order {written(self.problem.sequence() + 1)}. For each neuron, find "
+            "its net input h, its new state s′ and the new energy E′."
         )
         return Exercise(text + notes, givens, range(1, len(numbers) + 1))
 
@@ -150,18 +153,20 @@ class RecallTrace(RecallHistory):
             cause = f" That is possible because {self.network.irregularity}." * bool(
                 self.network.irregularity
             )
-            return f"A cycle: the network repeats itself every {rounds} and never settles.{cause}"
+            return (
+                f"The network is in a cycle: its state repeats every {rounds}, so it never converges.{cause}"
+            )
         if verdict == "cycle":
             pair = " and ".join(map(written, self.states[-2:])) if self.by_hand else "two states"
-            return f"A two-cycle: the network swings between {pair} and never settles."
+            return f"The network is in a two-cycle: it alternates between {pair} and never converges."
         wrong = counted(
             int((final != self.problem.as_states(self.problem.x[nearest : nearest + 1])).sum()), "neuron"
         )
         ending = {
-            "stable": "Ends in a stable state",
-            "stored": f"Recalls pattern {nearest + 1}",
-            "inverted": f"Ends in pattern {nearest + 1} inverted",
-            "spurious": f"Ends {wrong} away from pattern {nearest + 1}, in a spurious state",
+            "stable": "The network ends in a stable state",
+            "stored": f"The network recalls pattern {nearest + 1}",
+            "inverted": f"The network ends in the inverse of pattern {nearest + 1}",
+            "spurious": f"The network ends in a spurious state that differs from pattern {nearest + 1} in {wrong}",
         }[verdict]
         state = f": {written(final)}" if self.by_hand else ""
         warning = f" {self.network.irregularity}, so the energy can rise." * bool(self.network.irregularity)
@@ -223,12 +228,13 @@ THREE_PATTERNS = {
 PRESETS = [
     Preset(
         "Three patterns",
-        "Two neurons of the probe are wrong. Each correction lowers the energy.",
+        "Two neurons of the initial state are wrong. Each correction lowers the energy.",
         THREE_PATTERNS,
     ),
     Preset(
         "Order matters, with 0/1 states",
-        "This order recalls pattern 2. Type the order 3 1 5 2 4, and the same probe recalls pattern 1.",
+        "This update order recalls pattern 2. With the order 3 1 5 2 4, the same initial state "
+        "recalls pattern 1.",
         {
             "patterns": [[0, 1, 1, 0, 1], [1, 0, 1, 0, 1]],
             "start": [1, 1, 1, 1, 1],
@@ -239,17 +245,18 @@ PRESETS = [
     ),
     Preset(
         "Inverted memory",
-        "Turning every sign leaves the energy as it was, so the inverse of this pattern is a minimum too.",
+        "Reversing every sign does not change the energy, so the inverse of the pattern is also a minimum.",
         {"patterns": [[1, -1, 1, -1]], "start": [1, 1, -1, 1]},
     ),
     Preset(
         "Two-cycle",
-        "Both neurons flip together, for ever. Update them asynchronously and they settle.",
+        "Both neurons change at every synchronous update. With asynchronous updates the network converges.",
         {"patterns": [[1, -1]], "start": [-1, -1], "update": "synchronous"},
     ),
     Preset(
         "Energy rises",
-        "The first synchronous update takes E from 0 up to 2. One neuron at a time, it could never rise.",
+        "The first synchronous update raises the energy from 0 to 2. An asynchronous update could "
+        "not raise it.",
         {
             "patterns": [[-1, -1, 1, 1], [-1, 1, -1, 1], [-1, -1, -1, -1]],
             "start": [1, 1, -1, 1],
@@ -257,8 +264,8 @@ PRESETS = [
         },
     ),
     Preset(
-        "Four ties",
-        "Four of the probe's five fields are exactly 0, so the rule for a tie decides the next state.",
+        "Net inputs of 0",
+        "Four of the five net inputs are exactly 0, so the convention for h = 0 decides the next state.",
         {
             "patterns": [[1, 1, 1, -1, -1], [-1, -1, 1, -1, 1], [-1, 1, 1, -1, 1]],
             "start": [1, -1, 1, -1, -1],
@@ -276,7 +283,8 @@ PRESETS = [
     ),
     Preset(
         "Asymmetric weights",
-        "Neuron 1 copies neuron 2, which does the opposite of neuron 1. No state is stable.",
+        "Neuron 1 takes the state of neuron 2, and neuron 2 takes the opposite state to neuron 1. No "
+        "state is stable.",
         {"weights": [[0, 1], [-1, 0]], "start": [1, 1]},
     ),
 ]

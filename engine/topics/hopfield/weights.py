@@ -91,45 +91,54 @@ class WeightsTrace(Trace[HopfieldWeights]):
         if stage == "pairs":
             lines = [self._weight(*pair) for pair in combinations(range(self.problem.neurons), 2)]
             sentence = (
-                "Each weight can also be found alone. W is symmetric, so each pair is needed only once."
+                "Each weight can also be computed separately. W is symmetric, so each pair is needed only "
+                "once."
             )
             return Working("The weights, pair by pair.", sentence, lines)
         if stage == "fields":
             lines = [self._field(i) for i in range(self.problem.neurons)]
-            sentence = "A neuron’s field is the weighted sum of the states of the other neurons."
-            return Working("The fields of pattern 1, neuron by neuron.", sentence, lines, highlight=highlight)
+            sentence = "The net input of a neuron is the weighted sum of the states of the other neurons."
+            return Working("The net inputs for pattern 1.", sentence, lines, highlight=highlight)
         if stage == "outer":
             x = Symbol(f"x{mu + 1}", r"\mathbf{x}", self.problem.x[mu].astype(object))
             outer = x @ Symbol(f"x{mu + 1}ᵀ", r"\mathbf{x}^{\top}", x.value[np.newaxis])
             identity = Symbol("I", "I", np.eye(self.problem.neurons, dtype=int).astype(object))
-            mistakes = {"Left the diagonal in: subtract I, so that no neuron feeds itself.": outer}
+            mistakes = {"Wrong: the diagonal is kept. Right: subtract I to remove the self-loops.": outer}
             line = Line(f"W{mu + 1}", "W^{#}", outer - identity, result, [mu + 1], mistakes=mistakes)
-            sentence = "Two neurons that agree in it get +1, two that differ get −1, and none feeds itself."
+            sentence = (
+                "By the Hebbian rule, two equal states give +1 and two different states give −1. Subtracting "
+                "I removes the self-loops."
+            )
             return Working(f"Pattern {mu + 1}.", sentence, [line], highlight=highlight)
         if stage == "add":
             line = Line(f"S{mu + 1}", "S^{#}", self._sum(mu - 1) + self._outer(mu), result, [mu + 1])
             sentence = (
-                "A weight rises by 1 if its two neurons agree in this pattern, and otherwise falls by 1."
+                "A weight rises by 1 if its two neurons have equal states in this pattern. Otherwise it "
+                "falls by 1."
             )
             return Working(f"Add pattern {mu + 1}.", sentence, [line], highlight=highlight)
         if self.problem.scaling == "sum":
             return Working(
-                "The weights.", "The sum is used as it is.", [Line("W", "W", self._sum(mu), result)]
+                "The weight matrix.",
+                "With this convention, the sum is not divided.",
+                [Line("W", "W", self._sum(mu), result)],
             )
         name, tex, noun = ("P", "P", "patterns") if self.problem.scaling == "mean" else ("N", "n", "neurons")
         line = Line("W", "W", 1 / Symbol(name, tex, self.problem.divisor) * self._sum(mu), result)
-        return Working("The weights.", f"Dividing by the number of {noun} changes no sign.", [line])
+        return Working(
+            "The weight matrix.", f"The sum is divided by the number of {noun}. This changes no sign.", [line]
+        )
 
     def _check(self, mu: int) -> Working:
         state, wrong = self.checked[mu], self.unstable[mu]
         s = state_vector(f"s@{mu + 1}", state, 0)
         h = fields_line(self.problem, self.network, f"h@{mu + 1}", s)
         after = next_state_line(self.problem, f"s'@{mu + 1}", h, s, self.updated[mu])
-        title = f"Is {f'pattern {mu + 1}' if mu < len(self.outers) else 'the probe'} stable?"
+        title = f"Is {f'pattern {mu + 1}' if mu < len(self.outers) else 'the initial state'} stable?"
         sentence = (
-            f"No: an update would change {neuron_list(wrong)}."
+            f"No. An update would change {neuron_list(wrong)}."
             if len(wrong)
-            else "Yes: an update changes nothing."
+            else "Yes. An update changes no neuron, so this state is a fixed point."
         )
         return Working(
             title, sentence, [h, after], highlight=[f"pattern{mu}", *(f"neuron{i}" for i in wrong)]
@@ -162,7 +171,8 @@ class WeightsTrace(Trace[HopfieldWeights]):
             raise InputError("pick", "must be “weight:i:j” for two different neurons")
         (i, j), patterns = pair, self.problem.patterns
         sentence = (
-            f"The two agree in {sum(x[i] == x[j] for x in patterns)} of {counted(len(patterns), 'pattern')}."
+            f"The two neurons have equal states in {sum(x[i] == x[j] for x in patterns)} "
+            f"of {counted(len(patterns), 'pattern')}."
         )
         title, line = f"The final weight between neurons {i + 1} and {j + 1}.", self._weight(i, j)
         return Working(title, sentence, [line], highlight=line.highlight)
@@ -173,18 +183,18 @@ class WeightsTrace(Trace[HopfieldWeights]):
         scalings = {"mean": "divided by P", "sum": "not divided", "neurons": "divided by n"}
         scaled = scalings[self.problem.scaling]
         text = (
-            f"Store P = {counted(len(self.outers), 'pattern')} in a Hopfield network of n = "
-            f"{self.problem.neurons} neurons. "
+            f"Use the Hebbian rule to store P = {counted(len(self.outers), 'pattern')} in a Hopfield "
+            f"network of n = {self.problem.neurons} neurons. "
         )
         if self.by_pairs:
             text += (
                 f"Find the weight Wᵢⱼ of each pair: the sum of xᵢxⱼ over the patterns, {scaled}. Then take pattern 1 "
-                "as the state s, and find each neuron’s field h, the weighted sum of the other neurons’ states."
+                "as the state s, and find each net input h: the weighted sum of the other neurons’ states."
             )
             return Exercise(text, [patterns], range(self.steps - 2, self.steps))
         text += (
             "Find each pattern’s matrix xxᵀ − I (called W¹, W², …), the running sum S of these, and the weights W: "
-            f"the last sum, {scaled}. Then take pattern 1 as the state s(0), and find the fields h(0) = Ws(0) and "
+            f"the last sum, {scaled}. Then take pattern 1 as the state s(0), and find the net inputs h(0) = Ws(0) and "
             "the state s(1) after an update."
         )
         return Exercise(text, [patterns], range(self.stages.index(("check", 0)) + 1))
@@ -202,14 +212,17 @@ class WeightsTrace(Trace[HopfieldWeights]):
         if not lost:
             return "Every stored pattern is stable."
         return (
-            f"Stored but not stable, and so never recalled: pattern{'s' * (len(lost) > 1)} {', '.join(lost)}."
+            f"Not every stored pattern is stable. Recall can never end in pattern{'s' * (len(lost) > 1)} "
+            f"{', '.join(lost)}."
         )
 
 
 def solve(problem: HopfieldWeights) -> WeightsTrace:
     if problem.neurons > HAND_NEURONS or len(problem.patterns) > MAX_BY_HAND:
         limits = f"{MAX_BY_HAND} patterns of {HAND_NEURONS} neurons"
-        raise InputError("patterns", f"the matrices are written out for at most {limits}; recall takes more")
+        raise InputError(
+            "patterns", f"the matrices are shown for at most {limits}; the recall views accept more"
+        )
     outers = np.array([store(np.array([x])) for x in problem.patterns])
     checked = problem.as_states([*problem.patterns, problem.start])
     network = problem.network()
@@ -231,22 +244,23 @@ KIND = Kind(
     [
         Preset(
             "Three patterns",
-            "Each pattern has one vote on each weight, so the mean comes in thirds.",
+            "Each pattern adds +1 or −1 to each weight. The sum is divided by 3, so the weights are thirds.",
             THREE_PATTERNS,
         ),
         Preset(
             "One pattern",
-            "A single ±1 pattern is always stable. So is its inverse, which is the probe here.",
+            "A single stored bipolar pattern is always stable. Its inverse, the initial state here, is "
+            "also stable.",
             {"patterns": [[1, -1, 1, -1]], "start": [-1, 1, -1, 1]},
         ),
         Preset(
-            "Outvoted",
-            "Pattern 3 is one neuron away from each of the others. It is stable, and they are not.",
+            "Stored but not stable",
+            "Patterns 1 and 2 each differ from pattern 3 in one neuron. Only pattern 3 is stable.",
             {"patterns": [[1, 1, -1, -1, 1], [-1, 1, 1, -1, 1], [1, 1, 1, -1, 1]], "start": [1, 1, 1, 1, 1]},
         ),
         Preset(
-            "Everything cancels",
-            "Four orthogonal patterns of four neurons leave every weight at 0, and nothing is remembered.",
+            "All weights cancel",
+            "Four orthogonal patterns of four neurons make every weight 0, so no pattern is stored.",
             {
                 "patterns": [[1, 1, 1, -1], [1, 1, -1, 1], [1, -1, 1, 1], [-1, 1, 1, 1]],
                 "start": [1, -1, -1, 1],

@@ -27,8 +27,8 @@ _MAX_TERMS = 4
 def one_neuron(trace: RecallHistory, step: int) -> Working:
     if step == 0:
         energy = _energy_by_neuron(trace) if trace.by_hand else _energy_in_total(trace, 0)
-        sentence = "Each neuron starts in the state that the probe gives it."
-        return Working("The probe.", sentence, [energy], highlight=["step0"])
+        sentence = "This is the energy before any update. A sweep will then update every neuron once."
+        return Working("The initial state.", sentence, [energy], highlight=["step0"])
     i = trace.neuron(step)
     s, new, highlight = _state(trace, i, step - 1), int(trace.state(step)[i]), [f"neuron{i}"]
     h, old = _field(trace, i, step - 1), s.value
@@ -41,10 +41,10 @@ def one_neuron(trace: RecallHistory, step: int) -> Working:
     sweep = (step - 1) // trace.problem.neurons + 1
     sentence = _outcome(h.value, old, new, trace.energy(step) - trace.energy(step - 1))
     if step == trace.steps - 1 and trace.period == 1:
-        sentence = "A whole sweep has changed nothing, so the state is stable and recall stops."
+        sentence = "A whole sweep changed no neuron, so the state is stable (a fixed point) and recall stops."
     elif step == trace.steps - 1:
         sentence = (
-            f"This is the state of {counted(trace.period, 'sweep')} ago, so the network cycles for ever."
+            f"The network had the same state {counted(trace.period, 'sweep')} ago, so it is in a cycle."
         )
     return Working(
         f"Sweep {sweep}, neuron {i + 1}.", sentence, lines, highlight=[f"step{step}", *highlight, f"into{i}"]
@@ -62,7 +62,10 @@ def _energy_after(trace: RecallHistory, step: int, i: int, change: Expression, h
             return _energy_by_weight(trace, step)
         if W[i, i]:
             fall = fall + _weight(trace, i, i) * change**2 / 2
-    mistakes = {"Halved the change: the ½ in E is cancelled, as each pair counts twice.": before - fall / 2}
+    mistakes = {
+        "Wrong: the change is halved. Right: E changes by −(s′ − s)h, because each pair occurs twice "
+        "in sᵀWs.": before - fall / 2
+    }
     return Line(
         f"E@{step}", "E'", before - fall, trace.energy(step), mistakes=mistakes if trace.by_hand else None
     )
@@ -72,16 +75,16 @@ def all_neurons(trace: RecallHistory, step: int) -> Working:
     states, highlight = trace.states, [f"step{step}"]
     lines = _update_by_matrix(trace, step) if trace.by_hand else [_energy_in_total(trace, step)]
     if not step:
-        sentence = "Every neuron will update at once, from the fields of this state."
-        return Working("The probe.", sentence, lines, highlight=highlight)
+        sentence = "All neurons will be updated at once, from the net inputs of this state."
+        return Working("The initial state.", sentence, lines, highlight=highlight)
     changed = np.flatnonzero(states[step] != states[step - 1])
     rise = trace.energy(step) - trace.energy(step - 1)
     if not len(changed):
-        sentence = "No neuron changes, so the state is stable and recall stops."
+        sentence = "No neuron changes, so the state is stable (a fixed point) and recall stops."
     elif step == trace.steps - 1 and trace.period == 2:
-        sentence = "This is the state of two updates ago, so the network swings between the two for ever."
+        sentence = "The network had the same state two updates ago, so it alternates between two states."
     elif step == trace.steps - 1:
-        sentence = f"This is the state of {trace.period} updates ago, so the network cycles for ever."
+        sentence = f"The network had the same state {trace.period} updates ago, so it is in a cycle."
     else:
         effect = _direction(rise) + (f" by {show(abs(rise))}" if rise else "")
         sentence = f"The update changes {neuron_list(changed)}, and the energy {effect}."
@@ -99,7 +102,7 @@ def _update_by_matrix(trace: RecallHistory, t: int) -> list[Line]:
         lines = [s]
     h = fields_line(problem, network, f"h@{t}", s)
     product = dot(s, h - threshold_vector(network) if network.has_thresholds else h)
-    mistakes = {"Left out the ½, so that each pair counts twice.": -product}
+    mistakes = {"Wrong: the ½ is left out, so each pair counts twice. Right: E = −½ sᵀWs.": -product}
     return [*lines, h, Line(f"E@{t}", "E(#)", minus_half(product), trace.energy(t), [t], mistakes=mistakes)]
 
 
@@ -108,17 +111,20 @@ def field_of(trace: RecallHistory, i: int, step: int) -> Working:
     s, h = _state(trace, i, step), _field(trace, i, step)
     new = trace.problem.activation(h.value, s.value)
     line = Line("s'", "s'_{#}", threshold(trace.problem, h, s), new, [i + 1])
-    sentence = f"Updated now, it would {'stay at' if new == s.value else 'change to'} {show(new)}."
+    sentence = (
+        f"If this neuron were updated now, it would {'stay at' if new == s.value else 'change to'} "
+        f"{show(new)}."
+    )
     return Working(f"Neuron {i + 1}.", sentence, [h, line], highlight=[f"neuron{i}", f"into{i}"])
 
 
 def _direction(rise: Fraction) -> str:
-    return "stays level" if rise == 0 else "rises" if rise > 0 else "falls"
+    return "stays the same" if rise == 0 else "rises" if rise > 0 else "falls"
 
 
 def _outcome(h: int, old: int, new: int, rise: Fraction) -> str:
     cause = (
-        "The field is exactly 0, a tie" if h == 0 else f"The field is {'positive' if h > 0 else 'negative'}"
+        "The net input is exactly 0" if h == 0 else f"The net input is {'positive' if h > 0 else 'negative'}"
     )
     word = "on" if new == 1 else "off"
     if new == old:

@@ -133,7 +133,10 @@ class LstmTrace(Trace[Lstm]):
         c, h = (show(history.at(name, history.times, unit - 1)) for name in "ch")
         whose = "" if history.units == 1 else f" in unit {unit}"
         forced = f", with {counted(len(history.forced), 'forced gate')}" if history.forced else ""
-        return f"After {counted(history.times, 'time step')}, c is {c} and h is {h}{whose}{forced}."
+        return (
+            f"After {counted(history.times, 'time step')}, the cell state c is {c} and the hidden state h "
+            f"is {h}{whose}{forced}."
+        )
 
     def exercise(self) -> Exercise | None:
         problem, history = self.problem, self.history
@@ -147,10 +150,10 @@ class LstmTrace(Trace[Lstm]):
         )
         h0, c0 = (in_full(history.vector(name, 0).squeeze().tolist()) for name in "hc")
         text = (
-            f"An LSTM cell with {counted(history.units, 'unit')} starts from the hidden state h₀ = "
-            f"{h0} and the cell state c₀ = {c0}. Its forget gate f, input gate i and output gate o "
-            "use the sigmoid, and its candidate a uses tanh. Find each weighted sum z, and f, i, a, c, o and h, for "
-            f"{counted(times, 'time step')}.{forced}"
+            f"A long short-term memory (LSTM) cell with {counted(history.units, 'unit')} starts from the "
+            f"hidden state h₀ = {h0} and the cell state c₀ = {c0}. Its forget gate f, input gate i and "
+            "output gate o use the sigmoid, and its candidate value a uses tanh. Find each weighted sum "
+            f"z, and f, i, a, c, o and h, for {counted(times, 'time step')}.{forced}"
         )
         weights = [[name, *row] for name, row in zip(problem.row_names, problem.table.tolist(), strict=True)]
         inputs = [[time, *x] for time, x in enumerate(problem.inputs[:times], start=1)]

@@ -26,14 +26,14 @@ _LATCH = _cell(
 
 PRESETS = (
     Preset(
-        "A latch",
-        "x₁ is a value, x₂ says “write” and x₃ says “read”. Between writes c ignores x₁, and h shows the "
-        "memory only on a read.",
+        "Write, keep and read",
+        "This long short-term memory (LSTM) cell stores x₁ when x₂ = 1, and outputs the stored value "
+        "when x₃ = 1.",
         _LATCH,
     ),
     Preset(
         "Gomez’s example",
-        "Aidan Gomez’s worked example of 2016. Check your own sums: h is 0.5363, then 0.7720.",
+        "This is Aidan Gomez’s worked example of 2016. The hidden state h is 0.5363 and then 0.7720.",
         _cell(
             [[1, 0.5], [2, 3]],
             f=[0.1, 0.7, 0.45, 0.15],
@@ -44,12 +44,14 @@ PRESETS = (
     ),
     Preset(
         "A counter",
-        "Each 1 opens the input gate and adds 1 to c. The count grows freely, but tanh keeps h below 1.",
+        "Each input of 1 opens the input gate and adds 1 to the cell state c. Because of tanh, h "
+        "stays below 1.",
         _cell([[1, 0, 1, 1, 0, 0, 1, 1]], f=[0, 0, 8], i=[0, 16, -8], a=[0, 0, 4], o=[0, 0, 8]),
     ),
     Preset(
         "A reset",
-        "c counts the 1s of x₁ until x₂ shuts the forget gate at time 5. The count then starts again.",
+        "The cell state c counts the 1s in x₁. At time 5, x₂ closes the forget gate and the count "
+        "starts again.",
         _cell(
             [[1, 1, 0, 1, 0, 1, 0, 1], [0, 0, 0, 0, 1, 0, 0, 0]],
             f=[0, 0, -16, 8],
@@ -59,18 +61,20 @@ PRESETS = (
         ),
     ),
     Preset(
-        "A leaky memory",
-        "With no weights and no bias the forget gate sits at ½, so the memory halves at every time step.",
+        "A memory that decays",
+        "With weights and a bias of 0, the forget gate is ½. The cell state halves at every time step.",
         _cell([[1, 0, 0, 0, 0, 0, 0, 0]], f=[0, 0, 0], i=[0, 0, 8], a=[0, 4, 0], o=[0, 0, 8]),
     ),
     Preset(
-        "A latch, wiped",
-        "The forget gate is forced to 0 at time 3, so the read at time 4 finds next to nothing.",
+        "Forget gate forced to 0",
+        "The forget gate is forced to 0 at time 3. This erases the cell state, so the output at time "
+        "4 is almost 0.",
         _LATCH | {"forced": [{"gate": "f", "time": 3, "value": 0}]},
     ),
     Preset(
         "Two units, fast and slow",
-        "Both store the same pulses. Unit 1 keeps 50% at each time step and unit 2 keeps 95%.",
+        "Both units store the same inputs. At each time step, unit 1 keeps 50% of its cell state and "
+        "unit 2 keeps 95%.",
         {
             "inputs": [[x] for x in (1, 0, 0, 0, 0, -1, 0, 0)],
             "gates": {
@@ -83,9 +87,9 @@ PRESETS = (
         },
     ),
     Preset(
-        "A memory to start with",
-        "The cell starts from c₀ = (2, −1) and takes in almost nothing. Unit 1 halves its memory at each time step, "
-        "and unit 2 holds on to its own.",
+        "An initial cell state",
+        "The cell starts from c₀ = (2, −1), with its input gates almost closed. Unit 1 halves its "
+        "cell state at each time step, and unit 2 keeps almost all of it.",
         {
             "inputs": [[0]] * 4,
             "gates": {

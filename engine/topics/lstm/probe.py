@@ -50,7 +50,7 @@ class ProbeTrace(Trace[LstmProbe]):
         lines = [*(unit.gate(gate, short=True) for gate in "fia"), unit.cell_state()]
         lines += [unit.gate("o", short=True), unit.hidden_state()]
         sentence = (
-            f"Unit {self.unit + 1}: {unit.sentence('c')} If the row ended here, the network would answer "
+            f"Unit {self.unit + 1}: {unit.sentence('c')} If the sequence ended here, the answer would be "
             f"{LETTERS[int(now.argmax())]} ({now.max():.0%})."
         )
         return Working(f"Time {step + 1}: reading “{letter}”", sentence, lines)
@@ -64,7 +64,7 @@ class ProbeTrace(Trace[LstmProbe]):
         return {"recalled": recalled, "probabilities": self.probabilities, **values}
 
     def summary(self) -> str:
-        return f"At the end of the row the network {self.problem.verdict(self.probabilities[-1])}."
+        return f"At the end of the sequence the network {self.problem.verdict(self.probabilities[-1])}."
 
 
 def solve(problem: LstmProbe) -> ProbeTrace:
@@ -77,21 +77,24 @@ def solve(problem: LstmProbe) -> ProbeTrace:
 
 PRESETS = (
     Preset(
-        "One capital", "The answer swings to C, and the small letters that follow do not dislodge it.", {}
+        "One capital letter",
+        "The answer changes to C, and the small letters that follow do not change it again.",
+        {},
     ),
     Preset(
-        "Twice as long as it knows",
-        "It was trained on rows of 15, yet it still has the B after 30 letters.",
+        "A sequence twice as long",
+        "The network was trained on sequences of 15 letters, but it still answers B after 30 letters.",
         {"probe": "dcBadacdaacddcaadcacdadccadcda"},
     ),
     Preset(
-        "Memory wiped",
-        "With f and i both forced to 0 at time 8, c and h are 0. Which capital came before no longer matters.",
+        "Cell state erased",
+        "The gates f and i are forced to 0 at time 8, so c and h become 0. The capital letter no "
+        "longer affects the answer.",
         {"forced": [{"gate": gate, "time": 8, "value": 0} for gate in "fi"]},
     ),
     Preset(
-        "A capital that comes late",
-        "In training the capital always came in the first five. It misses a D that comes at time 15.",
+        "A late capital letter",
+        "In training, the capital letter was always among the first five. The network misses a D at time 15.",
         {"probe": "adbbadbbdadbdaD"},
     ),
 )

@@ -46,8 +46,8 @@ class RecallTrace(Trace[LstmRecall]):
             f"accuracy@{step}", r"\text{accuracy}", share, self.accuracy[step], highlight=["accuracy"]
         )
         sentence = (
-            f"It gets {right} of {HELD_OUT_ROWS} held-out rows right, with a mean loss of {show(loss, 3)}. "
-            f"On your row it {self.problem.verdict(self.probabilities[step])}."
+            f"{right} of {HELD_OUT_ROWS} test sequences are correct, with a mean loss of {show(loss, 3)}. "
+            f"For your sequence, the network {self.problem.verdict(self.probabilities[step])}."
         )
         title = f"After {counted(step, 'epoch')}" if step else "Before training"
         return Working(title, sentence, [accuracy, self._probability(step)])
@@ -77,8 +77,9 @@ class RecallTrace(Trace[LstmRecall]):
     def summary(self) -> str:
         right = self.training.held_out_scores[0][-1]
         return (
-            f"After {counted(self.steps - 1, 'epoch')} it names the capital in {right} of "
-            f"{HELD_OUT_ROWS} rows that it was not trained on. Guessing gets about {HELD_OUT_ROWS // len(LETTERS)}."
+            f"After {counted(self.steps - 1, 'epoch')}, the network finds the capital letter in {right} "
+            f"of {HELD_OUT_ROWS} test sequences. Random guessing finds about "
+            f"{HELD_OUT_ROWS // len(LETTERS)}."
         )
 
 
@@ -95,24 +96,27 @@ def solve(problem: LstmRecall) -> RecallTrace:
 _LONG_ROWS = {"length": 30, "epochs": 24, "probe": "adbCbadbbdacdbabcdaabdcbbadcad"}
 PRESETS = (
     Preset(
-        "Remember the capital",
-        "Each row has 15 letters, and one of the first five is a capital. Play, and watch guessing turn into recall.",
+        "Remember the capital letter",
+        "A long short-term memory (LSTM) network reads 15 letters, and must then output the one that "
+        "was a capital.",
         {},
     ),
     Preset(
-        "Long rows, forget gate shut",
-        "With a bias of −3 each time step keeps about 5% of the memory. The error cannot reach back to the "
-        "capital, so it goes on guessing.",
+        "Long sequences, forget gate closed",
+        "With a bias of −3, each time step keeps about 5% of the cell state. The gradient vanishes "
+        "before it reaches the capital letter, so nothing is learnt.",
         _LONG_ROWS | {"forget_bias": -3},
     ),
     Preset(
-        "Long rows, forget gate open",
-        "The same 30 letters, but a bias of 4 keeps about 98% at each time step. Now it learns, from most seeds.",
+        "Long sequences, forget gate open",
+        "With a bias of 4, each time step keeps about 98%. With most seeds, the network now learns "
+        "the long-term dependency.",
         _LONG_ROWS | {"forget_bias": 4},
     ),
     Preset(
         "Only one unit",
-        "One number must stand for four letters. It usually beats guessing but confuses some of them.",
+        "One number must represent four letters. The network is usually better than guessing, but "
+        "confuses some letters.",
         {"units": 1},
     ),
 )

@@ -22,7 +22,7 @@ def _letters_only(text: str) -> str:
     letters = "".join(text.split())
     for letter in letters:
         if letter not in LETTERS + LETTERS.lower():
-            raise ValueError(f"may hold only the letters a to d and A to D, but has “{letter}”")
+            raise ValueError(f"may contain only the letters a to d and A to D, but has “{letter}”")
     if not 1 <= len(letters) <= MAX_PROBE_LETTERS:
         raise ValueError(f"needs 1 to {MAX_PROBE_LETTERS} letters, but has {len(letters):,}")
     return letters
@@ -51,8 +51,8 @@ class RecallProblem(Problem):
         answer = LETTERS[int(probabilities.argmax())]
         text = f"answers {answer} ({probabilities.max():.0%})"
         if len(self.capitals) != 1:
-            return f"{text}, though it only ever saw rows with exactly one capital"
-        return f"{text}, which is {'right' if answer == self.capitals else 'wrong'}"
+            return f"{text}, but every training sequence had exactly one capital letter"
+        return f"{text}, which is {'correct' if answer == self.capitals else 'wrong'}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,16 +16,16 @@ from .history import LstmHistory
 TITLES = {
     "f": "forget gate",
     "i": "input gate",
-    "a": "candidate",
+    "a": "candidate value",
     "c": "cell state",
     "o": "output gate",
     "h": "hidden state",
 }
 MAX_TERMS = 5
 _GATE_SENTENCES = {
-    "f": "The cell will keep {} of what it held.",
-    "i": "The cell will take in {} of the candidate.",
-    "o": "The cell will show {} of tanh c.",
+    "f": "The forget gate keeps {} of the previous cell state.",
+    "i": "The input gate lets {} of the candidate value enter the cell state.",
+    "o": "The output gate passes {} of tanh(c) to the hidden state.",
 }
 
 
@@ -60,13 +60,19 @@ class UnitWorking:
             recurrent = list(map(mul, w, h))
             from_input = [weight * self._input(k) for k, weight in enumerate(w[units:])]
             from_c = map(mul, w, c)
-            mistakes["The gates read the previous h, not the previous c."] = total([*from_c, *from_input, b])
+            mistakes["Wrong: the weighted sum uses the previous c. Right: it uses the previous h."] = total(
+                [*from_c, *from_input, b]
+            )
         else:
             last = history.from_start("h")[time - 1]
             recurrent = [self._dot_product(gate, "h", time - 1, weights[:units] @ last)]
             from_input = [self._dot_product(gate, "x", time, weights[units:] @ x)]
-        mistakes["The bias was left out."] = total([*recurrent, *from_input])
-        mistakes["The previous hidden state was left out."] = total([*from_input, b])
+        mistakes["Wrong: the bias is left out. Right: add b to the weighted sum."] = total(
+            [*recurrent, *from_input]
+        )
+        mistakes[
+            "Wrong: the previous hidden state is left out. Right: the weighted sum uses both h and x."
+        ] = total([*from_input, b])
         return self._line(f"z_{gate}", total([*recurrent, *from_input, b]), mistakes)
 
     def gate(self, gate: str, *, short: bool = False) -> Line:
@@ -75,10 +81,12 @@ class UnitWorking:
             return self._line(gate, total([self.history.forced[gate, self.time]]), {})
         z = self._symbol(f"z_{gate}")
         if gate == "a":
-            return self._line(gate, tanh(z), {"The candidate uses tanh, not the sigmoid.": sigma(z)})
+            return self._line(
+                gate, tanh(z), {"Wrong: the sigmoid is used. Right: the candidate value uses tanh.": sigma(z)}
+            )
         mistakes = {
-            "A gate uses the sigmoid, not tanh.": tanh(z),
-            "The sigmoid has e to the power of minus z.": sigma(-z),
+            "Wrong: tanh is used. Right: a gate uses the sigmoid.": tanh(z),
+            "Wrong: the exponent is z. Right: the sigmoid has e to the power −z.": sigma(-z),
         }
         return self._line(gate, sigma(z) if short else activation_formula(activation("sigmoid"), z), mistakes)
 
@@ -86,19 +94,24 @@ class UnitWorking:
         f, i, a = map(self._symbol, "fia")
         c, h = self._symbol("c", back=1), self._symbol("h", back=1)
         mistakes = {
-            "f is the share that is kept, not the share that is forgotten.": (1 - f) * c + i * a,
-            "The forget gate multiplies the previous c, not the previous h.": f * h + i * a,
-            "The candidate must be multiplied by the input gate.": f * c + a,
-            "The cell state is not squashed: tanh comes only on the way to h.": tanh(f * c + i * a),
+            "Wrong: f is the fraction that is forgotten. Right: f is the fraction that is kept.": (1 - f) * c
+            + i * a,
+            "Wrong: the forget gate multiplies the previous h. Right: it multiplies the previous c.": f * h
+            + i * a,
+            "Wrong: all of the candidate value is added. Right: first multiply it by the input gate.": f * c
+            + a,
+            "Wrong: tanh is applied to the cell state. Right: c = f × c + i × a, and tanh is used only "
+            "for h.": tanh(f * c + i * a),
         }
         return self._line("c", f * c + i * a, mistakes)
 
     def hidden_state(self) -> Line:
         o, c = self._symbol("o"), self._symbol("c")
         mistakes = {
-            "The cell state passes through tanh before the output gate.": o * c,
-            "h uses the new cell state, not the previous one.": o * tanh(self._symbol("c", back=1)),
-            "The output gate multiplies after tanh, not inside it.": tanh(o * c),
+            "Wrong: tanh is left out. Right: h = o × tanh(c).": o * c,
+            "Wrong: h uses the previous cell state. Right: it uses the new cell state.": o
+            * tanh(self._symbol("c", back=1)),
+            "Wrong: the output gate is inside tanh. Right: h = o × tanh(c).": tanh(o * c),
         }
         return self._line("h", o * tanh(c), mistakes)
 
@@ -108,15 +121,24 @@ class UnitWorking:
 
         value = self.history.at(stage, self.time, self.unit)
         if stage == "a":
-            sentence = f"The value on offer to the memory is {text('a')}."
+            sentence = f"The candidate value, which can be added to the cell state, is {text('a')}."
         elif stage == "c":
-            sentence = f"The memory keeps {text('kept')} and takes in {text('added')}."
+            sentence = (
+                f"The cell state is the part that is kept, {text('kept')}, plus the part that is added, "
+                f"{text('added')}."
+            )
         elif stage == "h":
-            sentence = f"The output is {text('h')}, while the memory holds {text('c')}."
+            sentence = (
+                f"The hidden state, which is the output, is {text('h')}. The cell state is {text('c')}."
+            )
         else:
             sentence = _GATE_SENTENCES[stage].format(percent(value))
         forced = (stage, self.time) in self.history.forced
-        return f"Forced to {value:g}, whatever its weights say. {sentence}" if forced else sentence
+        return (
+            f"The value is forced to {value:g}, so the weights are not used. {sentence}"
+            if forced
+            else sentence
+        )
 
     def _symbol(self, name: str, back: int = 0) -> Symbol:
         return self.history.symbol(name, self.time - back, self.unit)

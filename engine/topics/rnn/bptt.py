@@ -143,16 +143,19 @@ class BpttTrace(Trace[Bptt]):
 
     def _forward(self, time: int) -> Working:
         lines = self.problem.lines(self.history, time, "h")
-        sentence = "This time step has no target, so only a is needed."
+        sentence = "This time step has no target, so only the hidden state a is needed."
         if time in self.problem.scored_times:
             lines += [*self.problem.lines(self.history, time, "y"), self._time_loss(time)]
-            sentence = "The output ŷ is compared with its target y. The state a is kept for the way back."
-        return Working(f"Forwards, time {time}", sentence, lines, highlight=[f"h@{time}"])
+            sentence = (
+                "The output ŷ is compared with its target y. The hidden state a is stored for the backward "
+                "pass."
+            )
+        return Working(f"Forward pass, time {time}", sentence, lines, highlight=[f"h@{time}"])
 
     def _loss(self) -> Working:
         times = self.problem.scored_times
         line = Line("L@total", "L", self._averaged(total(map(self._time_loss, times))), self.loss)
-        sentence = "This is the one number whose gradient we want."
+        sentence = "Backpropagation through time computes the gradient of this loss for each weight."
         highlight = [f"y@{time}" for time in times]
         return Working("The loss of the sequence", sentence, [line], highlight=highlight)
 
@@ -169,18 +172,26 @@ class BpttTrace(Trace[Bptt]):
             parts["the next time step"] = self.problem.weight("w_h") * self._error_symbol("delta", time + 1)
         e = line_for(self._error_symbol("e", time), total(parts.values()), f"back@{time}")
         if len(parts) == 2:
-            mistake = "The error that comes back from the next time step was left out."
+            mistake = (
+                "Wrong: the error from the next time step is left out. Right: add Wₕ times the δ of the next "
+                "time step."
+            )
             e.mistakes = {mistake: parts["its own output"]}
         formula: Expression = e
         mistakes: dict[str, Expression] = {}
         if problem.hidden != "linear":
             z, h = history.symbol("z_h", time), history.symbol("h", time)
             formula = e * derivative_formula(activation(problem.hidden), z, h)
-            mistakes = {"The error must be multiplied by the activation’s derivative.": e}
+            mistakes = {
+                "Wrong: δ equals e. Right: multiply e by the derivative of the activation function.": e
+            }
         delta = line_for(self._error_symbol("delta", time), formula, f"h@{time}", mistakes)
-        sentence = f"The error e comes from {' and from '.join(parts)}, then passes the activation."
+        sentence = (
+            f"The error e comes from {' and from '.join(parts)}. δ is e times the derivative of the "
+            "activation function."
+        )
         highlight = [f"{part}@{time}" for part in ("h", "down", "back")]
-        return Working(f"Backwards, time {time}", sentence, [*lines, e, delta], highlight=highlight)
+        return Working(f"Backward pass, time {time}", sentence, [*lines, e, delta], highlight=highlight)
 
     def _copy(self, time: int) -> Working:
         history, delta = self.history, self._error_symbol("delta", time)
@@ -189,12 +200,15 @@ class BpttTrace(Trace[Bptt]):
         if time in self.problem.scored_times:
             products["w_o"] = self._error_symbol("delta_y", time) * h
         lines = [line_for(self._copy_gradient(w, time), products[w], f"{w}@{time}") for w in products]
-        lines[1].mistakes = {"This copy multiplied the previous a, not the new one.": delta * h}
+        lines[1].mistakes = {
+            "Wrong: δ is multiplied by the new a. Right: Wₕ acts on the previous a, so use that.": delta * h
+        }
         sentence = (
-            "Each copy’s gradient is the δ at its end times the value at its start. A bias gets the δ itself."
+            "The gradient of a copy is the δ of the unit that it leads to, times its input. For a bias "
+            "it is δ."
         )
         highlight = [f"{name}@{time}" for name in ("copy", *products)]
-        return Working(f"The copies at time {time}", sentence, lines, highlight=highlight)
+        return Working(f"The copies of the weights at time {time}", sentence, lines, highlight=highlight)
 
     def _sum(self) -> Working:
         lines, every = [], range(1, len(self.problem.inputs) + 1)
@@ -203,9 +217,12 @@ class BpttTrace(Trace[Bptt]):
             summed = total(self._copy_gradient(name, time) for time in times)
             lines.append(line_for(self._gradient(name), summed, name))
             if len(times) > 1:
-                lines[-1].mistakes = {"The copies’ gradients are added, not averaged.": summed / len(times)}
-        sentence = "The copies are all one weight, so its gradient is the sum of theirs."
-        return Working("Adding up the copies", sentence, lines, highlight=["sum"])
+                lines[-1].mistakes = {
+                    "Wrong: the gradients of the copies are averaged. Right: they are added.": summed
+                    / len(times)
+                }
+        sentence = "All copies are one shared weight, so its gradient is the sum of their gradients."
+        return Working("The gradients of the shared weights", sentence, lines, highlight=["sum"])
 
     def _update(self) -> Working:
         rate, lines = Symbol("rate", r"\eta", self.problem.rate), []
@@ -214,7 +231,12 @@ class BpttTrace(Trace[Bptt]):
             lines.append(
                 Line(f"{name}@new", rf"{WEIGHTS[name]}^{{\text{{new}}}}", formula, value, highlight=[name])
             )
-        return Working("One update", "Every copy of a weight changes alike.", lines, highlight=["sum"])
+        return Working(
+            "One gradient descent update",
+            "The new value of each weight is used at every time step.",
+            lines,
+            highlight=["sum"],
+        )
 
     def results(self) -> Mapping[str, Any]:
         return {
@@ -227,7 +249,10 @@ class BpttTrace(Trace[Bptt]):
 
     def summary(self) -> str:
         after = "a number too large to compute" if self.loss_after is None else show(self.loss_after)
-        return f"∂L/∂Wₕ is {show(self.gradients['w_h'])}. One update takes the loss from {show(self.loss)} to {after}."
+        return (
+            f"∂L/∂Wₕ is {show(self.gradients['w_h'])}. "
+            f"One update changes the loss from {show(self.loss)} to {after}."
+        )
 
     def exercise(self) -> Exercise:
         problem, times = self.problem, self.problem.scored_times
@@ -237,10 +262,10 @@ class BpttTrace(Trace[Bptt]):
             f"{how} over the n = {len(times)} time steps" if len(times) > 1 else "at the last time step only"
         )
         text = (
-            f"An Elman network with one hidden unit starts from a₀ = {in_full(problem.h0)}. {problem.in_words('ŷ')} "
-            f"The loss L is {loss} {where}, where y is the target. "
-            "Find each weighted sum z going forwards, and the loss. "
-            "Then go backwards and find δʸ (∂L/∂z at the output), e = ∂L/∂a and δ (∂L/∂z at the hidden unit)."
+            f"An Elman network with one hidden unit starts from a₀ = {in_full(problem.h0)}. "
+            f"{problem.in_words('ŷ')} The loss L is {loss} {where}, where y is the target. In the forward "
+            "pass, find each weighted sum z and the loss. Then use backpropagation through time to find "
+            "δʸ (∂L/∂z at the output), e = ∂L/∂a and δ (∂L/∂z at the hidden unit)."
         )
         steps = list(range(self.steps - 1))
         if problem.short_question:
@@ -306,22 +331,24 @@ _LAST_SCORED = {
 PRESETS = (
     Preset(
         "Three time steps",
-        "Before the last time step, error arrives from two sides: from the output above and from the future.",
+        "Before the last time step, each hidden state receives an error from its own output and from "
+        "the next time step.",
         {"inputs": [1, 0.5, -1], "targets": [0, 1, 1], "w_i": 0.5, "w_o": 1, "output": "linear"},
     ),
     Preset(
-        "The error fades",
-        "Only the last output is scored. With Wₕ = 0.5, δ halves at each time step back.",
+        "A vanishing gradient",
+        "Only the last output has a target. With Wₕ = 0.5, δ halves at each time step backwards.",
         {**_LAST_SCORED, "w_h": 0.5, "rate": 0.02},
     ),
     Preset(
-        "The error grows",
-        "With Wₕ = 2, δ doubles at each time step back, and even a small rate makes the loss far worse.",
+        "An exploding gradient",
+        "With Wₕ = 2, δ doubles at each time step backwards. Even a small learning rate makes the "
+        "loss much larger.",
         {**_LAST_SCORED, "w_h": 2, "w_i": 0.1, "rate": 0.02},
     ),
     Preset(
-        "Saturated",
-        "The weight is 2 again, but tanh is nearly flat here. Its derivative is near 0, so δ vanishes.",
+        "A saturated tanh",
+        "Wₕ is 2 again, but the derivative of tanh is almost 0 at these values, so δ vanishes.",
         {**_LAST_SCORED, "w_h": 2, "hidden": "tanh"},
     ),
 )

@@ -31,10 +31,14 @@ class RnnHistory(History):
         highlight = f"{self.tag}{layer}@{time}"
         z = line_for(self.symbol(f"z_{layer}", time, unit), weighted_sum, highlight)
         if f == "sigmoid":
-            formula, mistakes = sigma(z), {"This one uses the sigmoid, not tanh.": tanh(z)}
+            formula, mistakes = sigma(z), {"Wrong: tanh is used. Right: this unit uses the sigmoid.": tanh(z)}
         else:
             formula = activation_formula(activation(f), z)
-            mistakes = {} if f == "linear" else {f"This one uses {FUNCTIONS[f]}, not the sigmoid.": sigma(z)}
+            mistakes = (
+                {}
+                if f == "linear"
+                else {f"Wrong: the sigmoid is used. Right: this unit uses {FUNCTIONS[f]}.": sigma(z)}
+            )
         return [z, line_for(self.symbol(layer, time, unit), formula, highlight, mistakes)]
 
 

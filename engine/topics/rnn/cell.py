@@ -21,17 +21,24 @@ from .algorithms import cells
 from .by_hand import Inputs, RnnHistory, given_inputs, is_good_question, random_weights
 
 MAX_UNITS = 2
-NAMES = {"gru": "GRU", "leaky": "Leaky unit", "deep": "Deep unit", "elman": "Elman’s cell"}
+NAMES = {
+    "gru": "Gated recurrent unit (GRU)",
+    "leaky": "Leaky unit",
+    "deep": "Deep unit",
+    "elman": "Elman cell",
+}
 LAYERS = {"gru": ("r", "u", "a"), "leaky": ("a",), "deep": ("a", "h"), "elman": ("h",)}
 _TITLES = {"r": "reset gate", "u": "update gate", "a": "candidate", "h": "hidden state"}
 _RULES = {
-    "gru": "A GRU has a reset gate r and an update gate u, which use the sigmoid. Its candidate a uses tanh "
-    "and reads r × h in place of h. "
+    "gru": "A gated recurrent unit (GRU) has a reset gate r and an update gate u, "
+    "which use the sigmoid. Its candidate a uses tanh "
+    "and has the input r × h in place of h. "
     "The new h is u × h + (1 − u) × a.",
-    "leaky": "A leaky cell with the state h has a candidate a that uses tanh. "
-    "The new h is α × h + (1 − α) × a, with α = {alpha}.",
-    "deep": "A deep cell has an inner layer a that reads h and x. The new h reads only a. Both use tanh.",
-    "elman": "In Elman’s cell the new h is the tanh of a weighted sum of the old h and the input x.",
+    "leaky": "A leaky unit with the state h has a candidate a that uses tanh. The new h is α × h + (1 − "
+    "α) × a, with α = {alpha}.",
+    "deep": "A deep unit has an inner layer a with the inputs h and x. The only input of the new h is a. "
+    "Both use tanh.",
+    "elman": "In an Elman cell the new h is the tanh of a weighted sum of the old h and the input x.",
 }
 
 
@@ -114,14 +121,19 @@ class CellTrace(Trace[RnnCell]):
         if stage not in LAYERS[cell]:
             u = symbols("u")[unit] if cell == "gru" else Symbol("alpha", r"\alpha", self.problem.alpha)
             a, old = symbols("a")[unit], h[unit]
-            swapped = "The shares are the wrong way round: the candidate gets 1 minus the share kept."
+            swapped = (
+                "Wrong: the two fractions are swapped. Right: the candidate is multiplied by 1 minus the "
+                "fraction that is kept."
+            )
             mistakes = {swapped: (1 - u) * old + u * a}
             return [line_for(symbols("h")[unit], u * old + (1 - u) * a, f"h@{time}", mistakes)]
         weighted_sum = partial(self._weighted_sum, stage, unit)
         if (cell, stage) == ("gru", "a"):
             gated, ungated = weighted_sum([*map(mul, symbols("r"), h), x]), weighted_sum([*h, x])
             z, value = history.layer_lines(stage, time, unit, gated, "tanh")
-            z.mistakes = {"The candidate reads h only after the reset gate has scaled it.": ungated}
+            z.mistakes = {
+                "Wrong: the candidate uses h directly. Right: first multiply h by the reset gate.": ungated
+            }
             return [z, value]
         sources = symbols("a") if (cell, stage) == ("deep", "h") else [*h, x]
         f = "sigmoid" if stage in ("r", "u") else "tanh"
@@ -139,30 +151,31 @@ class CellTrace(Trace[RnnCell]):
     def _sentence(self, stage: str, time: int) -> str:
         value, cell = self.history.at(stage, time), self.problem.cell
         if stage == "r":
-            return f"The candidate will see {percent(value)} of the last state."
+            return f"The reset gate passes {percent(value)} of the previous state to the candidate."
         if stage == "u":
-            return f"The cell will keep {percent(value)} of the last state."
+            return f"The update gate keeps {percent(value)} of the previous state."
         if stage != "h":
             return f"The {self.problem.title(stage)} has the value {show(value, 3)}."
         if cell in ("deep", "elman"):
             before = self.history.at("h", time - 1)
-            return f"The state is overwritten: {show(before, 3)} becomes {show(value, 3)}."
+            return f"The state is replaced: {show(before, 3)} becomes {show(value, 3)}."
         u = self.history.at("u", time) if cell == "gru" else self.problem.alpha
-        return f"The new state is {percent(u)} the old one and {percent(1 - u)} the candidate."
+        return f"The new state is {percent(u)} of the previous state plus {percent(1 - u)} of the candidate."
 
     def results(self) -> Mapping[str, Any]:
         return {stage: self.history.values[stage].tolist() for stage in self.stages}
 
     def summary(self) -> str:
         last = " and ".join(map(show, self.history.values["h"][-1].tolist()))
-        return f"After {counted(len(self.problem.inputs), 'time step')}, h is {last}."
+        return f"After {counted(len(self.problem.inputs), 'time step')}, the hidden state h is {last}."
 
     def exercise(self) -> Exercise:
         problem = self.problem
         inputs = problem.inputs[: 4 // problem.units]
         start = in_full(self.history.vector("h", 0).squeeze().tolist())
         text = (
-            f"{_RULES[problem.cell].format(alpha=show(problem.alpha))} It has {counted(problem.units, 'unit')} and "
+            f"{_RULES[problem.cell].format(alpha=show(problem.alpha))} "
+            f"The cell has {counted(problem.units, 'unit')} and "
             f"starts from h₀ = {start}. Find each weighted sum z and each value "
             f"for {counted(len(inputs), 'time step')}."
         )
@@ -204,28 +217,33 @@ def question(random: np.random.Generator, difficulty: int) -> RnnCell:
 _PULSE = [1, 0, 0, 0, 0]
 PRESETS = (
     Preset(
-        "GRU: write, then hold",
-        "The pulse pulls u down, so the candidate is written. Then u is 0.98, and over 90% of h lasts to the end.",
+        "GRU: store, then keep",
+        "The first input makes u small, so the candidate is stored. Then u is 0.98, and over 90% of "
+        "h remains at the end.",
         {"inputs": _PULSE, "rows": [[0, 0, 1], [0, -7, 4], [0.5, 2, 0]]},
     ),
     Preset(
         "GRU: reset",
-        "The −1 shuts r, so the candidate ignores the past and h changes sign. With r open it would stay positive.",
+        "The input −1 closes the reset gate r, so the candidate ignores the previous state and h "
+        "changes sign. With r open, h would stay positive.",
         {"inputs": [1, 0, -1, 0], "rows": [[0, 8, 4], [0, 0, -3], [3, 1, 0]]},
     ),
     Preset(
         "Leaky: slow",
-        "With α = 0.9 it keeps 90% at each time step, but it also takes in only a tenth of the pulse.",
+        "With α = 0.9 the unit keeps 90% at each time step, so its memory is long. It adds only 10% "
+        "of each candidate.",
         {"cell": "leaky", "inputs": _PULSE, "rows": [[0, 2, 0]], "alpha": 0.9},
     ),
     Preset(
         "Leaky: fast",
-        "With α = 0.2 it takes in most of the pulse and soon forgets it. A fixed α cannot do both jobs.",
+        "With α = 0.2 the unit adds 80% of each candidate, but its memory is short. One fixed α "
+        "cannot give both.",
         {"cell": "leaky", "inputs": _PULSE, "rows": [[0, 2, 0]], "alpha": 0.2},
     ),
     Preset(
         "Deep unit: parity",
-        "Two layers in one time step compute h XOR x. So unit 1 is near 1 after an odd number of ones, else near 0.",
+        "Two layers compute h XOR x in one time step. Unit 1 is near 1 after an odd number of ones, "
+        "and near 0 otherwise.",
         {
             "cell": "deep",
             "inputs": [1, 0, 1, 1, 0],
@@ -234,7 +252,7 @@ PRESETS = (
     ),
     Preset(
         "Elman: two units",
-        "Each unit feeds the other, so the pulse goes round: a quarter of a turn at each time step.",
+        "Each unit is an input of the other, so the state vector rotates by 90° at each time step.",
         {"cell": "elman", "inputs": _PULSE, "rows": [[0, -1.5, 1, 0], [1.5, 0, 0, 0]]},
     ),
 )

@@ -61,7 +61,7 @@ class ElmanJordan(SimpleNetwork):
             for index, row in enumerate(rows[name]):
                 require_length(f"{name}[{index}]", row, length, reason)
         if not self.networks:
-            needs = f"{counted(units, 'column')} for Elman’s network and {outputs} for Jordan’s"
+            needs = f"{counted(units, 'column')} for an Elman network and {outputs} for a Jordan network"
             raise InputError("w_h", f"needs {needs}, but has {fed}")
         require_per_unit("b", self.b, units, "one for each hidden unit")
         require_per_unit("b_o", self.b_o, outputs, "one for each output")
@@ -128,15 +128,13 @@ class ElmanJordanTrace(Trace[ElmanJordan]):
     def _sentence(self, time: int, layer: str, group: list[RnnHistory]) -> str:
         if layer == "y":
             if len(group) == 2:
-                return (
-                    "Both compute y from the state in the same way, but only Jordan’s network feeds it back."
-                )
+                return "Both networks compute y from the hidden state. Only the Jordan network feeds y back."
             use = "feeds it back" if group[0].tag == "Jordan" else "does not feed it back"
-            return f"{group[0].tag}’s network computes y from the hidden state, and {use}."
+            return f"The {group[0].tag} network computes y from the hidden state, and {use}."
         if time == 1 and len(group) == 2:
-            return "Both get back the same starting value, so the two networks agree."
+            return "Both networks start from the same value, so they have the same hidden state."
         return " ".join(
-            f"{each.tag} ({each.tag[0]}) gets back its {'starting ' * (time == 1)}"
+            f"The {each.tag} network ({each.tag[0]}) uses its {'initial' if time == 1 else 'previous'} "
             f"{LAYERS[FED_BACK[each.tag]].removeprefix('the ')}, {_text(each.vector(FED_BACK[each.tag], time - 1))}."
             for each in group
         )
@@ -154,12 +152,12 @@ class ElmanJordanTrace(Trace[ElmanJordan]):
     def summary(self) -> str:
         times, first = len(self.problem.inputs), self.histories[0].tag
         y, *other = (_text(history.vector("y", times)) for history in self.histories)
-        text = f"After {counted(times, 'time step')} {first}’s output is {y}"
+        text = f"After {counted(times, 'time step')}, the output of the {first} network is {y}"
         if other:
-            return f"{text} and Jordan’s is {other[0]}."
+            return f"{text}, and that of the Jordan network is {other[0]}."
         if self.problem.network != "both":
             return f"{text}."
-        return f"{text}. {'Jordan' if first == 'Elman' else 'Elman'}’s network needs a Wₕ of another size."
+        return f"{text}. The {'Jordan' if first == 'Elman' else 'Elman'} network needs a Wₕ of another size."
 
     def exercise(self) -> Exercise:
         problem, (width, units, outputs) = self.problem, self.problem.sizes
@@ -171,7 +169,8 @@ class ElmanJordanTrace(Trace[ElmanJordan]):
         have = f"have {size} each and the same weights" if len(tags) == 2 else f"has {size}"
         start = in_full(self.histories[0].vector(FED_BACK[tags[0]], 0).squeeze().tolist())
         text = (
-            f"A{networks[1:]} {have}. {problem.in_words()} What is fed back starts at {start}. Find each weighted "
+            f"A{networks[1:]} {have}. {problem.in_words()} The value "
+            f"that is fed back starts at {start}. Find each weighted "
             f"sum z, hidden state a and output y for {counted(times, 'time step')}."
         )
         steps = range(times * self._steps_per_time)
@@ -185,7 +184,7 @@ class ElmanJordanTrace(Trace[ElmanJordan]):
             fed = [f"{state} or {output}" for state, output in zip(a, y, strict=True)]
         givens = [
             _given("Input weights Wᵢ, and biases b", ["to", *x, "b"], a, np.c_[w["w_i"], w["b"]]),
-            _given("Feedback weights Wₕ", ["to", *fed], a, w["w_h"]),
+            _given("Hidden weights Wₕ", ["to", *fed], a, w["w_h"]),
             _given("Output weights Wₒ, and biases bₒ", ["to", *a, "bₒ"], y, np.c_[w["w_o"], w["b_o"]]),
             _given("Inputs", ["time", *x], range(1, times + 1), problem.x[:times]),
         ]
@@ -246,29 +245,33 @@ def _matrix_question(random: np.random.Generator, is_elman: bool) -> ElmanJordan
 _LINEAR = {"hidden": "linear", "output": "linear", "w_h": 1, "w_o": 1}
 PRESETS = (
     Preset(
-        "One pulse",
-        "After the pulse the input is 0, so all that moves is memory. The two networks part at time 2.",
+        "One input, then zeros",
+        "From time 2 the input is 0, so each recurrent neural network (RNN) changes only through its "
+        "feedback.",
         {"inputs": [1, 0, 0, 0], "w_h": 0.6, "w_o": 3},
     ),
     Preset(
         "A running total",
-        "With no activation and weights of 1, y is a. The networks are then the same, and add up their inputs.",
+        "With no activation function and weights of 1, y equals a. Both networks then compute the "
+        "sum of their inputs.",
         {"inputs": [2, 1, -4, 3], **_LINEAR},
     ),
     Preset(
-        "A mute output",
-        "With Wₒ = 0 the output says nothing. Elman’s a still carries the pulse, but Jordan’s has lost it by time 2.",
+        "An output weight of 0",
+        "With Wₒ = 0 the output is always 0. The Elman network still remembers the first input, but "
+        "the Jordan network does not.",
         {"inputs": [1, 0, 0, 0], "w_h": 1.2, "w_o": 0, "output": "linear"},
     ),
     Preset(
         "No feedback",
-        "With Wₕ = 0 neither remembers anything: equal inputs give equal outputs, whatever came before.",
+        "With Wₕ = 0 both networks are feedforward. Equal inputs give equal outputs, whatever the "
+        "earlier inputs were.",
         {"inputs": [1, -1, 1, 1], "w_h": 0},
     ),
     Preset(
         "Vectors and matrices",
-        "Unit 1 is a balance that starts at 5, gains x₁ and loses x₂. Row 2 of Wₕ copies it, so unit 2 holds the "
-        "balance before. The output is their mean.",
+        "Unit 1 starts at 5, adds x₁ and subtracts x₂. Unit 2 holds the previous value of unit 1. "
+        "The output is their mean.",
         {
             **_LINEAR,
             "inputs": [[3, 1], [0, 4], [2, 1]],

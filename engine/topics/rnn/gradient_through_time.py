@@ -80,7 +80,9 @@ class VanishingTrace(Trace[VanishingGradient]):
         if len(weights) == 1:
             w, power = Symbol("w", "w", float(weights[0, 0])), Symbol(f"k@{k}", "k", k)
             factor = w if slope.value == 1 else slope * w
-            mistakes = {"The factor is raised to the power k, not multiplied by k.": factor * power}
+            mistakes = {
+                "Wrong: the factor is multiplied by k. Right: it is raised to the power k.": factor * power
+            }
             g = line_for(Symbol(f"g@{k}", "g_{#}", self.gradients[k, 0], [k]), factor**power, "now", mistakes)
             return [g], abs(g)
         formula: Expression = Symbol("ones", r"\mathbf{1}", self.gradients[0])
@@ -91,7 +93,7 @@ class VanishingTrace(Trace[VanishingGradient]):
             formula, mistake = (
                 each @ before if slope.value == 1 else slope * (each @ before) for each in (matrix.T, matrix)
             )
-            mistakes = {"Going backwards uses the transpose of W.": mistake}
+            mistakes = {"Wrong: W is used. Right: the backward pass uses the transpose of W.": mistake}
         g = Line(f"g@{k}", r"\mathbf{g}_{#}", formula, self.gradients[k], [k], mistakes=mistakes)
         length = Line(f"length@{k}", r"\ell_{#}", _length(g), self.lengths[k], [k], highlight=["now"])
         return [g, length], length
@@ -100,14 +102,14 @@ class VanishingTrace(Trace[VanishingGradient]):
         lines, length = self._lines(step)
         ratio = show(self.lengths[step] / self.lengths[0], 3)
         whose = "The gradient" if self.problem.clip is None else "Before clipping, the gradient"
-        sentence = f"{whose} is {ratio} times as long as at the start."
+        sentence = f"{whose} has {ratio} times its initial length."
         if step == 0:
             sentence = "The gradient starts as 1 in every unit."
         if (clip := self.problem.clip) is not None:
             clipped = Symbol(f"clipped@{step}", r"\hat{\ell}_{#}", self.clipped[step], [step])
             lines.append(line_for(clipped, _min(length, Symbol("clip", "c", clip)), "clipped"))
             if self.lengths[step] > clip:
-                sentence += f" Clipping shortens it to {show(clip)} and keeps its direction."
+                sentence += f" Gradient clipping shortens it to {show(clip)} and keeps its direction."
             else:
                 sentence += " Clipping does not change it."
         return Working(f"{counted(step, 'time step')} back", sentence, lines)
@@ -126,7 +128,7 @@ class VanishingTrace(Trace[VanishingGradient]):
         meaning = {
             "vanishes": "below 1, so gradients vanish",
             "explodes": "above 1, so gradients can explode",
-            "balanced": "so no gradient grows exponentially, and not all vanish",
+            "balanced": "so no gradient grows exponentially, and some gradients do not vanish",
         }[self.verdict]
         last = show(self.lengths[-1], 7 if self.lengths[-1] > 1e3 else 3)
         if (clip := self.problem.clip) is not None:
@@ -135,14 +137,15 @@ class VanishingTrace(Trace[VanishingGradient]):
         digits = 7 if _NEARLY_ONE <= abs(self.radius - 1) < 1e-3 else 4
         return (
             f"The spectral radius ρ is {show(self.radius, digits)}, {meaning}. "
-            f"After {counted(self.problem.steps, 'time step')} the length is {last}."
+            f"After {counted(self.problem.steps, 'time step')} the length of the gradient is {last}."
         )
 
     def exercise(self) -> Exercise:
         problem, size = self.problem, len(self.problem.weights)
         last = min(problem.steps, _MAX_EXERCISE_STEPS)
         text = (
-            f"A recurrent layer has the weights W below, with a row for each receiving unit, and its activation has "
+            "A recurrent layer has the weights W below, "
+            "with a row for each receiving unit, and its activation function has "
             f"the derivative f′ = {show(problem.slope)}. A gradient g₀ is 1 in every unit. Find the gradient gₖ"
             f"{' and its length ℓ' if size > 1 else ''} at k = 1 to {last} time steps back."
         )
@@ -183,37 +186,39 @@ def question(random: np.random.Generator, difficulty: int) -> VanishingGradient:
 PRESETS = (
     Preset(
         "w = 0.9",
-        "A straight line on a log axis. After 100 time steps only 0.0000266 is left.",
+        "The gradient vanishes. After 100 time steps it is 0.9¹⁰⁰ = 0.0000266.",
         {"weights": [[0.9]]},
     ),
     Preset(
         "w = 1.1",
-        "A little above 1 is as bad: after 100 time steps the gradient is 13,780.61.",
+        "The gradient explodes. After 100 time steps it is 1.1¹⁰⁰ = 13,780.61.",
         {"weights": [[1.1]]},
     ),
     Preset(
-        "Clipped",
-        "Clipping at 5 caps the exploding gradient. Drag w below 1: clipping does nothing for a vanishing one.",
+        "Gradient clipping",
+        "Clipping limits the exploding gradient to the threshold 5. Set w below 1: clipping does not "
+        "change a vanishing gradient.",
         {"weights": [[1.1]], "clip": 5},
     ),
     Preset(
         "Small weights, large eigenvalue",
-        "Every weight is below 1, yet it explodes. The eigenvalues decide, and the larger is 1.2.",
+        "Every weight is below 1, but the gradient explodes, because the larger eigenvalue is 1.2.",
         {"weights": [[0.9, 0.6], [0.2, 0.8]], "steps": 50},
     ),
     Preset(
         "A rotation",
-        "Both eigenvalues lie on the unit circle. The gradient turns and keeps its length.",
+        "Both eigenvalues lie on the unit circle. The gradient rotates and keeps its length.",
         {"weights": [[0.6, -0.8], [0.8, 0.6]], "steps": 50},
     ),
     Preset(
         "Grows, then vanishes",
-        "Both eigenvalues are 0.8, yet it first grows over fourfold. They tell only the long run.",
+        "Both eigenvalues are 0.8, but the gradient first grows over four times. Eigenvalues "
+        "describe only what happens after many steps.",
         {"weights": [[0.8, 3], [0, 0.8]], "steps": 50},
     ),
     Preset(
-        "The sigmoid’s slope",
-        "The sigmoid’s derivative is at most 0.25, so even w = 3 vanishes.",
+        "The derivative of the sigmoid",
+        "The derivative of the sigmoid is at most 0.25, so the gradient vanishes even with w = 3.",
         {"weights": [[3]], "slope": 0.25, "steps": 50},
     ),
 )

@@ -99,8 +99,11 @@ class MemoryTrace(Trace[MemoryRace]):
                 Line(f"{name} accuracy@{length}", rf"\text{{{name}}}", share, self.accuracy(cell)[step])
             )
         first = ", ".join(f"{name} {show(self.gradients(cell, step)[0], 2)}" for cell, name in CELLS.items())
-        title = f"Rows of {length}: a delay of {length - length // 3} to {length - 1} time steps"
-        sentence = f"The gradient at the first letter, {self.problem.gradient} training: {first}."
+        title = f"Sequences of {length} letters: a delay of {length - length // 3} to {length - 1} time steps"
+        sentence = (
+            f"These are the test accuracies. The gradient at the first letter, {self.problem.gradient} "
+            f"training, is: {first}."
+        )
         return Working(title, sentence, lines)
 
     def results(self) -> Mapping[str, Any]:
@@ -112,7 +115,10 @@ class MemoryTrace(Trace[MemoryRace]):
 
     def summary(self) -> str:
         scores = ", ".join(f"{name} {self.accuracy(cell)[-1]:.0%}" for cell, name in CELLS.items())
-        return f"Naming the capital in unseen rows of {self.problem.lengths[-1]} letters: {scores}. Guessing gets 25%."
+        return (
+            f"The test accuracy on sequences of {self.problem.lengths[-1]} letters is: {scores}. Random "
+            "guessing gives 25%."
+        )
 
 
 def solve(problem: MemoryRace) -> MemoryTrace:
@@ -124,23 +130,25 @@ def solve(problem: MemoryRace) -> MemoryTrace:
     return MemoryTrace(problem, in_turn(compare_cells, map(problem.settings, problem.lengths)))
 
 
-_QUICK = {"lengths": [6, 10, 18], "epochs": 12}  # the defaults take several seconds
+_QUICK = {"lengths": [6, 9, 16], "epochs": 9}  # the defaults take over a second
 PRESETS = (
     Preset(
         "A growing delay",
-        "Elman’s network beats guessing on the shortest rows, but not on 18 letters, where almost no "
-        "gradient reaches the capital. The gated cells learn both.",
+        "Each network must remember a capital letter. The Elman network fails on long sequences. The "
+        "gated recurrent unit (GRU) and long short-term memory (LSTM) succeed.",
         _QUICK,
     ),
     Preset(
-        "Gates that start shut",
-        "Gates help only while they are open. With a bias of −3 the gradient dies in the GRU and LSTM too.",
+        "Gates that start closed",
+        "Gates help only while they are open. With a bias of −3, the gradient also vanishes in the "
+        "GRU and the LSTM.",
         _QUICK | {"forget_bias": -3},
     ),
     Preset(
         "More units",
-        "With 16 units Elman’s network has more weights than the 6-unit LSTM that succeeded. It still fails at 18.",
-        _QUICK | {"units": 16, "lengths": [6, 18]},
+        "With 16 units, the Elman network has more weights than the 6-unit LSTM that succeeded. It "
+        "still fails on 16 letters.",
+        _QUICK | {"units": 16, "lengths": [6, 16]},
     ),
 )
 

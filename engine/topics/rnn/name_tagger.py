@@ -12,7 +12,7 @@ from engine.working import Line, Symbol, Working
 
 from .sentence_taggers import SentenceProblem, SentenceTrace, dot_product, read_sentences
 
-MODELS = {"both_ways": "Both ways", "forward": "Forwards only", "word": "Word alone"}
+MODELS = {"both_ways": "Bidirectional", "forward": "Forward only", "word": "Single word"}
 SIDES = {"forward": r"\rightarrow", "backward": r"\leftarrow"}
 
 
@@ -44,8 +44,8 @@ class NameTrace(SentenceTrace[NameTagger]):
             f"name@{step}", r"p_{\text{name}}", sigma(score), output.probabilities[at], highlight=highlight
         )
         sentence = (
-            f"With both sides it is {p.value:.0%} a name. A network that has read only this far says "
-            f"{self.outputs['forward'].probabilities[at]:.0%}."
+            f"The bidirectional network gives a probability of {p.value:.0%} that this word is a name. "
+            f"The forward network gives {self.outputs['forward'].probabilities[at]:.0%}."
         )
         return Working(self.title(step), sentence, [*parts, p], highlight=highlight)
 
@@ -56,7 +56,7 @@ class NameTrace(SentenceTrace[NameTagger]):
             for row, words in enumerate(self.words)
         )
         return " ".join(
-            f"The network knows none of the words of sentence {row + 1}, so it can only guess."
+            f"No word of sentence {row + 1} is in the vocabulary, so the output is only a guess."
             if self.knows_no_word(row)
             else f"Names found in sentence {row + 1}: {names}."
             for row, names in enumerate(found)
@@ -67,26 +67,29 @@ def solve(problem: NameTagger) -> NameTrace:
     return NameTrace(problem, read_sentences(problem, MODELS))
 
 
-_EPOCHS = 18  # fewer than the default, so that an example appears within a second
+_EPOCHS = 7  # fewer than the default, so that an example appears quickly and needs no numba
 PRESETS = (
     Preset(
         "The next word decides",
-        "Reading forwards, the two openings are the same. Only the two-way network can tell which “rose” is a name.",
+        "Both sentences start with the same word. Only the bidirectional network can tell which "
+        "“rose” is a name.",
         {"sentences": ["rose smiled when tom left", "rose petals fell when tom left"], "epochs": _EPOCHS},
     ),
     Preset(
         "The word before decides",
-        "Here reading forwards is enough. The word alone gets the same answer both times.",
+        "Here the forward network is enough. A network that uses a single word gives the same output "
+        "both times.",
         {"sentences": ["tom waved and we found bill", "tom waved and we found the bill"], "epochs": _EPOCHS},
     ),
     Preset(
         "An unknown word",
-        "It has never seen “zelmo”, so context alone makes it a name in one place and a thing in the other.",
-        {"sentences": ["then zelmo smiled", "then we met the zelmo"], "epochs": _EPOCHS},
+        "“Zelmo” was not in the training set. The context alone shows that it is a name in sentence "
+        "1 and not in sentence 2.",
+        {"sentences": ["then zelmo smiled", "then we met the zelmo"], "epochs": 18},
     ),
     Preset(
         "Untrained",
-        "The wiring alone knows nothing. Before training it gets few held-out sentences wholly right.",
+        "Before training the weights are random, so few test sentences have every word correct.",
         {"sentences": ["rose smiled when tom left", "rose petals fell when tom left"], "epochs": 0},
     ),
 )

@@ -39,19 +39,23 @@ class SentimentTrace(SentenceTrace[SentimentTagger]):
         )
         if time < len(self.words[row]) - 1:
             sentence = (
-                f"The state is updated with this word. If the sentence ended here, p would be {p.value:.0%}."
+                f"This word updates the hidden state. If the sentence ended here, p would be {p.value:.0%}."
             )
         elif reason := self.why_no_verdict(row):
             sentence = f"The network {reason}, so this probability is only a guess."
         else:
-            sentence = f"The verdict is computed from this last state alone: {self._verdict(row)}."
+            sentence = f"The class is computed from this last hidden state only: {self._verdict(row)}."
         return Working(self.title(step), sentence, [score, p], highlight=[word])
 
     def why_no_verdict(self, row: int) -> str:
         """Why the network's output for a sentence means nothing, if that is so."""
         if self.knows_no_word(row):
             return "knows none of its words"
-        return "" if OPINION_WORDS.intersection(self.words[row]) else "finds no word of opinion that it knows"
+        return (
+            ""
+            if OPINION_WORDS.intersection(self.words[row])
+            else "finds no known word that expresses an opinion"
+        )
 
     def _verdict(self, row: int) -> str:
         p = self.positive("forward", row)
@@ -60,10 +64,10 @@ class SentimentTrace(SentenceTrace[SentimentTagger]):
 
     def _outcome(self, row: int) -> str:
         if reason := self.why_no_verdict(row):
-            return f"Sentence {row + 1} has no verdict: the network {reason}."
+            return f"Sentence {row + 1} is not classified, because the network {reason}."
         unknown = len(self.answer["unknown"][row])
         caution = f", but has {counted(unknown, 'unknown word')}" if unknown else ""
-        return f"Sentence {row + 1} is judged {self._verdict(row)}{caution}."
+        return f"Sentence {row + 1} is classified as {self._verdict(row)}{caution}."
 
     def summary(self) -> str:
         return " ".join(map(self._outcome, range(len(self.words))))
@@ -73,21 +77,22 @@ def solve(problem: SentimentTagger) -> SentimentTrace:
     return SentimentTrace(problem, read_sentences(problem, MODELS))
 
 
-_EPOCHS = 10  # fewer than the default, so that an example appears within a second
+_EPOCHS = 4  # fewer than the default, so that an example appears quickly and needs no numba
 PRESETS = (
     Preset(
         "Same words, other order",
-        "The recurrent network tells these apart. A bag of words must give both the same answer.",
+        "The recurrent network uses the order of the words. A bag of words only counts them, so it "
+        "gives both the same output.",
         {"sentences": ["the film was good, not bad", "the film was bad, not good"], "epochs": _EPOCHS},
     ),
     Preset(
-        "What follows “but” wins",
-        "The probability changes sides after “but”.",
+        "The part after “but” decides",
+        "The predicted class changes after the word “but”.",
         {"sentences": ["the plot was dull but fun", "the plot was fun but dull"], "epochs": _EPOCHS},
     ),
     Preset(
         "“Not” must be remembered",
-        "The state carries “not” past “very” and reverses the word after it.",
+        "The hidden state stores “not” during “very”, and so reverses the meaning of “good”.",
         {"sentences": ["this hotel is very good", "this hotel is not very good"], "epochs": _EPOCHS},
     ),
     Preset(

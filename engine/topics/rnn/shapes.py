@@ -22,8 +22,8 @@ SHAPES = {
     "one_to_one": "One to one",
     "one_to_many": "One to many",
     "many_to_one": "Many to one",
-    "many_to_many": "Many to many, in step",
-    "encoder_decoder": "Many to many, read then write",
+    "many_to_many": "Many to many (aligned)",
+    "encoder_decoder": "Many to many (translation)",
 }
 TWO_WAY_SHAPES = ("many_to_one", "many_to_many")
 MAX_LAYERS = 3
@@ -119,7 +119,7 @@ class ShapesTrace(Trace[RnnShapes]):
         inputs = ", ".join(f"x{subscript(time)}" for time in self.input_times(step))
         what = "output" if place.row == "y" else f"layer {place.row.replace('.', ', ')}"
         return Working(
-            f"Time {place.time}: {what}", f"It depends on {inputs}.", [line], highlight=[symbol.name]
+            f"Time {place.time}: {what}", f"This value depends on {inputs}.", [line], highlight=[symbol.name]
         )
 
     def results(self) -> Mapping[str, Any]:
@@ -132,8 +132,10 @@ class ShapesTrace(Trace[RnnShapes]):
     def summary(self) -> str:
         problem = self.problem
         return (
-            f"{counted(len(problem.given), 'input')} and {counted(len(problem.output_times), 'output')}, through "
-            f"{counted(problem.layers, 'two-way layer' if problem.two_way else 'layer')}. The weights are random."
+            f"The network has {counted(len(problem.given), 'input')}, "
+            f"{counted(len(problem.output_times), 'output')} and "
+            f"{counted(problem.layers, 'bidirectional layer' if problem.two_way else 'hidden layer')}. "
+            "The weights are random."
         )
 
 
@@ -185,35 +187,40 @@ def solve(problem: RnnShapes) -> ShapesTrace:
 PRESETS = (
     Preset(
         "Many to many",
-        "An output for each input, as in tagging words. Each depends only on the inputs so far.",
+        "There is an output for each input, as in named entity recognition. It depends only on the "
+        "inputs up to that time.",
         {},
     ),
     Preset(
         "Many to one",
-        "One output that depends on every input, as in judging a review.",
+        "One output depends on every input, as in sentiment analysis.",
         {"shape": "many_to_one"},
     ),
     Preset(
         "One to many",
-        "One input starts a sequence, as in captioning a picture. The state alone carries it on.",
+        "One input produces a sequence, as in image captioning. Later outputs come only from the "
+        "hidden state.",
         {"shape": "one_to_many"},
     ),
     Preset(
-        "One to one", "With one time step nothing is fed back: an ordinary network.", {"shape": "one_to_one"}
+        "One to one",
+        "With one time step nothing is fed back, so this is a feedforward network.",
+        {"shape": "one_to_one"},
     ),
     Preset(
-        "Read, then write",
-        "As in translation, no output comes until the last input is in, so each depends on them all.",
+        "Machine translation",
+        "The outputs start at the last input, so each output depends on all inputs.",
         {"shape": "encoder_decoder"},
     ),
     Preset(
-        "Stacked",
-        "Each layer reads the states of the one below. Depth gives no view of the future.",
+        "Deep (stacked) network",
+        "Each hidden state goes to the next time step and to the next layer. No output depends on a "
+        "later input.",
         {"layers": 3},
     ),
     Preset(
         "Bidirectional",
-        "A second layer reads from right to left. Now every output depends on every input.",
+        "A second layer processes the sequence backwards, so every output depends on every input.",
         {"both_ways": True},
     ),
 )

@@ -95,24 +95,30 @@ class SimpleNetwork(Problem):
         _, units, outputs = self.sizes
         mistakes = {}
         if time > 1 and units == outputs:
-            mistakes[f"{name}’s network feeds back {LAYERS[right]}, not {LAYERS[wrong]}."] = weighted_sum(
-                wrong
-            )
+            mistakes[
+                f"Wrong: {LAYERS[wrong]} is fed back. Right: the {name} network feeds back {LAYERS[right]}."
+            ] = weighted_sum(wrong)
         if time == 1 and np.any(self.h0):
-            mistakes["The starting state was left out."] = product(w_i, history.x(time)) + b
+            mistakes["Wrong: the initial state is left out. Right: add Wₕ times the initial state."] = (
+                product(w_i, history.x(time)) + b
+            )
         if np.shape(w_h.value) == (units, units):
-            mistakes["Wₕ was transposed: row i holds the weights into unit i."] = weighted_sum(right, w_h.T)
+            mistakes["Wrong: Wₕ is transposed. Right: row i holds the weights into unit i."] = weighted_sum(
+                right, w_h.T
+            )
         z, h = history.layer_lines("h", time, unit, weighted_sum(right), self.hidden)
         z.mistakes = mistakes
         return [z, h]
 
     def in_words(self, output: str = "y") -> str:
         a, y = (
-            "is its weighted sum z, with no activation" if name == "linear" else f"uses {FUNCTIONS[name]}"
+            "is its weighted sum z, with no activation function"
+            if name == "linear"
+            else f"uses {FUNCTIONS[name]}"
             for name in (self.hidden, self.output)
         )
         return f"The hidden state a {a}. The output {output} {y}."
 
     def given_weights(self) -> Given:
-        names = ["Wᵢ (input)", "Wₕ (feedback)", "b", "Wₒ (output)", "bₒ"]
+        names = ["Wᵢ (input)", "Wₕ (hidden)", "b", "Wₒ (output)", "bₒ"]
         return Given("Weights and biases", names, [[value.item() for value in self.arrays().values()]])

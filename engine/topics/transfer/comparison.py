@@ -72,7 +72,10 @@ class TransferTrace(Trace[Transfer]):
         accuracies = self.study.accuracies[step]
         lines = [*experiment.mean_accuracy_lines(accuracies, step), *self._cost_lines(step)]
         if step == 0:
-            sentence = "Each new readout is all zeros, so the classes tie and the first is always chosen."
+            sentence = (
+                "The new output layer starts with weights of 0, so all classes are equally probable and the "
+                "first is chosen."
+            )
             return Working("Before any update", sentence, lines)
         title = f"After {counted(self.study.updates[step], 'update')}"
         return Working(title, experiment.against_scratch(accuracies), lines)
@@ -94,7 +97,7 @@ class TransferTrace(Trace[Transfer]):
         means = self.study.accuracies.mean(axis=1)
         frozen, tuned, scratch = means[-1]
         ending = (
-            f"Mean held-out accuracy ends at {frozen:.0f}% frozen, {tuned:.0f}% fine-tuned and "
+            f"The final mean test accuracy is {frozen:.0f}% frozen, {tuned:.0f}% fine-tuned and "
             f"{scratch:.0f}% from scratch."
         )
         if means[0, -1] >= scratch:
@@ -103,7 +106,7 @@ class TransferTrace(Trace[Transfer]):
             f"by update {self.study.updates[there.argmax()]}" if there.any() else "never"
             for there in (means[:, :2] >= scratch).T
         )
-        return f"{ending} Reaching scratch’s result: frozen {first}, fine-tuned {second}."
+        return f"{ending} That last accuracy is reached: frozen {first}, fine-tuned {second}."
 
 
 def solve(problem: Transfer) -> TransferTrace:
@@ -117,25 +120,29 @@ def solve(problem: Transfer) -> TransferTrace:
     return TransferTrace(problem, runs, net.products, costs, image[0], np.hstack(outputs).astype(float))
 
 
+_SHORT = {"runs": 4}  # so that an example appears quickly
+
 PRESETS = (
     Preset(
-        "Striped paper",
-        "The old digits taught the kernels to see past stripes. Both kinds of transfer lead, early and at the end.",
-        {},
+        "Striped background",
+        "Pre-training produced kernels that ignore the stripes. Both kinds of transfer are more "
+        "accurate, early and at the end.",
+        _SHORT,
     ),
     Preset(
-        "Clean paper",
-        "With no stripes to learn about, starting from random kernels ends about as well.",
-        {"striped": "neither"},
+        "Clean background",
+        "Without stripes, training from scratch (from random weights) ends with about the same accuracy.",
+        _SHORT | {"striped": "neither"},
     ),
     Preset(
-        "The wrong lesson",
-        "Kernels learnt on clean paper never met stripes, and most of the gain is gone.",
-        {"striped": "new"},
+        "Pre-trained without stripes",
+        "The kernels were pre-trained on images without stripes, so transfer gives much less improvement.",
+        _SHORT | {"striped": "new"},
     ),
     Preset(
-        "Features too special",
-        "Dense units that learnt only 0 against 1 do harm when frozen. Fine-tuning repairs much of it.",
+        "Negative transfer",
+        "Dense features pre-trained only on 0 and 1 lower the accuracy when they are frozen. "
+        "Fine-tuning removes much of this loss.",
         {"network": "dense", "striped": "neither", "old": (0, 1), "labels": 8},
     ),
 )

@@ -53,7 +53,10 @@ class LabelsTrace(Trace[TransferLabels]):
         few, many = (
             "{:.0f}%, {:.0f}% and {:.0f}%".format(*self.accuracies[step].mean(axis=0)) for step in (0, -1)
         )
-        return f"Frozen, fine-tuned and scratch reach {few} with one label a class, and {many} with {COUNTS[-1]}."
+        return (
+            f"The frozen, fine-tuned and from-scratch networks reach {few} with one label per class, and "
+            f"{many} with {COUNTS[-1]}."
+        )
 
 
 def solve(problem: TransferLabels) -> LabelsTrace:
@@ -61,22 +64,24 @@ def solve(problem: TransferLabels) -> LabelsTrace:
     return LabelsTrace(problem, np.stack(in_turn(_final_accuracies, problem.settings), axis=1))
 
 
-_SHORT = {"runs": 4, "updates": 40}  # an example must appear within a second
+_SHORT = {"runs": 3, "updates": 40}  # so that an example appears quickly
 
 PRESETS = (
     Preset(
-        "Striped paper",
-        "Transfer is worth most when labels are few. With 32 a class, scratch has nearly caught up.",
+        "Striped background",
+        "Transfer helps most when there are few labels. With 32 labels per class, training from "
+        "scratch is almost as accurate.",
         _SHORT,
     ),
     Preset(
-        "Clean paper",
-        "The three curves stay within a few points: here transfer has little to offer.",
+        "Clean background",
+        "The three accuracies differ by only a few percentage points, so transfer helps little here.",
         _SHORT | {"striped": "neither"},
     ),
     Preset(
-        "Features too special",
-        "Negative transfer: dense features frozen after 0 against 1 lose to scratch at every count.",
+        "Negative transfer",
+        "Frozen dense features, pre-trained only on 0 and 1, are worse than training from scratch "
+        "with any number of labels.",
         {"network": "dense", "striped": "neither", "old": (0, 1)},
     ),
 )

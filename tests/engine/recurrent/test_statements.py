@@ -15,8 +15,8 @@ def lines(trace, step):
 
 def test_the_summary_gives_the_length_before_and_after_clipping():
     problem = {"kind": "gradient_through_time", "weights": [[2]], "steps": 4}
-    assert "length is 16 before clipping, and 5 after it" in engine.solve(problem | {"clip": 5}).summary()
-    assert "length is 16, which clipping does not change" in engine.solve(problem | {"clip": 20}).summary()
+    assert "gradient is 16 before clipping, and 5 after it" in engine.solve(problem | {"clip": 5}).summary()
+    assert "gradient is 16, which clipping does not change" in engine.solve(problem | {"clip": 20}).summary()
 
 
 def test_alpha_is_the_share_kept_and_the_leak_rate_has_another_symbol():

@@ -45,7 +45,7 @@ def _framed(images: Floats) -> Floats:
 def _path(trace: WalkTrace, steps: Ints) -> list[Mark]:
     start, end, (xs, ys) = trace.problem.start, trace.problem.end, trace.walk[steps].T
     dot = Dot(Each(xs), Each(ys), 6, id="walker", shape="diamond", fill=colours.ORANGE, tween=True)
-    dot.tip = "The walk’s code"
+    dot.tip = "The current code"
     return [Segment(*start, *end, colour=colours.ORANGE, width=2.5), dot]
 
 
@@ -107,15 +107,19 @@ def code_plane(trace: WalkTrace, steps: Ints) -> Scene:
         caption(145, 8, "At A", colour=colours.BLUE, bold=True),
         lens,
         caption(145, 140, Each(at), colour=colours.ORANGE, bold=True),
-        *digit(61, 156, 168, trace.decoded[steps], pick="pixel", tip="The digit decoded on the walk"),
+        *digit(
+            61, 156, 168, trace.decoded[steps], pick="pixel", tip="The digit decoded from the current code"
+        ),
         *pixel_frames(61, 156, 168),
         caption(10, 358, "A"),
         *digit_row(22, 335, 50, trace.decoded[:: (trace.steps - 1) // 4]),
         caption(280, 358, "B"),
     ]
     panels = [
-        _plane("What each code decodes to", [], [atlas, *_path(trace, steps), *_ends(trace)], [_MOVE]),
+        _plane(
+            "The decoder’s output for each code", [], [atlas, *_path(trace, steps), *_ends(trace)], [_MOVE]
+        ),
         Diagram("Decoded", 290, 384, sheet, tools=[Tool("Inspect", "Click a pixel of the large digit.")]),
-        _plane("Where held-out digits land", _classes(trace), _path(trace, steps), []),
+        _plane("The codes of the test digits", _classes(trace), _path(trace, steps), []),
     ]
     return Scene(panels, arrange="row", share=0.38, pace=5)

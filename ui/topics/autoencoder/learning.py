@@ -44,7 +44,7 @@ def _error_chart(
                 moving_dot(xs, values, steps, colour, **dot),
             ]
     legend = [Key(line.label, line.colour, line.shape) for line in series]
-    return Chart("Error", x, y, marks=marks, legend=legend)
+    return Chart("Reconstruction error", x, y, marks=marks, legend=legend)
 
 
 def _log_error_axis(title: str, errors: Floats) -> Axis:
@@ -77,31 +77,37 @@ def learning(trace: LearningTrace, steps: Ints) -> Scene:
     marks = [
         caption(left + side / 2, 8, "Your digit x" if any(trace.problem.image) else "Your digit (empty)"),
         caption(_WIDTH / 2, 8, f"Code of {trace.problem.code}"),
-        caption(right + side / 2, 8, numbers(trace.own_errors[steps], 3, "Rebuilt x̂: E = {}")),
+        caption(right + side / 2, 8, numbers(trace.own_errors[steps], 3, "Output x̂: E = {}")),
         *own_digit(left, 24, side, trace.digits[0]),
         *_funnel(160, 264, "Encoder"),
         *_code(trace.codes[steps]),
         *_funnel(440, 336, "Decoder"),
         *digit(
-            right, 24, side, trace.rebuilt[steps, 0], id="rebuilt", pick="pixel", tip="Your digit, rebuilt"
+            right,
+            24,
+            side,
+            trace.rebuilt[steps, 0],
+            id="rebuilt",
+            pick="pixel",
+            tip="The reconstruction of your digit",
         ),
         *pixel_frames(left, 24, side),
         *pixel_frames(right, 24, side),
-        caption(2, 192, "Held-out digits, and each one rebuilt", anchor="start"),
+        caption(2, 192, "Test digits and their reconstructions", anchor="start"),
         *digit_row(2, 206, 60, trace.digits[1:], copied=True),
         *digit_row(2, 268, 60, trace.rebuilt[steps, 1:]),
     ]
     epochs = trace.epochs.astype(float)
     series = [
         _Series("training", "training", colours.GREEN, "square", trace.train_errors),
-        _Series("held out", "held out", colours.BLUE, "circle", trace.held_out_errors),
+        _Series("held out", "test", colours.BLUE, "circle", trace.held_out_errors),
     ]
     y = _log_error_axis("Mean error E", np.r_[trace.train_errors, trace.held_out_errors, trace.pca_error])
     chart = _error_chart(counting_axis("Epoch", epochs[-1]), epochs, series, steps, y, grows=True)
     pca = Curve(epochs[[0, -1]], [trace.pca_error] * 2, colour=colours.ORANGE, dashed=True)
     chart.marks = [pca, *chart.marks]
-    chart.legend = [*chart.legend, Key("PCA, held out", colours.ORANGE, "dashed")]
-    sheet = Diagram("Through the bottleneck", _WIDTH, _HEIGHT, marks, tools=PAINTING)
+    chart.legend = [*chart.legend, Key("PCA, test", colours.ORANGE, "dashed")]
+    sheet = Diagram("Encoding and decoding", _WIDTH, _HEIGHT, marks, tools=PAINTING)
     return Scene([sheet, chart], share=_SHARE, pace=3)
 
 
@@ -113,7 +119,7 @@ def _comparison(title: Label, clean: Floats, versions: Floats, series: Sequence[
     marks = [
         caption(first + side / 2, 8, "Your digit" if clean[0].any() else "Your digit (empty)"),
         *own_digit(first, 20, side, clean[0]),
-        caption(left - 10, 173, "held out", anchor="end"),
+        caption(left - 10, 173, "test digits", anchor="end"),
         *digit_row(left, 152, pitch, clean[1:], copied=True),
     ]
     for k, line in enumerate(series, start=1):
@@ -129,14 +135,18 @@ def denoising(trace: NoiseTrace, steps: Ints) -> Scene:
     noisy, plain, denoised = trace.errors.T
     series = [
         _Series("noisy", "noisy input", colours.MUTED, "diamond", noisy),
-        _Series("plain", "plain", colours.ORANGE, "square", plain),
+        _Series("plain", "standard", colours.ORANGE, "square", plain),
         _Series("denoising", "denoising", colours.BLUE, "circle", denoised),
     ]
     top = float(trace.errors.max())
-    y = Axis("Mean held-out error E", (-0.04 * top, 1.05 * top))
+    y = Axis("Mean test error E", (-0.04 * top, 1.05 * top))
     chart = _error_chart(Axis("Test noise σ", (-0.02, LEVELS[-1] + 0.02)), LEVELS, series, steps, y)
     return Scene(
-        [_comparison("Noise in, digit out", trace.clean, trace.versions[steps], series), chart], share=_SHARE
+        [
+            _comparison("Noisy inputs and their reconstructions", trace.clean, trace.versions[steps], series),
+            chart,
+        ],
+        share=_SHARE,
     )
 
 
@@ -145,10 +155,12 @@ def against_pca(trace: SizesTrace, steps: Ints) -> Scene:
         _Series("autoencoder", "autoencoder", colours.BLUE, "circle", trace.errors[:, 0]),
         _Series("PCA", "PCA", colours.ORANGE, "square", trace.errors[:, 1]),
     ]
-    x = Axis("Numbers in the code", (0.85, 38), log=True, options={"tickvals": SIZES})
+    x = Axis("Code size", (0.85, 38), log=True, options={"tickvals": SIZES})
     chart = _error_chart(
-        x, np.array(SIZES, float), series, steps, _log_error_axis("Mean held-out error E", trace.errors)
+        x, np.array(SIZES, float), series, steps, _log_error_axis("Mean test error E", trace.errors)
     )
-    title = text_per_frame(np.array(SIZES)[steps], lambda size: f"Rebuilt from {counted(size, 'number')}")
+    title = text_per_frame(
+        np.array(SIZES)[steps], lambda size: f"Reconstructed from {counted(size, 'number')}"
+    )
     sheet = _comparison(title, trace.clean, trace.rebuilt[steps], series)
     return Scene([sheet, chart], share=_SHARE, pace=1)

@@ -10,7 +10,7 @@ from ui.figures.network_diagram import SIGNS, NetworkDiagram
 from ui.scene import Axis, Chart, Diagram, Each, Handle, Scene, Tool, colours, numbers
 from ui.scene.tools import type_field
 
-_TYPE = Tool("Type", "Click a weight to type its starting value.", on_type=type_field)
+_TYPE = Tool("Type", "Click a weight to type its initial value.", on_type=type_field)
 
 
 def _wiring(trace: StepTrace, steps: Ints) -> Diagram:
@@ -18,7 +18,7 @@ def _wiring(trace: StepTrace, steps: Ints) -> Diagram:
     inputs, passes = len(problem.inputs), [trace.passes[t] for t in times]
     net = NetworkDiagram((inputs, len(problem.encoder), inputs), 600, 310)
     going_back = stages >= STAGES.index("backward")
-    net.headings(["Input x̃" if problem.erased else "Input x", "Code c", "Rebuilt x̂"])
+    net.headings(["Input x̃" if problem.erased else "Input x", "Code c", "Output x̂"])
     for j, (noisy, clean) in enumerate(zip(problem.noisy_inputs, problem.inputs, strict=True)):
         net.unit(0, j, show(noisy), dashed=j + 1 == problem.erased)
         target = f"target x{subscript(j + 1)} = {show(clean)}"

@@ -91,7 +91,11 @@ def _wiring(trace: EchoByHandTrace, steps: Ints) -> Diagram:
         )
     ]
     return Diagram(
-        "Only the readout v is learnt", 580, 356, [background, *parts, *links, *nodes], tools=[_TYPE]
+        "Only the readout (output) weights v are trained",
+        580,
+        356,
+        [background, *parts, *links, *nodes],
+        tools=[_TYPE],
     )
 
 

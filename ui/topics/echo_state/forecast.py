@@ -65,7 +65,7 @@ def _held_out(trace: EchoForecastTrace, steps: Ints, methods: list[str]) -> Char
     (now, begun), times, places = _latest(trace, steps), trace.times, outline(trace.actual, _BUCKETS)
     upto = Each(np.searchsorted(places, now, "right"))
     marks: list[Mark] = []
-    legend = [Key("truth", colours.FAINT)]
+    legend = [Key("true value", colours.FAINT)]
     for method in methods:
         values, colour, dashed = trace.forecasts[method], _COLOURS[method], method == "last_value"
         curve = Curve(times[places], values[places], upto=upto, colour=colour, dashed=dashed, shown=begun)
@@ -74,7 +74,7 @@ def _held_out(trace: EchoForecastTrace, steps: Ints, methods: list[str]) -> Char
         legend.append(Key(METHODS[method], colour, "dashed" if dashed else _SHAPES[method]))
     up = Axis("x", value_range(trace.actual, *(trace.forecasts[method] for method in methods)))
     truth = line(times[places], trace.actual[places], colours.FAINT, 7)
-    return Chart("Forecasts of held-out time", _time_axis(trace), up, [truth], marks, legend=legend)
+    return Chart("Forecasts on the test set", _time_axis(trace), up, [truth], marks, legend=legend)
 
 
 def _whole_series(trace: EchoForecastTrace) -> Chart:
@@ -99,7 +99,7 @@ def _scores(trace: EchoForecastTrace, steps: Ints) -> Diagram:
             Box(170, y - 13, Each(length), 26, fill=_COLOURS[method], shown=begun),
             Text(Each(178 + length), y, numbers(rmse), anchor="start", bold=True, size=16, shown=begun),
         ]
-    return Diagram("Held-out error so far (RMSE)", 470, 120, marks)
+    return Diagram("Test error so far (RMSE)", 470, 120, marks)
 
 
 def _states(trace: EchoForecastTrace, steps: Ints) -> Chart:
@@ -108,7 +108,7 @@ def _states(trace: EchoForecastTrace, steps: Ints) -> Chart:
     top, at = len(states) + 0.5, Each(times[now])
 
     return Chart(
-        f"States read out: {len(states)} of {trace.problem.size} units",
+        f"The states of {len(states)} of {trace.problem.size} units",
         _time_axis(trace),
         Axis("unit", (0.5, top), options={"showgrid": False}),
         marks=[
@@ -130,7 +130,7 @@ def _ridge_curve(trace: EchoForecastTrace) -> Chart:
     labels = {"tickvals": ticks, "ticktext": [f"10<sup>{show(power)}</sup>" for power in ticks]}
     handle = Handle("ridge", "x")
     return Chart(
-        f"Error against penalty: now ‖v‖ = {show(np.linalg.norm(trace.v), 3)}",
+        f"Error against penalty; now ‖v‖ = {show(np.linalg.norm(trace.v), 3)}",
         Axis("ridge penalty λ", (POWERS[0] - 0.6, POWERS[-1] + 0.6), options=labels | {"zeroline": False}),
         log_axis("RMSE", low, high),
         [line(POWERS, curve[:, 0], colours.GREEN, 3), line(POWERS, curve[:, 1], colours.BLUE, 3)],
@@ -148,6 +148,6 @@ def _ridge_curve(trace: EchoForecastTrace) -> Chart:
                 tip="Penalty λ",
             ),
         ],
-        legend=[Key("training", colours.GREEN, "circle"), Key("held out", colours.BLUE, "diamond")],
+        legend=[Key("training", colours.GREEN, "circle"), Key("test", colours.BLUE, "diamond")],
         tools=[_PENALTY],
     )

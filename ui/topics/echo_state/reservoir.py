@@ -57,7 +57,7 @@ def eigenvalue_chart(reservoir: Reservoir, radius: float) -> Chart:
     ring = Curve(radius * circle.real, radius * circle.imag, colour=colours.MUTED, dashed=True, width=1)
     dot = Dot(radius, 0, 8, shape="diamond", fill=colours.INK, id="radius", handle=Handle("radius", "x"))
     ring.tip, dot.tip = "circle of radius ρ", "Spectral radius"
-    title = f"Eigenvalues of W: radius {show(radius)}"
+    title = f"Eigenvalues of W: spectral radius {show(radius)}"
     return complex_plane(
         title, max(1, radius), traces=traces, marks=[ring, dot], legend=legend, tools=[_RADIUS]
     )
@@ -70,7 +70,9 @@ def two_starts(trace: EchoPropertyTrace, steps: Ints) -> Scene:
         unit = trace.runs[run, :, 0]
         marks += growing(times, unit, steps, colour, width=4 - 2 * run, r=7 - 3 * run, id=f"run{run}")
     legend = [Key("run A", colours.BLUE), Key("run B", colours.ORANGE)]
-    units = Chart("Unit 1, from two starts", across, Axis("state", (-1.15, 1.15)), marks=marks, legend=legend)
+    units = Chart(
+        "Unit 1, from two initial states", across, Axis("state", (-1.15, 1.15)), marks=marks, legend=legend
+    )
 
     gaps, small = np.maximum(trace.gaps, _SMALLEST_GAP), FORGOTTEN * trace.gaps[0]
     marks = [
@@ -78,11 +80,11 @@ def two_starts(trace: EchoPropertyTrace, steps: Ints) -> Scene:
         *growing(times, gaps, steps, colours.PURPLE, id="gap"),
     ]
     gap = Chart(
-        "Gap between the two states",
+        "Distance between the two states",
         across,
-        log_axis("gap d", min(gaps.min(), small) / 5, 5 * gaps.max(), ticks=4),
+        log_axis("distance d", min(gaps.min(), small) / 5, 5 * gaps.max(), ticks=4),
         marks=marks,
-        legend=[Key("gap", colours.PURPLE), Key("a thousandth of the first", colours.MUTED, "dashed")],
+        legend=[Key("distance", colours.PURPLE), Key("0.001 × initial distance", colours.MUTED, "dashed")],
     )
     return Scene([eigenvalue_chart(trace.reservoir, trace.problem.radius), units, gap], share=0.38, pace=6)
 
@@ -102,7 +104,7 @@ def memory_curve(trace: EchoMemoryTrace, steps: Ints) -> Scene:
     targets, recalled = (part[:_RECALLS_SHOWN, steps].T.round(3) for part in (trace.targets, trace.recalled))
     recall = Chart(
         Each([f"Recall at delay {step + 1}" for step in steps.tolist()]),
-        Axis("held-out time", (0.5, _RECALLS_SHOWN + 0.5)),
+        Axis("time in the test set", (0.5, _RECALLS_SHOWN + 0.5)),
         Axis("value", (-1.4, 1.4)),
         marks=[
             Curve(times, Each(targets), colour=colours.MUTED, width=4, opacity=0.6),

@@ -43,13 +43,13 @@ def _recall(trace: CapacityTrace, steps: Ints) -> Panel:
         Key("mean", colours.BLUE),
         Key("counts as recalled", colours.GREEN, "dashed"),
     ]
-    across, up = Axis("load P / n", (0, right)), Axis("final overlap m", (low, 1.05))
+    across, up = Axis("load P / n (patterns per neuron)", (0, right)), Axis("final overlap m", (low, 1.05))
     return Chart("Recall of the first pattern", across, up, [dots], marks, legend=legend)
 
 
 def _crosstalk(trace: CapacityTrace, steps: Ints) -> Panel:
     shares = 100 * trace.supports[steps]
-    marks: list[Mark] = [Box(-1, 0, 1, 100, fill=colours.ORANGE_WASH, tip="support below 0")]
+    marks: list[Mark] = [Box(-1, 0, 1, 100, fill=colours.ORANGE_WASH, tip="xᵢhᵢ is below 0")]
     for index, (left, right) in enumerate(pairwise(SUPPORT_BINS.tolist())):
         fill = colours.ORANGE if left + right < 0 else colours.BLUE
         height = Each(shares[:, index].round(2))
@@ -66,5 +66,5 @@ def _crosstalk(trace: CapacityTrace, steps: Ints) -> Panel:
         Key("stable", colours.BLUE, "square"),
         Key("theory", colours.INK),
     ]
-    across, up = Axis("support: signal 1 + crosstalk", (-1, 3)), Axis("% of neurons", (0, top))
-    return Chart("Neurons of that pattern", across, up, marks=marks, legend=legend)
+    across, up = Axis("xᵢhᵢ = signal (1) + crosstalk", (-1, 3)), Axis("% of neurons", (0, top))
+    return Chart("Stability of the neurons of that pattern", across, up, marks=marks, legend=legend)

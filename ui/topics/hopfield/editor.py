@@ -1,4 +1,4 @@
-"""Controls for a Hopfield network's patterns and probe: as pictures, or as vectors to type."""
+"""Controls for a Hopfield network's patterns and initial state: as pictures, or as vectors to type."""
 
 from typing import Any
 
@@ -18,14 +18,25 @@ MAX_TYPED = 16
 _SIDES = (5, 6, 7, 8, 10, 12, 16, 20, 24, 32)
 
 
+def _noise(form: Form[HopfieldPictures]) -> None:
+    n, (_, flips) = form.problem.neurons, pictures.noise_in_start(form.problem)
+
+    def write(problem: HopfieldPictures, count: int) -> Changes:
+        return {"start": pictures.with_flips(pictures.noise_in_start(problem)[0], count)}
+
+    counts = [*range(0, n, max(1, n // 100)), n]
+    form.scale("noise", "Wrong pixels", counts, value=flips, writer=write, fields=["start"])
+
+
 def picture_controls(form: Form[HopfieldPictures]) -> None:
+    _noise(form)
     with form.row():
-        form.button("Flip 10% of probe", lambda p: {"start": pictures.with_noise(p.start, 0.1)}, anew=True)
-        form.button("Mask half", lambda p: {"start": pictures.half_masked(p.start, p.shape)}, anew=True)
+        form.button("Flip 10% more", lambda p: {"start": pictures.with_noise(p.start, 0.1)}, anew=True)
+        form.button("Erase half", lambda p: {"start": pictures.half_masked(p.start, p.shape)}, anew=True)
     with form.row():
-        form.button("Invert probe", lambda p: {"start": pictures.inverted(p.start)}, anew=True)
-        form.button("Clear probe", lambda p: {"start": [-1] * p.neurons})
-    form.button("Store the probe as a pattern", lambda p: {"patterns": (*p.patterns, p.start)})
+        form.button("Invert all", lambda p: {"start": pictures.inverted(p.start)}, anew=True)
+        form.button("Erase all", lambda p: {"start": [-1] * p.neurons})
+    form.button("Store the initial state as a pattern", lambda p: {"patterns": (*p.patterns, p.start)})
     letters = form.problem.letters()
     form.text(
         "letters",
@@ -41,9 +52,9 @@ def picture_controls(form: Form[HopfieldPictures]) -> None:
 def _grid_and_order(form: Form[HopfieldPictures]) -> None:
     side = form.problem.shape[1]
     sides = sorted({side, *_SIDES})
-    form.scale("side", "Pixels across", sides, value=side, writer=pictures.resized, reversible=True)
+    form.scale("side", "Width in pixels", sides, value=side, writer=pictures.resized, reversible=True)
     orders = {"shuffled": "Shuffled", "rows": "Row by row"}
-    form.choice("scan", "Order of a sweep", orders, writer=lambda _, scan: {"scan": scan, "order": None})
+    form.choice("scan", "Update order", orders, writer=lambda _, scan: {"scan": scan, "order": None})
 
 
 def choose_update(form: Form[Any]) -> None:
@@ -70,10 +81,10 @@ def type_vectors(form: Form[Any]) -> None:
     else:
         numbers = [str(i + 1) for i in range(problem.neurons)]
         form.number("neurons", "Neurons n", 1, value=problem.neurons, writer=_write_size, reversible=True)
-        label = "Weights W: row i leads into neuron i"
+        label = "Weights W: row i has the weights into neuron i"
         matrix(form, "weights", label, writer=_write_weights, rows=numbers, columns=numbers, any_size=True)
-    matrix(form, "start", "Probe", _read_probe, _write_probe, rows=["s\N{FIGURE SPACE}"])
-    form.choice("states", "States", {"bipolar": "1 and −1", "binary": "1 and 0"})
+    matrix(form, "start", "Initial state", _read_probe, _write_probe, rows=["s\N{FIGURE SPACE}"])
+    form.choice("states", "States", {"bipolar": "Bipolar ±1", "binary": "Binary 0/1"})
 
 
 def choose_source(form: Form[Hopfield]) -> None:
@@ -137,13 +148,13 @@ def _read_probe(problem: HopfieldProblem) -> Rows:
 def _checked(problem: HopfieldProblem, label: str, rows: Rows) -> Rows:
     for value in (value for row in rows for value in row):
         if value not in (1, problem.off):
-            hint = ". To use 0, set “States” to “1 and 0”" if value == 0 else ""
+            hint = ". To use 0, set “States” to “Binary 0/1”" if value == 0 else ""
             raise InputError(label, f"a state is 1 or {show(problem.off)}, not {show(value)}{hint}")
     return rows
 
 
 def _write_probe(problem: HopfieldProblem, rows: Rows) -> Changes:
-    return {"start": _checked(problem, "Probe", rows)[0]}
+    return {"start": _checked(problem, "Initial state", rows)[0]}
 
 
 def _write_patterns(problem: HopfieldProblem, rows: Rows) -> Changes:
@@ -161,5 +172,5 @@ def type_order(form: Form[Any]) -> None:
         return {"order": [number - 1 for number in numbers] or None}
 
     text = " ".join(str(i + 1) for i in form.problem.sequence())
-    control = form.text("order", "Order of the neurons", value=text, writer=write)
+    control = form.text("order", "Order of the updates", value=text, writer=write)
     control.setting = "" if form.problem.order is None else f"Order: {text}"[:60]

@@ -45,7 +45,7 @@ _ON_OFF: dict[str, Any] = {"low": 0, "high": 1, "colours": (colours.PANEL, colou
 def recall(trace: RecallTrace, steps: Ints) -> Scene:
     states, pace = trace.state(steps), min(20, trace.problem.neurons / 5) if trace.order else 1.5
     if not trace.problem.patterns:
-        brushes = [replace(tool, hint="Drag on the probe.") for tool in _TOOLS[:2]]
+        brushes = [replace(tool, hint="Drag on the initial state.") for tool in _TOOLS[:2]]
         marks = _probe_and_state(trace, steps, states, 27)
         sheet = Diagram("Recall", _WIDTH, _LARGE + 30, marks, tools=brushes)
         return Scene([sheet, energy(trace, steps)], share=0.64, pace=pace)
@@ -72,17 +72,17 @@ def _use_as_probe(problem: RecallProblem, gesture: Gesture) -> Changes:
 
 def _forget(problem: RecallProblem, gesture: Gesture) -> Changes:
     if len(problem.patterns) == 1:
-        raise InputError("patterns", "store another before removing the last one")
+        raise InputError("patterns", "store another pattern before you remove the last one")
     patterns = list(problem.patterns)
     del patterns[_pattern_at(gesture)]
     return {"patterns": patterns}
 
 
 _TOOLS = [
-    replace(brush("Paint", 1, "■", colours.BLUE), hint="Drag on the probe or a stored pattern."),
-    brush("Rub out", -1, "□", colours.MUTED),
-    Tool("Copy to probe", "Click a stored pattern.", "↓", on_mark=_use_as_probe),
-    Tool("Forget", "Click a stored pattern.", "✕", on_mark=_forget),
+    replace(brush("Paint", 1, "■", colours.BLUE), hint="Drag on the initial state or on a stored pattern."),
+    brush("Erase", -1, "□", colours.MUTED),
+    Tool("Start from", "Click a stored pattern.", "↓", on_mark=_use_as_probe),
+    Tool("Remove", "Click a stored pattern.", "✕", on_mark=_forget),
 ]
 
 
@@ -111,17 +111,17 @@ def _probe_and_state(trace: RecallTrace, steps: Ints, states: Array, top: int) -
     shape = trace.problem.shape
     cell = _LARGE / max(shape)
     lefts = [2 + place * (_LARGE + _GAP) for place in range(3)]
-    captions = zip(lefts, ("Probe", "State s", "Field h: blue +, orange −"), strict=True)
+    captions = zip(lefts, ("Initial state", "State s", "Net input h (blue is +)"), strict=True)
     probe, images = np.reshape(trace.problem.start, shape), Each(states.reshape(-1, *shape))
     h = (trace.fields(steps) / trace.network.divisor).reshape(-1, *shape).astype(np.float64)
     # The shades start at 3 of 8, so that the sign of a weak field is still visible.
     shades = Each(np.sign(h) * (2 + np.ceil(6 * abs(h) / (abs(h).max() or 1) - 1e-6)))
     marks = [
         *(Text(left, top - 12, text, anchor="start", bold=True, size=17) for left, text in captions),
-        *canvas("start", lefts[0], top, cell, probe, name="Probe", id="probe", **_ON_OFF),
+        *canvas("start", lefts[0], top, cell, probe, name="Initial state", id="probe", **_ON_OFF),
         *picture(lefts[1], top, cell, shape, images, pick="pixel", tip="State", id="state", **_ON_OFF),
         *picture(
-            lefts[2], top, cell, shape, shades, low=-8, high=8, colours=SIGNED, pick="pixel", tip="Fields"
+            lefts[2], top, cell, shape, shades, low=-8, high=8, colours=SIGNED, pick="pixel", tip="Net inputs"
         ),
     ]
     if trace.order:
@@ -138,7 +138,7 @@ def energy(trace: RecallTrace, steps: Ints) -> Panel:
     drawn = np.union1d(steps, spread(trace.steps, 100))
     marks = growing(drawn, energies[drawn], np.searchsorted(drawn, steps), colours.PURPLE)
     across, up = counting_axis("update", trace.steps - 1), Axis("E", span(energies, room=0.15))
-    return Chart("Energy", across, up, marks=marks, legend=[Key("E so far", colours.PURPLE)])
+    return Chart("Energy", across, up, marks=marks, legend=[Key("energy E", colours.PURPLE)])
 
 
 def _overlap_chart(trace: RecallTrace, states: Array, shown: list[int]) -> Panel:
@@ -159,5 +159,8 @@ def _overlap_chart(trace: RecallTrace, states: Array, shown: list[int]) -> Panel
             )
     across = named_axis("pattern", [str(mu + 1) for mu in shown], tickangle=0)
     return Chart(
-        "Overlap with each pattern", across, Axis("m", (-1.1, 1.1), options={"dtick": 1}), marks=marks
+        "Overlap (similarity) with each pattern",
+        across,
+        Axis("m", (-1.1, 1.1), options={"dtick": 1}),
+        marks=marks,
     )

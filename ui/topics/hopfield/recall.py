@@ -48,7 +48,10 @@ def recall(trace: RecallTrace, steps: Ints) -> Scene:
     network, states = trace.network, trace.state(steps)
     weights, text = network.scaled(network.W[np.newaxis]), _fraction if network.is_hebbian else show
     fields = [[f"h = {text(h)}" for h in row] for row in network.scaled(trace.fields(steps))]
-    graph, matrix = _graph("Network", weights, states, fields, text), _matrix("Weights W", weights, text)
+    graph, matrix = (
+        network_graph("Network", weights, states, fields, text),
+        _matrix("Weights W", weights, text),
+    )
     if network.has_thresholds:
         matrix.title, matrix.columns = "Weights W, thresholds θ", [*matrix.columns, "θ"]
         for i, (row, theta) in enumerate(zip(matrix.rows, network.scaled(network.theta), strict=True)):
@@ -67,7 +70,7 @@ def storing(trace: WeightsTrace, steps: Ints) -> Scene:
     states = trace.checked[[mu for _, mu in stages]]
     titles = {"outer": "Matrix of pattern {}", "add": "Sum over patterns 1 to {}"}
     title = Each([titles.get(stage, "Weights W").format(mu + 1) for stage, mu in stages])
-    graph = _graph(Each([f"Network, holding {_checked(trace, mu)}" for _, mu in stages]), matrices, states)
+    graph = network_graph(Each([f"Network with {_checked(trace, mu)}" for _, mu in stages]), matrices, states)
     panels = [graph, _matrix(title, matrices, _fraction, picks=True), _checks(trace, steps)]
     if sum(trace.checked.shape) > _MAX_STACKED_ROWS:
         return Scene(panels, arrange="row", share=0.3, pace=0.5)
@@ -75,14 +78,14 @@ def storing(trace: WeightsTrace, steps: Ints) -> Scene:
 
 
 def _checked(trace: WeightsTrace, mu: int) -> str:
-    return f"pattern {mu + 1}" if mu < len(trace.outers) else "the probe"
+    return f"pattern {mu + 1}" if mu < len(trace.outers) else "the initial state"
 
 
 def _fraction(value: Any) -> str:
     return str(value).replace("-", "−")
 
 
-def _graph(
+def network_graph(
     title: Label,
     weights: Array,
     states: Array,
@@ -204,7 +207,7 @@ def _checks(trace: WeightsTrace, steps: Ints) -> Panel:
             either(known, "no" if len(wrong) else "yes", "?"),
             colour=either(known, colours.RED if len(wrong) else colours.GREEN, colours.MUTED),
         )
-        name = Rich(f"x^{{{mu + 1}}}") if mu < len(trace.outers) else "probe"
+        name = Rich(f"x^{{{mu + 1}}}") if mu < len(trace.outers) else "initial"
         rows.append(Row([name, *cells, verdict], id=f"pattern{mu}"))
     columns = ["", *(str(i + 1) for i in range(trace.problem.neurons)), "stable"]
     return Table("Patterns", columns, rows, row_headers=True)

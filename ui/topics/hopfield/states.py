@@ -65,7 +65,7 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
     legend = [Key(Rich(name), colour, "square") for name, colour in endings.items()]
     hint = "Click a state to start from it. Stable states have a thick border."
     tools = [Tool("Start here", hint, on_mark=lambda _, gesture: {"start": gesture.key})]
-    title = f"All {len(graph)} states, by where they end"
+    title = f"All {len(graph)} states, coloured by their final state"
     return Scene([Diagram(title, sheet, height, marks, legend=legend, tools=tools)], pace=1)
 
 

@@ -52,6 +52,18 @@ def _line(*points: complex, **style: Any) -> Curve:
     return Curve(path.real, path.imag, **style)
 
 
+def _route(gate: str) -> tuple[complex, ...]:
+    """The wire from a gate to the product that it controls."""
+    x = _GATE_X[gate]
+    ends = {
+        "f": (_TIMES_F + (_RADIUS + 3) * 1j,),
+        "i": (x + _TIMES_I.imag * 1j, _TIMES_I - _RADIUS - 3),
+        "a": (_TIMES_I + (_RADIUS + 3) * 1j,),
+        "o": (x + _TIMES_O.imag * 1j, _TIMES_O - _RADIUS - 3),
+    }
+    return (x + _GATE_TOP * 1j, *ends[gate])
+
+
 def _dot(at: complex, radius: float, fill: Any = colours.PAPER, **style: Any) -> Dot:
     return Dot(at.real, at.imag, radius, fill=fill, **style)
 
@@ -196,12 +208,6 @@ class _Cell:
     def gate(self, gate: str) -> list[Mark]:
         x, value = _GATE_X[gate], self.signal(gate, used="h" if gate == "o" else "c")
         top, left = x + _GATE_TOP * 1j, x - _GATE_WIDTH / 2
-        route = {
-            "f": (top, _TIMES_F + (_RADIUS + 3) * 1j),
-            "i": (top, x + _TIMES_I.imag * 1j, _TIMES_I - _RADIUS - 3),
-            "a": (top, _TIMES_I + (_RADIUS + 3) * 1j),
-            "o": (top, x + _TIMES_O.imag * 1j, _TIMES_O - _RADIUS - 3),
-        }[gate]
         forced = np.array([(gate, time + 1) in self.history.forced for time in self.now.tolist()])
         colour = GATE_COLOURS.get(gate, colours.INK)
         level = np.where(value.known, abs(value.values), 0).round(2) * _GATE_WIDTH
@@ -210,7 +216,7 @@ class _Cell:
         text = partial(_box, w=_GATE_WIDTH, h=18, colour=colours.NONE)
         formula = either(forced, f"{gate} forced", f"{gate} = {function}(z)")
         marks = [
-            *value.wire(*route),
+            *value.wire(*_route(gate)),
             box(radius=9, fill=colours.PAPER, groups=[gate]),
             Box(
                 left,
@@ -261,6 +267,31 @@ def cell_diagram(history: LstmHistory, unit: int, steps: Ints) -> Diagram:
         *cell.product("i", _TIMES_I, "c"),
         *cell.product("o", _TIMES_O, "h"),
     ]
-    whose = "The cell" if history.units == 1 else f"Unit {unit + 1}"
+    whose = "The LSTM cell" if history.units == 1 else f"Unit {unit + 1}"
     title = text_per_frame(cell.now + 1, lambda time: f"{whose} at time {time}")
     return Diagram(title, _WIDTH, _HEIGHT, marks, tools=[FORCE_BY_CLICK])
+
+
+def unnamed_cell() -> Diagram:
+    """The wiring alone, with no values and with no names on the gates."""
+    wires = [
+        (_MEMORY + 4, _TIMES_F - _RADIUS - 3),
+        (_TIMES_F, _SUM - _RADIUS - 3),
+        (_TIMES_I, _SUM + (_RADIUS + 3) * 1j),
+        (_SUM, _MEMORY + _WIDTH - 2),
+        (_TANH.real + _MEMORY, _TIMES_O - (_RADIUS + 3) * 1j),
+        (_TIMES_O, _TIMES_O.real + _BUS, _BUS + _WIDTH - 2),
+        *((_BUS + 4, x + _BUS, x + (_GATE_TOP + _GATE_HEIGHT + 3) * 1j) for x in _GATE_X.values()),
+        *map(_route, _GATE_X),
+    ]
+    style: dict[str, Any] = {"colour": colours.INK, "size": 24}
+    box = partial(_box, radius=9, fill=colours.PAPER, **style)
+    marks: list[Mark] = [_line(*wire, colour=colours.MUTED, width=3, head="arrow") for wire in wires]
+    marks += [_dot(at, _RADIUS, label="×", **style) for at in (_TIMES_F, _TIMES_I, _TIMES_O)]
+    marks += [_dot(_SUM, _RADIUS, label="+", **style), box(_TANH + 16j, w=72, h=36, label="tanh")]
+    for gate, x in _GATE_X.items():
+        centre, function = x + (_GATE_TOP + _GATE_HEIGHT / 2) * 1j, "tanh" if gate == "a" else "σ"
+        marks.append(box(centre, w=_GATE_WIDTH, h=_GATE_HEIGHT, id=f"part-{gate}", label=function))
+    ends = {"c_{t−1}": _MEMORY + 40, "c_{t}": _MEMORY + 600, "h_{t−1}, x_{t}": _BUS + 50, "h_{t}": _BUS + 600}
+    marks += [Text(at.real, at.imag - 22, Rich(name), size=24, bold=True) for name, at in ends.items()]
+    return Diagram("", _WIDTH, _BUS.imag + 16, marks)

@@ -35,13 +35,13 @@ def _cycle(problem: Lstm, gesture: Gesture) -> Changes:
 
 
 FORCE_BY_CLICK = Tool(
-    "Force", "Click a gate to force it to 0, again for 1, again to free it.", on_mark=_cycle
+    "Force", "Click a gate to force it to 0, then to 1, then to release it.", on_mark=_cycle
 )
-INSPECT = Tool("Inspect", "Click a square for its working.")
+INSPECT = Tool("Inspect", "Click a square to see its working.")
 BRUSHES = (
     Tool("Force 0", "Click or drag along f, i, a or o.", colour=colours.RED, on_stroke=partial(_paint, 0)),
     Tool("Force 1", "Click or drag along f, i, a or o.", colour=colours.RED, on_stroke=partial(_paint, 1)),
-    Tool("Free", "Click or drag over forced squares.", on_stroke=partial(_paint, None)),
+    Tool("Release", "Click or drag over forced squares.", on_stroke=partial(_paint, None)),
 )
 
 
@@ -114,6 +114,19 @@ def _gates(table: Floats) -> Changes:
             gate: {"weights": rows[:, :-1].tolist(), "biases": rows[:, -1].tolist()} for gate, rows in blocks
         }
     }
+
+
+def gate_bias(form: Form[Lstm], gate: str, label: str) -> None:
+    """The bias of the unit that is drawn."""
+    row = GATES.index(gate) * form.problem.units + form.problem.unit - 1
+
+    def write(problem: Lstm, bias: float) -> Changes:
+        table = problem.table
+        table[row, -1] = bias
+        return _gates(table)
+
+    bias = float(form.problem.table[row, -1])
+    form.slider(f"bias {gate}", label, -10, 10, 0.5, value=bias, writer=write, fields=["gates"])
 
 
 def weights(form: Form[Lstm]) -> None:

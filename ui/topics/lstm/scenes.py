@@ -43,13 +43,13 @@ def over_time(trace: LstmTrace, steps: Ints) -> Scene:
     states = np.r_[0, history.from_start("c").ravel(), history.from_start("h")[:, unit]]
 
     chart = Chart(
-        f"Unit {unit + 1}" if len(others) else "What is held and what is shown",
+        f"Unit {unit + 1}" if len(others) else "Cell state and hidden state",
         counting_axis("time step", history.times),
         Axis("value", span(states, -0.01, 0.01, room=0.1)),
         marks=marks,
         legend=[
             Key("cell state c", colours.BLUE, _SHAPES[0]),
-            Key("output h", colours.RED, _SHAPES[1]),
+            Key("hidden state h", colours.RED, _SHAPES[1]),
             *([Key("c of other units", colours.MUTED, "dashed")] if len(others) else []),
         ],
     )
@@ -59,7 +59,7 @@ def over_time(trace: LstmTrace, steps: Ints) -> Scene:
 def learning(trace: RecallTrace, steps: Ints) -> Scene:
     last, chance = trace.steps - 1, 1 / len(LETTERS)
     curve = Chart(
-        "Held-out rows answered correctly",
+        "Accuracy on the test sequences",
         counting_axis("epoch", last),
         Axis("accuracy", (0, 1.08), options=_PERCENT),
         marks=[
@@ -70,7 +70,7 @@ def learning(trace: RecallTrace, steps: Ints) -> Scene:
     )
     bands = {name: values[steps] for name, values in trace.gates.items()}
     maps = HeatMaps(bands, trace.problem.probe, 540, 420)
-    gates = Diagram("Gates and memory on your row, a line for each unit", 540, 420, maps.marks())
+    gates = Diagram("Gates and cell state for your sequence (one row per unit)", 540, 420, maps.marks())
     return Scene([gates, curve, _answer(trace.probabilities[steps])], share=0.53, pace=4)
 
 
@@ -78,11 +78,11 @@ def probing(trace: ProbeTrace, steps: Ints) -> Scene:
     history = trace.history
     maps = HeatMaps({name: history.values[name].T for name in STAGES}, trace.problem.probe, 560, 340)
     marks = [*maps.marks(), *maps.cursor(steps), *maps.forced(history.forced), *maps.pointers(trace.unit)]
-    gates = Diagram("Gates and states, a line for each unit", 560, 340, marks, tools=(INSPECT, *BRUSHES))
+    gates = Diagram("Gates and states (one row per unit)", 560, 340, marks, tools=(INSPECT, *BRUSHES))
     times = np.arange(1, history.times + 1)
     styles = list(zip(LETTERS, colours.SERIES, _SHAPES, strict=False))
     chart = Chart(
-        "The answer, if the row ended here",
+        "The answer if the sequence ended here",
         counting_axis("time step", history.times, first=1),
         Axis("probability", (-0.04, 1.06), options=_PERCENT),
         marks=[
@@ -116,4 +116,4 @@ def _answer(probabilities: Floats) -> Diagram:
             Text(x + 35, Each(88 - height), labels, bold=Each(is_largest), tween=True),
             Text(x + 35, 115, letter, size=18, bold=True, groups=["answer"]),
         ]
-    return Diagram("Its answer on your row", 460, 128, marks)
+    return Diagram("The output for your sequence", 460, 128, marks)

@@ -17,7 +17,7 @@ from ui.scene import Changes, Rich
 
 from .unrolled import WEIGHT_LABELS
 
-_SIZES = ("Numbers in each input", "Hidden units", "Outputs")
+_SIZES = ("Size of each input", "Hidden units", "Outputs")
 
 
 def single_weights(form: Form[Any]) -> None:
@@ -30,17 +30,29 @@ def single_weights(form: Form[Any]) -> None:
         columns=[Rich(label) for label in WEIGHT_LABELS.values()],
         fields=list(WEIGHTS),
     )
+
+
+def hidden_weight(form: Form[Any]) -> None:
+    """A slider for Wₕ, or for its first entry if it is a matrix."""
+
+    def write(problem: Any, value: float) -> Changes:
+        rows = problem.arrays()["w_h"].tolist()
+        rows[0][0] = value
+        return {"w_h": _stored(rows)}
+
     if isinstance(form.problem.w_h, float):
-        form.slider("w_h", "Feedback weight Wₕ", -2, 2, 0.05)
+        form.slider("w_h", "Hidden weight Wₕ", -2, 2, 0.05)
+    else:
+        form.slider("w_h", "First entry of Wₕ", -2, 2, 0.05, value=form.problem.w_h[0][0], writer=write)
 
 
 def activations(form: Form[Any]) -> None:
-    _, units, outputs = form.problem.sizes
+    outputs = form.problem.sizes[2]
     hidden = {"tanh": "tanh", "sigmoid": "σ", "relu": "ReLU", "linear": "None"}
-    form.choice("hidden", "Hidden unit" if units == 1 else "Hidden layer", hidden)
+    form.choice("hidden", "Hidden activation", hidden)
     form.choice(
         "output",
-        "Output",
+        "Output activation",
         {"sigmoid": "σ", "linear": "None"} | ({"softmax": "Softmax"} if outputs > 1 else {}),
     )
 
@@ -100,11 +112,12 @@ def _matrices(form: Form[ElmanJordan]) -> None:
         def write(_: ElmanJordan, values: Rows) -> Changes:
             return {name: _stored(values)}
 
-        matrix(form, name, label, lambda p: p.arrays()[name].tolist(), write, rows=rows, columns=columns)
+        shape: dict[str, Any] = {"rows": rows, "columns": columns, "fields": [name]}
+        matrix(form, f"{name} matrix", label, lambda p: p.arrays()[name].tolist(), write, **shape)
 
     x, a, y = map(numbered, "xay", form.problem.sizes)
     weights("w_i", "Input weights Wᵢ", a, x)
-    weights("w_h", "Feedback weights Wₕ", a, form.problem.fed_back)
+    weights("w_h", "Hidden weights Wₕ", a, form.problem.fed_back)
     per_unit(form, "b", "Hidden biases b", a)
     weights("w_o", "Output weights Wₒ", y, a)
     per_unit(form, "b_o", "Output biases bₒ", y)
@@ -126,12 +139,13 @@ def _network_and_sizes(form: Form[ElmanJordan]) -> None:
 
 def _starting_state(form: Form[ElmanJordan]) -> None:
     start = " and ".join({"Elman": "a₀", "Jordan": "y₀"}[tag] for tag in form.problem.networks)
-    per_unit(form, "h0", f"Starting {start}", form.problem.fed_back)
+    per_unit(form, "h0", f"Initial {start}", form.problem.fed_back)
 
 
 def elman_jordan_controls(form: Form[ElmanJordan]) -> None:
     form.fold("Network and sizes", _network_and_sizes)  # above the grids, so that it stays put as they grow
+    hidden_weight(form)
     _inputs(form)
     (single_weights if form.problem.is_scalar else _matrices)(form)
     activations(form)
-    form.fold("Starting state", _starting_state)
+    form.fold("Initial state", _starting_state)

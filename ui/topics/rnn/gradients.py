@@ -70,7 +70,7 @@ def powers(trace: VanishingTrace, steps: Ints) -> Scene:
     *curves, dot = growing(back, lengths, steps, colour, width=4, r=8, id="now")
     marks = [*curves, *marks, dot]
     chart = Chart(
-        "The gradient on its way back",
+        "The gradient during backpropagation through time",
         counting_axis("k, time steps back", back[-1]),
         _log_axis("length (log scale)", lengths),
         marks=marks,
@@ -105,18 +105,18 @@ def memory(trace: MemoryTrace, steps: Ints) -> Scene:
     legend = [Key(CELLS[cell], colour, shape) for cell, (colour, shape) in _STYLES.items()]
     panels = [
         Chart(
-            "Recall on unseen rows",
-            Axis("letters in a row", ends, options={"tickvals": lengths.tolist()}),
-            Axis("right (%)", (0, 106)),
+            "Accuracy on test sequences",
+            Axis("sequence length", ends, options={"tickvals": lengths.tolist()}),
+            Axis("accuracy (%)", (0, 106)),
             marks=scores,
             legend=legend,
         ),
         Chart(
             f"The gradient at each letter, {trace.problem.gradient} training",
-            Axis("place in the row", (0, lengths[-1] + 1)),
+            Axis("position in the sequence", (0, lengths[-1] + 1)),
             y,
             marks=gradients,
-            legend=[Key("the capital is here", colours.PURPLE_WASH, "area")],
+            legend=[Key("positions of the capital letter", colours.PURPLE_WASH, "area")],
         ),
     ]
     return Scene(panels, share=0.45, pace=0.8)

@@ -63,7 +63,7 @@ class _Strip:
 
     def word_marks(self) -> list[Mark]:
         seen = self.trace.corpus.was_trained_on(self.words)
-        marks: list[Mark] = [self.heading(18, "in training" if seen else "new sentence")]
+        marks: list[Mark] = [self.heading(18, "training set" if seen else "new sentence")]
         for time, word in enumerate(self.words):
             text = word if len(word) <= _LONGEST_WORD else word[: _LONGEST_WORD - 1] + "…"
             style: dict[str, Any] = {
@@ -95,7 +95,7 @@ class _Strip:
 def _scores(trace: SentenceTrace[Any], models: Mapping[str, str]) -> Table:
     rows = [Row([name, Cell(f"{trace.outputs[model].accuracy:.1%}")]) for model, name in models.items()]
     return Table(
-        f"On {HELD_OUT_SENTENCES} held-out sentences", ["network", "wholly right"], rows, row_headers=True
+        f"On {HELD_OUT_SENTENCES} test sentences", ["network", "fully correct"], rows, row_headers=True
     )
 
 
@@ -108,7 +108,9 @@ def _samples(trace: SentenceTrace[Any]) -> Table:
     brief = [sentence for sentence in trace.corpus.training if len(sentence) <= 6]
     if trace.problem.task == "sentiment":  # these read most like English
         brief = [sentence for sentence in brief if sentence[0][0] == "the" and ("was", UNSCORED) in sentence]
-    return Table("The corpus is generated", ["some training sentences"], [Row([text(s)]) for s in brief[:3]])
+    return Table(
+        "The training set is generated", ["some training sentences"], [Row([text(s)]) for s in brief[:3]]
+    )
 
 
 def _scene(trace: SentenceTrace[Any], models: Mapping[str, str], title: str, marks: list[Mark]) -> Scene:
@@ -126,7 +128,7 @@ def sentiment(trace: sentiment_tagger.SentimentTrace, steps: Ints) -> Scene:
         marks += [
             *strip.word_marks(),
             strip.heading(72, "state h"),
-            strip.heading(124, "only a guess" if trace.why_no_verdict(row) else "positive so far"),
+            strip.heading(124, "only a guess" if trace.why_no_verdict(row) else "p(positive)"),
             strip.heading(156, "bag of words"),
         ]
         last = len(strip.words) - 1
@@ -149,7 +151,7 @@ def sentiment(trace: sentiment_tagger.SentimentTrace, steps: Ints) -> Scene:
             if time < last:
                 marks.append(strip.link(time, 73, 1))
         marks.append(strip.probability(last, 156, trace.positive("bag", row), fills, shown=shown))
-    return _scene(trace, sentiment_tagger.MODELS, "Is the review positive?", marks)
+    return _scene(trace, sentiment_tagger.MODELS, "Sentiment analysis: is the review positive?", marks)
 
 
 def names(trace: name_tagger.NameTrace, steps: Ints) -> Scene:
@@ -159,7 +161,7 @@ def names(trace: name_tagger.NameTrace, steps: Ints) -> Scene:
         marks += strip.word_marks()
         times = range(len(strip.words))
         for scores, y, direction, name in zip(
-            trace.score_parts, (50, 74), (1, -1), ("from the left", "from the right"), strict=True
+            trace.score_parts, (50, 74), (1, -1), ("forward score", "backward score"), strict=True
         ):
             marks.append(strip.heading(y, name))
             for t in times:
@@ -174,4 +176,4 @@ def names(trace: name_tagger.NameTrace, steps: Ints) -> Scene:
             for t in times:
                 fills, groups = (colours.PAPER, colours.BLUE_WASH), None if k else [strip.word_id(t)]
                 marks.append(strip.probability(t, y, p[t], fills, bold=p[t] > 0.5, groups=groups))
-    return _scene(trace, name_tagger.MODELS, "How likely is each word to be a name?", marks)
+    return _scene(trace, name_tagger.MODELS, "Named entity recognition: is each word a name?", marks)

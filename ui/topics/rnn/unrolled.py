@@ -187,7 +187,7 @@ def side_by_side(trace: ElmanJordanTrace, steps: Ints) -> Scene:
                 else _unrolled_vectors(history, xs, known)
             ),
         ]
-        title = f"{history.tag}: {LAYERS[FED_BACK[history.tag]]} is fed back"
+        title = f"{history.tag} network: {LAYERS[FED_BACK[history.tag]]} is fed back"
         tools = [_TYPE] if any(mark.handle for mark in marks) else []
         panels.append(Diagram(title, 510, _HEIGHT, marks, tools=tools))
     return Scene(panels, arrange="row", share=0.5, pace=1)
@@ -225,7 +225,7 @@ def _copies(trace: BpttTrace, steps: Ints) -> Table:
         rows.append(row(f"t = {t}", f"copy@{t}", shares, ("copy", t)))
     rows.append(row("Sum", "sum", list(trace.gradients.values()), ("sum", 0)))
     columns: list[str | Rich] = ["", *(Rich(WEIGHT_LABELS[name]) for name in WEIGHTS)]
-    return Table("The gradient of each copy", columns, rows, row_headers=True)
+    return Table("The gradient of each copy of a weight", columns, rows, row_headers=True)
 
 
 def through_time(trace: BpttTrace, steps: Ints) -> Scene:
@@ -236,6 +236,6 @@ def through_time(trace: BpttTrace, steps: Ints) -> Scene:
         *_unrolled(trace.history, xs, {"h": steps + 1, "y": steps + 1}, trace.problem.scored_times),
         *_backward_marks(trace, xs, steps),
     ]
-    legend = [Key("state", colours.PURPLE), Key("error", colours.RED, "dashed")]
+    legend = [Key("hidden state", colours.PURPLE), Key("error", colours.RED, "dashed")]
     diagram = Diagram("The unrolled network", right + 50, _HEIGHT, marks, legend=legend)
     return Scene([diagram, _copies(trace, steps)], share=0.59, pace=0.8)

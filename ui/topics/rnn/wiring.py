@@ -101,7 +101,7 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
         Curve(*np.transpose(points), head="arrow", colour=colours.MUTED, width=2, groups=groups(stage))
         for stage, points in from_x + _WIRES[cell]
     ]
-    marks += box(50, _TOP, 88, "last h", values("h", 1), colours.BLUE)
+    marks += box(50, _TOP, 88, "previous h", values("h", 1), colours.BLUE)
     marks += box(_OUT, _TOP, 88, "new h", values("h"), colours.BLUE, "h")
     inputs = [short(history.inputs[t - 1]) for t in now]
     marks += box(50, _BUS, 72, Each([f"x{subscript(t)}" for t in now]), inputs, colours.INK)
@@ -186,5 +186,5 @@ def shapes(trace: ShapesTrace, steps: Ints) -> Scene:
         Text(position(Place("x", t))[0], height - 10, f"t = {t}", size=15, colour=colours.MUTED)
         for t in range(1, times + 1)
     ]
-    legend = [Key("what the current unit depends on", colours.PURPLE)]
+    legend = [Key("values that the current unit depends on", colours.PURPLE)]
     return Scene([Diagram(SHAPES[problem.shape], left + column * times + 10, height, marks, legend=legend)])

@@ -38,7 +38,7 @@ _STYLES: dict[str, tuple[str, str, Shape]] = {
     "scratch": (colours.ORANGE, colours.ORANGE_WASH, "circle"),
 }
 _LEGEND = [Key(method, colour, shape) for method, (colour, _, shape) in _STYLES.items()]
-_FEATURES = {"frozen": "old, kept fixed", "fine-tuned": "old, then trained", "scratch": "random, trained"}
+_FEATURES = {"frozen": "copied, fixed", "fine-tuned": "copied, trained", "scratch": "random, trained"}
 _FEATURE_LAYERS = {"convolution": ("conv1.W", "8 kernels"), "dense": ("dense1.W", "8 of 32 units")}
 _MAX_SHOWN = 10
 
@@ -61,14 +61,14 @@ def _accuracy_chart(title: str, x: Axis, xs: Any, accuracies: Floats, steps: Int
             Curve(places_shown, mean[first:], colour=colour, width=2.5, dashed=method == "fine-tuned"),
             moving_dot(at, mean, now, colour, id=method, shape=shape, tween=True, shown=Each(steps >= first)),
         ]
-    y = Axis("Held-out accuracy (%)", (max(0.0, accuracies.min() - 5), min(101, accuracies.max() + 5)))
+    y = Axis("Test accuracy (%)", (max(0.0, accuracies.min() - 5), min(101, accuracies.max() + 5)))
     return Chart(title, x, y, marks=bands + marks, legend=_LEGEND)
 
 
 def _by_updates(trace: TransferTrace, steps: Ints) -> Chart:
     updates = trace.study.updates
     x = counting_axis("Updates", updates[-1])
-    return _accuracy_chart("Mean of the runs", x, updates, trace.study.accuracies, steps)
+    return _accuracy_chart("Mean accuracy of the runs", x, updates, trace.study.accuracies, steps)
 
 
 def _features(y: float, weights: Floats, limit: float) -> list[Mark]:
@@ -107,14 +107,14 @@ def three_ways(trace: TransferTrace, steps: Ints) -> Scene:
     layer, features = _FEATURE_LAYERS[problem.network]
     style: dict[str, Any] = {"anchor": "start", "colour": colours.INK, "size": 16}
     marks = [
-        caption(2, 9, f"First it learnt {old}, and got {run.source.accuracy:.0%} right.", **style),
-        caption(2, 33, f"Now it must learn {new}.", **style),
+        caption(2, 9, f"Pre-trained on {old} (accuracy {run.source.accuracy:.0%}).", **style),
+        caption(2, 33, f"The new classes are {new}.", **style),
         caption(2, 63, f"{count} {len(run.labelled)} labelled digits:", anchor="start"),
         *digit_row(2, 76, 44, shown),
         caption(520, 8, "Your digit" if is_drawn else "Your digit (empty)"),
         *own_digit(464, 20, 112, trace.image),
         caption(274, 147, f"Features: {features}"),
-        caption(520, 147, "Its probabilities" if is_drawn else "No digit to classify"),
+        caption(520, 147, "Class probabilities" if is_drawn else "No digit to classify"),
     ]
     weights = np.array([history[layer][steps] for history in run.snapshots])
     limit = float(np.quantile(abs(weights), 0.98))
@@ -134,18 +134,29 @@ def three_ways(trace: TransferTrace, steps: Ints) -> Scene:
 def against_time(trace: TransferTrace, steps: Ints) -> Scene:
     pretraining = trace.study.pretraining_cost
     ends = trace.costs[1].min() / 1.5, 2 * max(pretraining, trace.costs.max())
-    x = Axis("Multiply-adds spent on the new classes", ends, log=True, options={"dtick": 1})
-    work = _accuracy_chart("The same, by work done", x, trace.costs, trace.study.accuracies, steps, first=1)
+    x = Axis("Training cost on the new classes (multiply-adds)", ends, log=True, options={"dtick": 1})
+    work = _accuracy_chart(
+        "Accuracy against training cost", x, trace.costs, trace.study.accuracies, steps, first=1
+    )
     assert work.y.range
     (low, high), goal = work.y.range, trace.study.accuracies[-1, :, -1].mean()
     work.marks = [
         *work.marks,
-        Curve(ends, [goal, goal], colour=colours.ORANGE, width=1, dashed=True, tip="where scratch ends"),
+        Curve(
+            ends, [goal, goal], colour=colours.ORANGE, width=1, dashed=True, tip="final accuracy from scratch"
+        ),
         caption(
-            pretraining, goal, "scratch ends here", anchor="end", dx=-6, dy=11, size=14, colour=colours.ORANGE
+            pretraining,
+            goal,
+            "final accuracy from scratch",
+            anchor="end",
+            dx=-6,
+            dy=11,
+            size=14,
+            colour=colours.ORANGE,
         ),
         Curve([pretraining, pretraining], [low, high], colour=colours.MUTED, dashed=True, tip="pre-training"),
-        caption(pretraining, low, "pre-training took this much", anchor="end", dx=-6, dy=-14, size=14),
+        caption(pretraining, low, "cost of pre-training", anchor="end", dx=-6, dy=-14, size=14),
     ]
     return Scene([_by_updates(trace, steps), work], share=0.45, pace=3)
 
@@ -165,7 +176,7 @@ def against_labels(trace: LabelsTrace, steps: Ints) -> Scene:
     now = trace.accuracies[steps]
     rows = [row(f"Run {k + 1}", now[:, k]) for k in range(trace.problem.runs)]
     table = Table(
-        Each([f"With {counted(COUNTS[step], 'label')} a class (%), best shaded" for step in steps]),
+        Each([f"With {counted(COUNTS[step], 'label')} per class (%); the best is shaded" for step in steps]),
         ["", *METHODS],
         [*rows, row("Mean", now.mean(axis=1))],
         row_headers=True,

@@ -49,9 +49,9 @@ def test_learning_presets(seed):
     errors, pca = eight["held_out_errors"], eight["pca_error"]
     assert errors[0] > 2 * errors[1] and errors[1] > 2 * errors[-1] and errors[-1] < pca
     assert final("One number") > 2 * errors[-1]
-    assert final("No activations") == pytest.approx(pca, rel=0.05)
+    assert final("A linear autoencoder") == pytest.approx(pca, rel=0.05)
     assert run("autoencoder", "Not a digit", seed=seed).answer["error"] > 5 * errors[-1]
-    assert final("Rate too high") > run("autoencoder", "One number", seed=seed).answer["pca_error"]
+    assert final("Learning rate too high") > run("autoencoder", "One number", seed=seed).answer["pca_error"]
 
 
 @pytest.mark.slow
@@ -60,14 +60,14 @@ def test_code_space_presets(seed):
     learnt, early = (run("autoencoder_codes", name, seed=seed) for name in (None, "After one epoch"))
     assert learnt.answer["agreement"] > 0.5 > early.answer["agreement"]
     assert early.space.tiles.std(axis=(0, 1)).mean() < learnt.space.tiles.std(axis=(0, 1)).mean()
-    straight, curved = run("autoencoder_codes", "No activations", seed=seed).decoded, learnt.decoded
+    straight, curved = run("autoencoder_codes", "A linear autoencoder", seed=seed).decoded, learnt.decoded
     np.testing.assert_allclose(straight[10], (straight[0] + straight[20]) / 2, atol=1e-12)
     assert abs(curved[10] - (curved[0] + curved[20]) / 2).max() > 0.1
 
 
 @pytest.mark.parametrize("network", ["deep", "linear"])
 def test_rescaled_codes_decode_to_what_the_network_rebuilds(network):
-    problem = {"kind": "autoencoder_codes", "network": network, "epochs": 5}
+    problem = {"kind": "autoencoder_codes", "network": network, "epochs": 5, "rate": 0.01}
     codes = engine.solve(problem).answer["codes"]
     k = abs(codes).max(axis=1).argsort()[100]
     decoded = engine.solve(problem | {"start": codes[k].tolist()}).answer["decoded"][0]
@@ -86,7 +86,7 @@ def test_denoising_presets(seed):
     noisy, plain, denoising = errors("Trained on noise")
     assert denoising[6] < min(noisy[6] / 2, plain[6]) and noisy[0] == 0 and plain[0] < denoising[0]
     assert errors("Too much noise in training")[2][0] > 1.5 * denoising[0]
-    noisy, plain, _ = errors("No activations")
+    noisy, plain, _ = errors("A linear autoencoder")
     assert plain[6] < noisy[6]
 
 
@@ -97,9 +97,9 @@ def test_size_presets(seed):
         answer = run("autoencoder_sizes", preset, seed=seed).answer
         return dict(zip(answer["sizes"], answer["autoencoder_errors"] / answer["pca_errors"], strict=True))
 
-    deep = ratios("Curved against flat")
+    deep = ratios("Non-linear against linear")
     assert max(deep[2], deep[4], deep[8]) < 1 < deep[32]
-    assert all(0.98 < ratio < 1.25 for ratio in ratios("No activations").values())
+    assert all(0.98 < ratio < 1.25 for ratio in ratios("A linear autoencoder").values())
     assert min(ratios("Stopped early").values()) > 1
 
 

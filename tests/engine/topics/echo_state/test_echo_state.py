@@ -92,10 +92,10 @@ def test_the_reservoir_has_the_radius_asked_for():
 @pytest.mark.parametrize(
     ("preset", "forgets"),
     [
-        ("Radius 0.9: it forgets", True),
+        ("Radius 0.9", True),
         ("Radius 1.8, weak input", False),
-        ("Radius 1.8, driven hard", True),
-        ("Radius 3, driven harder", True),
+        ("Radius 1.8, strong input", True),
+        ("Radius 3, very strong input", True),
     ],
 )
 def test_which_reservoirs_forget(preset, forgets):
@@ -106,9 +106,9 @@ def test_which_reservoirs_forget(preset, forgets):
 
 @pytest.mark.slow
 def test_radius_three_needs_its_input_and_a_leak_slows_forgetting():
-    for trace in over_seeds("echo_property", "Radius 3, driven harder"):
+    for trace in over_seeds("echo_property", "Radius 3, very strong input"):
         assert engine.solve(trace.problem.replace(input_scale=0.1)).answer["forgotten_at"] is None
-    for slow in over_seeds("echo_property", "A slow leak"):
+    for slow in over_seeds("echo_property", "A low leak rate"):
         assert slow.gaps[-1] > 100 * engine.solve(slow.problem.replace(leak=1)).gaps[-1]
 
 
@@ -194,12 +194,14 @@ def test_a_short_window_loses_to_the_reservoir():
 @pytest.mark.slow
 def test_a_large_radius_forecasts_well_only_when_driven():
     assert (rmse("Radius 1.8, weak input") > 10 * rmse("No noise")).all()
-    assert (2 * rmse("Radius 1.8, driven hard") < rmse("Radius 1.8, driven hard", "last_value")).all()
+    assert (2 * rmse("Radius 1.8, strong input") < rmse("Radius 1.8, strong input", "last_value")).all()
 
 
 @pytest.mark.slow
 def test_ridge_trades_training_error_for_held_out_error():
-    for loose, held in zip(forecasts("Noise, hardly any ridge"), forecasts("Noise, with ridge"), strict=True):
+    for loose, held in zip(
+        forecasts("Noise, very small penalty"), forecasts("Noise, larger penalty"), strict=True
+    ):
         assert loose.answer["rmse"]["reservoir"] > 3 * loose.training_rmse
         assert held.answer["rmse"]["reservoir"] < loose.answer["rmse"]["reservoir"]
         assert held.training_rmse > loose.training_rmse and held.v @ held.v < loose.v @ loose.v
@@ -220,7 +222,7 @@ def test_series_that_defeat_a_network():
     ("fields", "message"),
     [
         ({"kind": "echo_forecast", "series": [1, 2, 3]}, "series: gives 0 training pairs"),
-        ({"kind": "echo_forecast", "series": [0.1] * 80 + [5] * 20}, "series: is flat"),
+        ({"kind": "echo_forecast", "series": [0.1] * 80 + [5] * 20}, "series: is constant"),
         ({"kind": "echo_forecast", "series": range(100), "horizon": 21}, "horizon: must be at most 20"),
         ({"kind": "echo_forecast", "series": range(10_001), "size": 300}, "series: .* at most 10,000"),
         ({"kind": "echo_memory", "input_scale": 0}, "input_scale: must be at least"),

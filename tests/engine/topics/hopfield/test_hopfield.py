@@ -141,7 +141,7 @@ def test_two_neurons_cycle_only_when_updated_together():
 
 
 def test_ties_between_thirds_are_exact():
-    trace = example("Four ties")
+    trace = example("Net inputs of 0")
     assert trace.working(0).lines[0].value.tolist() == [0, Fraction(4, 3), 0, 0, 0]
     assert trace.state(1).tolist() == [1, 1, 1, 1, 1]
 
@@ -158,7 +158,7 @@ def test_the_other_examples_show_what_they_claim():
     assert trace.answer["verdict"] == "stored" and (trace.state(0) != trace.answer["final"]).sum() == 2
     assert (np.diff(trace.answer["energies"]) < 0).sum() == 2
     assert example("Inverted memory").answer["verdict"] == "inverted"
-    names = ("Three patterns", "One pattern", "Outvoted", "Everything cancels")
+    names = ("Three patterns", "One pattern", "Stored but not stable", "All weights cancel")
     three, one, outvoted, cancelled = (example(name, "hopfield_weights").answer for name in names)
     assert 1 / 3 in three["weights"]
     assert one["stable"] == [True] and one["start_stable"]

@@ -98,4 +98,7 @@ def test_bad_input_is_named(changes, message):
 def test_the_question_gives_the_thresholds_and_notices_when_they_are_left_out():
     question = set_question(solve(**FOUR, update="synchronous").problem)
     assert question.exercise.givens[1].rows == [FOUR["thresholds"]]
-    assert "Left out the threshold." in mark(question.solution, {"h@0": "0 -3 5 -2"})["h@0"].notes
+    assert (
+        "Wrong: the threshold is left out. Right: subtract θ from the weighted sum."
+        in mark(question.solution, {"h@0": "0 -3 5 -2"})["h@0"].notes
+    )

@@ -19,7 +19,7 @@ def test_a_damaged_letter_comes_back_in_one_sweep_downhill(name, pattern, wrong)
 
 
 def test_the_failures_fail_as_they_claim():
-    names = ("Inverted memory", "Spurious mixture", "Two-cycle", "Overload")
+    names = ("Inverted memory", "Spurious mixture", "Two-cycle", "Too many patterns")
     inverse, mixture, cycle, overload = (engine.solve(KIND.examples[name]) for name in names)
     assert inverse.answer["final"] == [-value for value in letter("A", 10, 10)]
     assert mixture.answer["final"] == np.median(mixture.problem.patterns, axis=0).tolist()

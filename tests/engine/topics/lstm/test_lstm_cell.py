@@ -101,15 +101,15 @@ def test_weights_may_be_typed_with_x_first():
 
 
 def test_the_presets_do_what_they_say():
-    latch, stored = example("A latch"), np.repeat(np.tanh([0.9, -0.7]), 4)
+    latch, stored = example("Write, keep and read"), np.repeat(np.tanh([0.9, -0.7]), 4)
     assert_allclose(latch["c"], stored, atol=0.04)
     assert_allclose(latch["h"], np.tanh(stored) * [1, 0, 0, 1, 0, 0, 1, 1], atol=0.04)
-    assert abs(example("A latch, wiped")["h"][3]) < 0.01
+    assert abs(example("Forget gate forced to 0")["h"][3]) < 0.01
     counter = example("A counter")
     assert_allclose(counter["c"], [1, 1, 2, 3, 3, 3, 4, 5], atol=0.02)
     assert counter["h"].max() < 1
     assert_allclose(example("A reset")["c"], [1, 2, 2, 3, 0, 1, 1, 2], atol=0.02)
-    assert_allclose(example("A leaky memory")["c"], 0.5 ** np.arange(8), rtol=0.002)
+    assert_allclose(example("A memory that decays")["c"], 0.5 ** np.arange(8), rtol=0.002)
     two = example("Two units, fast and slow")["c"]
     assert_allclose(two[1:5] / two[:4], [[0.5, 0.95]] * 4, atol=0.005)
 
@@ -164,5 +164,5 @@ def test_an_exam_question_that_starts_from_vectors():
 
 
 def test_a_memory_to_start_with_halves_in_one_unit_and_lasts_in_the_other():
-    c = example("A memory to start with")["c"]
+    c = example("An initial cell state")["c"]
     assert_allclose(c, [[1, -1], [0.5, -1], [0.25, -1], [0.125, -1]], atol=0.035)

@@ -36,13 +36,13 @@ def test_no_held_out_row_is_trained_on_and_the_answer_is_the_capital(length):
 
 @pytest.mark.slow
 def test_it_learns_to_recall_on_held_out_rows():
-    assert accuracies("Remember the capital").min() >= 0.95
+    assert accuracies("Remember the capital letter").min() >= 0.95
 
 
 @pytest.mark.slow
 def test_long_rows_need_an_open_forget_gate():
-    assert accuracies("Long rows, forget gate shut").max() < 0.4
-    assert (accuracies("Long rows, forget gate open") >= 0.95).mean() > 0.5
+    assert accuracies("Long sequences, forget gate closed").max() < 0.4
+    assert (accuracies("Long sequences, forget gate open") >= 0.95).mean() > 0.5
 
 
 @pytest.mark.slow
@@ -82,10 +82,10 @@ def test_editing_the_probe_does_not_train_again(monkeypatch):
 
 @pytest.mark.slow
 def test_the_probe_presets_do_what_they_say():
-    assert set(probe("One capital")["probabilities"][2:].argmax(axis=1)) == {2}
-    assert probe("Twice as long as it knows")["recalled"] == "B"
-    assert probe("A capital that comes late")["recalled"] != "D"
-    wiped, other = probe("Memory wiped"), probe("Memory wiped", probe="adAbadbbdacdbab")
+    assert set(probe("One capital letter")["probabilities"][2:].argmax(axis=1)) == {2}
+    assert probe("A sequence twice as long")["recalled"] == "B"
+    assert probe("A late capital letter")["recalled"] != "D"
+    wiped, other = probe("Cell state erased"), probe("Cell state erased", probe="adAbadbbdacdbab")
     assert not wiped["c"][7].any() and not wiped["h"][7].any()
     assert_array_equal(wiped["probabilities"][7:], other["probabilities"][7:])
 
@@ -94,7 +94,7 @@ def test_the_probe_presets_do_what_they_say():
 def test_some_letters_survive_one_shut_forget_gate():
     forced = [{"gate": "f", "time": 8, "value": 0}]
     rows = [f"ad{capital}badbbdacdbab" for capital in "ABCD"]
-    right = [probe("One capital", probe=row, forced=forced)["recalled"] == row[2] for row in rows]
+    right = [probe("One capital letter", probe=row, forced=forced)["recalled"] == row[2] for row in rows]
     assert sum(right) > 1  # a wiped memory gives one answer to all four
 
 

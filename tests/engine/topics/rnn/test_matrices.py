@@ -35,7 +35,7 @@ def assert_true(trace):
 def test_an_exam_question_on_elman():
     trace = engine.solve(EXAM)
     assert dict(trace.answer) == {"elman": {"h": [[12, 4], [41, 22], [129, 44]], "y": [[4], [22], [44]]}}
-    assert "Jordan’s network needs a Wₕ of another size" in trace.summary()
+    assert "The Jordan network needs a Wₕ of another size" in trace.summary()
     assert "starts at (2, 2)" in trace.exercise().text
     assert [given.rows for given in trace.exercise().givens] == [
         [["a₁", 1, 2, 1], ["a₂", 2, 0, 2]],
@@ -54,7 +54,7 @@ def test_jordan_feeds_one_output_back_to_two_units():
 def test_a_transposed_matrix_is_named_and_carried():
     problem = engine.solve(EXAM | {"w_h": [[1, 2], [0, 1]]}).problem
     marked = engine.mark(problem, {"Elman z_h@1": "6 10", "Elman h@1": "6 10"})
-    assert "Wₕ was transposed" in marked["Elman z_h@1"].notes[0] and marked["Elman h@1"].verdict == "carried"
+    assert "Wₕ is transposed" in marked["Elman z_h@1"].notes[0] and marked["Elman h@1"].verdict == "carried"
 
 
 def test_the_answer_has_the_form_of_the_problem():
@@ -92,7 +92,10 @@ def test_every_size_is_drawn_and_true(sizes, network):
         ({"w_i": [[1, 2], [2, 101]]}, r"w_i\[1\]\[1\]: must be at most 100"),
         ({"w_i": [1, 2]}, r"w_i\[0\]: must be a list"),
         ({"w_h": 0.5}, r"w_h: needs 2 \(a row for each hidden unit"),
-        ({"network": "jordan"}, "w_h: needs 2 columns for Elman’s network and 1 for Jordan’s, but has 2"),
+        (
+            {"network": "jordan"},
+            "w_h: needs 2 columns for an Elman network and 1 for a Jordan network, but has 2",
+        ),
         ({"w_o": [[1]]}, r"w_o\[0\]: needs 2"),
         ({"b": [1]}, "b: needs 2"),
         ({"b_o": [1, 2]}, "b_o: needs 1"),

@@ -95,23 +95,23 @@ def test_vanishing_examples():
     def lengths(name):
         return example("gradient_through_time", name)["lengths"]
 
-    assert example("gradient_through_time", "Clipped")["clipped"] == pytest.approx(
+    assert example("gradient_through_time", "Gradient clipping")["clipped"] == pytest.approx(
         np.minimum(1.1 ** np.arange(101), 5)
     )
-    assert example("gradient_through_time", "Clipped", weights=[[0.9]])["clipped"][-1] == pytest.approx(
-        0.9**100
-    )
+    assert example("gradient_through_time", "Gradient clipping", weights=[[0.9]])["clipped"][
+        -1
+    ] == pytest.approx(0.9**100)
     assert np.divide(*lengths("Small weights, large eigenvalue")[:-3:-1]) == pytest.approx(1.2)
     assert lengths("A rotation") == pytest.approx(2**0.5)
     assert lengths("Grows, then vanishes").max() > 4 * 2**0.5 and lengths("Grows, then vanishes")[-1] < 0.01
-    assert lengths("The sigmoid’s slope")[-1] == pytest.approx(0.75**50)
+    assert lengths("The derivative of the sigmoid")[-1] == pytest.approx(0.75**50)
 
 
 def test_elman_and_jordan_examples():
-    elman, jordan = example("elman_jordan", "One pulse").values()
+    elman, jordan = example("elman_jordan", "One input, then zeros").values()
     assert elman["h"][0] == jordan["h"][0] and abs(elman["h"][1] - jordan["h"][1]) > 0.05
     assert [net["y"] for net in example("elman_jordan", "A running total").values()] == [[2, 3, -1, 2]] * 2
-    elman, jordan = example("elman_jordan", "A mute output").values()
+    elman, jordan = example("elman_jordan", "An output weight of 0").values()
     assert min(elman["h"]) > 0.5 and jordan["h"][1:] == [0, 0, 0]
     assert all(
         net["y"][0] == net["y"][2] == net["y"][3] for net in example("elman_jordan", "No feedback").values()
@@ -122,7 +122,7 @@ def test_cell_examples():
     def h(name, **changes):
         return np.array(example("rnn_cell", name, **changes)["h"])[:, 0]
 
-    assert h("GRU: write, then hold")[-1] > 0.9 * h("GRU: write, then hold")[0] > 0.8
+    assert h("GRU: store, then keep")[-1] > 0.9 * h("GRU: store, then keep")[0] > 0.8
     assert h("GRU: reset")[2] < 0 < h("GRU: reset", rows=[[0, 0, 9], [0, 0, -3], [3, 1, 0]])[2]
     for name, alpha in (("Leaky: slow", 0.9), ("Leaky: fast", 0.2)):
         assert h(name) == pytest.approx((1 - alpha) * math.tanh(2) * alpha ** np.arange(5))
@@ -132,22 +132,25 @@ def test_cell_examples():
 
 
 def test_bptt_examples():
-    for name, factor in (("The error fades", 0.5), ("The error grows", 2)):
+    for name, factor in (("A vanishing gradient", 0.5), ("An exploding gradient", 2)):
         delta = np.array(example("bptt", name)["copies"]["b"])
         assert delta[:-1] / delta[1:] == pytest.approx(factor)
-    assert example("bptt", "The error grows")["loss_after"] > 100 * example("bptt", "The error grows")["loss"]
-    assert abs(example("bptt", "Saturated")["copies"]["b"][0]) < 1e-6
+    assert (
+        example("bptt", "An exploding gradient")["loss_after"]
+        > 100 * example("bptt", "An exploding gradient")["loss"]
+    )
+    assert abs(example("bptt", "A saturated tanh")["copies"]["b"][0]) < 1e-6
 
 
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
         ("Many to many", [[1], [1, 2], [1, 2, 3], [1, 2, 3, 4]]),
-        ("Stacked", [[1], [1, 2], [1, 2, 3], [1, 2, 3, 4]]),
+        ("Deep (stacked) network", [[1], [1, 2], [1, 2, 3], [1, 2, 3, 4]]),
         ("Many to one", [[1, 2, 3, 4]]),
         ("One to many", [[1]] * 4),
         ("One to one", [[1]]),
-        ("Read, then write", [[1, 2, 3, 4]] * 4),
+        ("Machine translation", [[1, 2, 3, 4]] * 4),
         ("Bidirectional", [[1, 2, 3, 4]] * 4),
     ],
 )
@@ -221,7 +224,7 @@ def test_a_matrix_whose_square_is_zero_has_a_radius_of_exactly_zero(matrix):
 def test_a_radius_of_one_does_not_promise_that_this_gradient_lasts():
     trace = engine.solve({"kind": "gradient_through_time", "weights": [[1, 0], [-0.5, 0.5]], "steps": 10})
     assert trace.answer["gradients"][-1].tolist() == [0.5**10] * 2
-    assert "no gradient grows exponentially, and not all vanish" in trace.summary()
+    assert "no gradient grows exponentially, and some gradients do not vanish" in trace.summary()
 
 
 def test_a_radius_just_above_one_is_not_shown_as_one():
@@ -231,4 +234,4 @@ def test_a_radius_just_above_one_is_not_shown_as_one():
 
 def test_a_gate_that_is_nearly_open_is_not_said_to_keep_everything():
     trace = engine.solve({"kind": "rnn_cell", "inputs": [1], "rows": [[0, 0, 0], [0, 0, 12], [0, 1, 0]]})
-    assert "over 99.9% the old one and under 0.1% the candidate" in trace.working(3).sentence
+    assert "over 99.9% of the previous state plus under 0.1% of the candidate" in trace.working(3).sentence

@@ -30,12 +30,12 @@ def test_gated_cells_succeed_where_elman_fails(seed):
     probe = trace.problem.lstm_probe()
     assert engine.solve(probe).answer["recalled"] == probe.capitals
 
-    shut = example("memory_race", "Gates that start shut", seed=seed, lengths=[18]).answer
+    shut = example("memory_race", "Gates that start closed", seed=seed, lengths=[16]).answer
     assert all(
         shut["accuracy"][cell][0] < 0.4 and shut["gradients"][cell][0][0] < 1e-4 for cell in ("gru", "lstm")
     )
 
-    large = example("memory_race", "More units", seed=seed, lengths=[18]).answer
+    large = example("memory_race", "More units", seed=seed, lengths=[16]).answer
     assert (
         large["parameters"]["elman"] > trace.answer["parameters"]["lstm"]
         and large["accuracy"]["elman"][0] < 0.5
@@ -49,7 +49,7 @@ def test_word_order_matters(seed):
             row[-1] for row in example("sentiment_tagger", name, seed=seed).answer["probabilities"][model]
         ]
 
-    for name in ("Same words, other order", "What follows “but” wins", "“Not” must be remembered"):
+    for name in ("Same words, other order", "The part after “but” decides", "“Not” must be remembered"):
         assert verdicts(name) == pytest.approx([1, 0], abs=0.2)
     assert np.ptp(verdicts("Same words, other order", "bag")) < 1e-12 > np.ptp(verdicts("Unknown words"))
     answer = example("sentiment_tagger", "Unknown words", seed=seed).answer
@@ -58,14 +58,16 @@ def test_word_order_matters(seed):
 
 
 def summary(text, kind="sentiment_tagger", seed=101):
-    return engine.solve({"kind": kind, "sentences": [text], "seed": seed, "epochs": 10}).summary()
+    return engine.solve({"kind": kind, "sentences": [text], "seed": seed, "epochs": 4}).summary()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("reviews", [REVIEWS, LATER_REVIEWS], ids=["first", "later"])
 def test_short_reviews_are_judged_rightly_or_not_at_all(reviews, seed):
     def saying(verdicts):
-        return [text for text, label in reviews if f"judged {verdicts[label]}" in summary(text, seed=seed)]
+        return [
+            text for text, label in reviews if f"classified as {verdicts[label]}" in summary(text, seed=seed)
+        ]
 
     assert len(saying(("negative", "positive"))) >= 0.9 * len(reviews)
     assert len(saying(("positive", "negative"))) <= 1
@@ -74,12 +76,12 @@ def test_short_reviews_are_judged_rightly_or_not_at_all(reviews, seed):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("great film", "is judged positive"),
-        ("good", "is judged positive"),
-        ("I don’t like it", "is judged negative (over 99%)."),
+        ("great film", "is classified as positive"),
+        ("good", "is classified as positive"),
+        ("I don’t like it", "is classified as negative (over 99%)."),
         ("my teacher is great", "but has 2 unknown words"),
-        ("bonjour madame", "has no verdict: the network knows none of its words"),
-        ("the film was splendid", "has no verdict: the network finds no word of opinion"),
+        ("bonjour madame", "is not classified, because the network knows none of its words"),
+        ("the film was splendid", "is not classified, because the network finds no known word"),
     ],
 )
 def test_a_verdict_says_what_the_network_does_not_know(text, said):
@@ -87,7 +89,7 @@ def test_a_verdict_says_what_the_network_does_not_know(text, said):
 
 
 def test_no_name_is_claimed_among_unknown_words():
-    assert "knows none of the words" in summary("bonjour madame", "name_tagger")
+    assert "only a guess" in summary("bonjour madame", "name_tagger")
 
 
 @pytest.mark.parametrize("seed", SEEDS)

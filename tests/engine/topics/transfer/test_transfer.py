@@ -23,23 +23,23 @@ def means(kind, preset, seed):
 
 @over_seeds
 def test_presets_by_update(seed):
-    frozen, tuned, scratch = means("transfer", "Striped paper", seed)
+    frozen, tuned, scratch = means("transfer", "Striped background", seed)
     assert min(frozen[3], tuned[3]) > scratch[3] + 5 and min(frozen[-1], tuned[-1]) > scratch[-1] + 2
     gain = frozen[-1] - scratch[-1]
-    frozen, tuned, scratch = means("transfer", "The wrong lesson", seed)
+    frozen, tuned, scratch = means("transfer", "Pre-trained without stripes", seed)
     assert max(frozen[-1], tuned[-1]) - scratch[-1] < gain / 2
-    assert np.ptp([method[-1] for method in means("transfer", "Clean paper", seed)]) < 4
-    frozen, tuned, scratch = (method[-1] for method in means("transfer", "Features too special", seed))
+    assert np.ptp([method[-1] for method in means("transfer", "Clean background", seed)]) < 4
+    frozen, tuned, scratch = (method[-1] for method in means("transfer", "Negative transfer", seed))
     assert frozen < scratch - 5 and tuned > (frozen + scratch) / 2
 
 
 @over_seeds
 def test_presets_by_labels(seed):
-    frozen, tuned, scratch = means("transfer_labels", "Striped paper", seed)
+    frozen, tuned, scratch = means("transfer_labels", "Striped background", seed)
     for gains in (frozen - scratch, tuned - scratch):
         assert gains[:3].mean() > gains[3:].mean() and gains[:3].min() > 0 and gains[-1] < 4
-    assert np.ptp(means("transfer_labels", "Clean paper", seed), axis=0).max() < 5
-    frozen, _, scratch = means("transfer_labels", "Features too special", seed)
+    assert np.ptp(means("transfer_labels", "Clean background", seed), axis=0).max() < 5
+    frozen, _, scratch = means("transfer_labels", "Negative transfer", seed)
     assert (frozen < scratch - 5).all()
 
 
@@ -121,8 +121,8 @@ def test_kernels_learnt_on_stripes_answer_less_to_stripes(seed):
 
 def test_the_summary_says_when_transfer_matches_scratch():
     examples = find_kind("transfer").examples
-    trace = engine.solve(examples["Striped paper"])
-    frozen, _, scratch = means("transfer", "Striped paper", 0)
+    trace = engine.solve(examples["Striped background"])
+    frozen, _, scratch = means("transfer", "Striped background", 0)
     first = next(t for t, mean in zip(trace.answer["updates"], frozen, strict=True) if mean >= scratch[-1])
     assert f"frozen by update {first}," in trace.summary()
-    assert "frozen never" in engine.solve(examples["Features too special"]).summary()
+    assert "frozen never" in engine.solve(examples["Negative transfer"]).summary()

@@ -28,7 +28,11 @@ def test_two_memories_divided_by_n():
 
 
 def test_a_given_matrix_with_three_ties():
-    visit = typed_weights(WEIGHTS).type("Probe", "1 1 1 1 -1", "0,0").choose("At a tie", "h = 0 keeps")
+    visit = (
+        typed_weights(WEIGHTS)
+        .type("Initial state", "1 1 1 1 -1", "0,0")
+        .choose("When the net input is 0", "h = 0 keeps")
+    )
     assert engine.solve(visit.problem).state(2).tolist() == [1, -1, 1, 1, -1]
     fields = engine.solve(visit.choose("Update", "Synchronous").problem).working(0).lines[0].value
     assert fields.tolist() == [0, Fraction(-2, 5), 0, Fraction(-2, 5), 0] and not visit.messages
@@ -41,7 +45,9 @@ def test_weights_and_thresholds_follow_the_size_and_the_views():
     before = visit.problem
     assert visit.view("states").problem == before
     assert visit.view("weights").problem["patterns"]
-    assert visit.choose("At a tie", "h = 0 keeps").view("recall").problem == before | {"at_zero": "keeps"}
+    assert visit.choose("When the net input is 0", "h = 0 keeps").view("recall").problem == before | {
+        "at_zero": "keeps"
+    }
     visit.view("weights").type("Patterns", MEMORIES, "0,0").view("recall")
     assert visit.problem["weights"] is None and len(visit.problem["patterns"][0]) == 6
 

@@ -19,11 +19,11 @@ def fill(visit, grids):
 
 def test_the_first_letter_of_hello():
     """A lecture's example of next-letter prediction. Its one feedback weight is that number times I."""
-    visit = elman("(1, 0, 0, 0) (0, 1, 0, 0)", "3", "4").choose("Output", "None")
+    visit = elman("(1, 0, 0, 0) (0, 1, 0, 0)", "3", "4").choose("Output activation", "None")
     grids = {
         "Input weights": "0.287027 0.84606 0.572392 0.486813\n0.902874 0.871522 0.691079 0.18998\n"
         "0.537524 0.09224 0.558159 0.491528",
-        "Feedback weights": "0.427043 0 0\n0 0.427043 0\n0 0 0.427043",
+        "Hidden weights": "0.427043 0 0\n0 0.427043 0\n0 0 0.427043",
         "Hidden biases": "0.567001 0.567001 0.567001",
         "Output weights": "0.37168 0.974829 0.830035\n0.39141 0.282586 0.659836\n"
         "0.64985 0.098216 0.334287\n0.91266 0.325816 0.144630",
@@ -31,20 +31,20 @@ def test_the_first_letter_of_hello():
     fill(visit, grids)
     answer = engine.solve(visit.problem).answer["elman"]
     assert_allclose(answer["h"][0], [0.693168, 0.899554, 0.802118], atol=1e-6)
-    assert visit.choose("Output", "Softmax").choose("Outputs", "1").problem["output"] == "sigmoid"
+    assert visit.choose("Output activation", "Softmax").choose("Outputs", "1").problem["output"] == "sigmoid"
 
 
 def test_a_published_network_that_is_written_as_x_times_w():
     """Its matrices are entered transposed."""
-    visit = elman("1 2", "2").choose("Output", "None").type("Output bias", "0.1")
-    grids = {"Input weights": "0.5 0.6", "Feedback weights": "0.1 0.3\n0.2 0.4", "Output weights": "1 2"}
+    visit = elman("1 2", "2").choose("Output activation", "None").type("Output bias", "0.1")
+    grids = {"Input weights": "0.5 0.6", "Hidden weights": "0.1 0.3\n0.2 0.4", "Output weights": "1 2"}
     fill(visit, grids | {"Hidden biases": "0.1 -0.1"})
     assert_allclose(engine.solve(visit.problem).answer["elman"]["y"], [[1.56128388], [2.72707101]])
 
 
 def test_jordans_matrix_has_a_column_for_each_output_and_elmans_comes_back():
     visit = elman("1 2", "2")
-    fill(visit, {"Feedback weights": "1 2\n3 4", "Starting a₀": "5 6"})
+    fill(visit, {"Hidden weights": "1 2\n3 4", "Initial a₀": "5 6"})
     before = visit.problem
     jordan = visit.choose("Network", "Jordan").type("Inputs", "1 2").problem
     assert (jordan["w_h"], jordan["h0"]) == ([[1], [3]], 5)
@@ -54,19 +54,19 @@ def test_jordans_matrix_has_a_column_for_each_output_and_elmans_comes_back():
 def test_back_at_one_unit_the_problem_is_in_single_numbers_again():
     visit = Visit("rnn")
     before = visit.problem
-    visit.choose("Hidden units", "3").choose("Numbers in each input", "2").type("Inputs", "7", "0,1")
-    assert visit.choose("Hidden units", "1").choose("Numbers in each input", "1").problem == before
+    visit.choose("Hidden units", "3").choose("Size of each input", "2").type("Inputs", "7", "0,1")
+    assert visit.choose("Hidden units", "1").choose("Size of each input", "1").problem == before
 
 
 def test_inputs_typed_in_another_view_do_not_wipe_the_matrices():
     visit = elman("(1, 2) (3, 4)", "2")
-    fill(visit, {"Input weights": "1 2\n3 4", "Feedback weights": "5 6\n7 8"})
+    fill(visit, {"Input weights": "1 2\n3 4", "Hidden weights": "5 6\n7 8"})
     problem = visit.view("cells").type("Inputs", "1 2 3").view("unrolled").problem
     assert (problem["inputs"], problem["w_i"], problem["w_h"]) == ([1, 2, 3], [[1], [3]], [[5, 6], [7, 8]])
 
 
 def test_a_starting_state_follows_to_the_backward_pass():
-    assert Visit("rnn").type("Starting a₀", "0.5").view("bptt").problem["h0"] == 0.5
+    assert Visit("rnn").type("Initial a₀", "0.5").view("bptt").problem["h0"] == 0.5
 
 
 @pytest.mark.parametrize(
