@@ -61,7 +61,7 @@ VIEWS = [
     _view(
         name="methods",
         title="Three methods",
-        question="Do the iteration, the eigenvector and the SVD agree?",
+        question="Do the iteration, eigenvector and singular value decomposition (SVD) agree?",
         kind="hits_methods",
         scene=methods,
         main=["iterations"],

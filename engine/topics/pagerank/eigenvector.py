@@ -137,7 +137,7 @@ class EigenvectorTrace(DirectTrace):
             f"Find the PageRank of these n = {self.chain.n} nodes as the dominant eigenvector of the Google matrix "
             f"G = cW + (1 − c)v1ᵀ, with the damping factor c = {show(self.chain.c)}. First find the entries of G. "
             f"Then solve Gy = y with y({self.graph.nodes[self._fixed]}) = 1, and find the sum T of the entries "
-            f"of y. Finally, scale y to get ranks p that add up to {self._total}."
+            f"of y. Finally, normalise y to get ranks p that add up to {self._total}."
         )
         return Exercise(text, self._givens(), range(self.steps - 1))
 

@@ -153,7 +153,11 @@ KIND = Kind(
     GoogleMatrix,
     solve,
     [
-        example("Small web", "Each row of A becomes a column of W. Click any entry for its working.", WEB),
+        example(
+            "Small web",
+            "Each row of A becomes a column of W. The damping factor changes only the last matrix, G.",
+            WEB,
+        ),
         example(
             "Dangling node",
             "Node D has no outgoing links, so its column of W is filled with 1/4.",

@@ -114,7 +114,9 @@ class SurferTrace(GraphTrace[RandomSurfer]):
 
     def summary(self) -> str:
         error = show(abs(self.answer["shares"] - self.ranks).sum(), 2)
-        ranks = "PageRank" if self.converged else "the average of the iterates, which do not converge,"
+        ranks = (
+            "PageRank" if self.converged else "the average ranks of the iteration, which does not converge,"
+        )
         return f"After {counted(self.problem.moves, 'move')} the visit shares differ from {ranks} by {error} in total."
 
 

@@ -131,8 +131,8 @@ KIND = Kind(
         _example(
             "Eigenvector by hand",
             "With three nodes, Gy = y gives two equations with two unknowns.",
-            graphs.SELF_LOOPS,
-            damping=0.8,
+            graphs.drawn("AB AC BC CA", A=(50, 6), B=(80, 88), C=(20, 88)),
+            damping=0.7,
             method="eigenvector",
         ),
     ],

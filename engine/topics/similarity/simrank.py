@@ -211,7 +211,7 @@ class SimRankTrace(GraphTrace[SimRank]):
         (a, b), graph = self.problem.chosen, self.graph
         return (
             f"{graph.label(a)} and {graph.label(b)} have SimRank {show(self.limit[b])} and Jaccard "
-            f"{show(self.jaccard[b])}. After {counted(self.iterations, 'iteration')} the iteration stops at "
+            f"{show(self.jaccard[b])}. Iteration {self.iterations:,} is the last, and gives "
             f"{show(self.similarity[a, b])}."
         )
 

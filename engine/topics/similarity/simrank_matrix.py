@@ -146,7 +146,9 @@ class SimRankMatrixTrace(GraphTrace[SimRankMatrix]):
             sentence = (
                 "Each column of the adjacency matrix A is divided by its sum, which is the node's in-degree."
             )
-            return Working("The whole of Q.", sentence, [line_for(Q, _NORMALISED(A), mistakes=mistakes)])
+            return Working(
+                "The complete matrix Q.", sentence, [line_for(Q, _NORMALISED(A), mistakes=mistakes)]
+            )
         C, identity = self.problem.decay_symbol, Symbol("I@", "I", np.eye(self.size))
         old, new = (Symbol(f"S@{when}", "S_{#}", self.S[when], [when]) for when in (k - 1, k))
         product = Q.T @ old @ Q
