@@ -102,6 +102,8 @@ def _polish(row: Element) -> None:
         for before, sign in pairwise(element):
             if before.tag == "mo" and before.text in ("(", "[") and sign.text == "−":
                 sign.set("form", "prefix")
+            elif sign.text in (*_FUNCTIONS, "tanh", "exp") and before.tag in ("mi", "mn", "msub", "msubsup"):
+                before.set("style", "padding-right: 0.17em")
         if element.tag == "mi" and element.text in _FUNCTIONS:
             element.set("style", "padding-right: 0.1em")
         elif element.tag == "mo" and element.text in ("|", "‖") and not element.get("form"):
