@@ -161,8 +161,8 @@ VIEWS = [
     ),
     View(
         name="rest",
-        title="Resting potential",
-        question="Why is the inside of a neuron negative at rest?",
+        title="Goldman's equation",
+        question="How do the ions set the resting potential?",
         kind="resting_potential",
         scene=ions.resting,
         code=[potentials.thermal_voltage, potentials.nernst, potentials.goldman],
@@ -172,7 +172,7 @@ VIEWS = [
     ),
     View(
         name="pump",
-        title="Sodium–potassium pump",
+        title="Pump failure",
         question="What happens if the sodium–potassium pump stops?",
         kind="pump_failure",
         scene=ions.run_down,

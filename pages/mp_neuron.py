@@ -126,7 +126,7 @@ VIEWS = [
         scene=networks.challenge,
         code=[algorithm.run_network, algorithm.first_wrong_row],
         controls=challenge_controls,
-        main=["Add a neuron", "Random goal"],
+        main=["Add a neuron"],
         empty=new_challenge("a and b"),
         separate=dict.fromkeys(("inputs", "units"), "the answer to a challenge"),
     ),

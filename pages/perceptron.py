@@ -84,7 +84,7 @@ def _class_distance(form: Form[Separability]) -> None:
         x[problem.y == 1, 0] = (class_1 + (new - distance)).round(10)
         return {"points": x.tolist()}
 
-    label, reach = "Position of class 1, from class 0", 25 * step
+    label, reach = "Horizontal position of class 1", 25 * step
     form.slider("shift", label, -reach, reach, step, value=distance, writer=write, fields=["points"])
 
 

@@ -107,7 +107,7 @@ def locality_controls(form: Form[Any]) -> None:
 
 def growth_controls(form: Form[Any]) -> None:
     form.slider("per_axis", "Centres per axis, n", 2, 10)
-    form.slider("dimensions", "Inputs, d", 1, 15)
+    form.slider("dimensions", "Largest number of inputs, d", 1, 15)
     form.number("hidden", "Hidden neurons of the MLP, h", 10)
 
 

@@ -37,3 +37,16 @@ def test_maxout_is_trained_on_a_drawn_curve(visitor):
     assert one > 0.1
     curve = visitor.problem()["curve"]
     assert curve[10] > 0 > curve[3]
+
+
+def test_the_working_follows_the_slider_of_z_while_it_is_dragged(visitor):
+    visitor.open("activations")
+    box = visitor.page.get_by_role("slider", name="Weighted sum z").bounding_box()
+    middle = box["y"] + box["height"] / 2
+    visitor.page.mouse.move(box["x"] + box["width"] / 2, middle)
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(box["x"] + box["width"], middle, steps=3)
+    expect(visitor.said).to_contain_text("sigmoid at z = 4.")
+    with visitor.new_scene():
+        visitor.page.mouse.up()
+    expect(visitor.said).to_contain_text("sigmoid at z = 4.")

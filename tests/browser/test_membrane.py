@@ -2,6 +2,11 @@
 
 from playwright.sync_api import expect
 
+RECORD_STEPS = """slider => {
+  window.steps = [];
+  new MutationObserver(() => steps.push(Number(slider.value))).observe(slider, { attributes: true });
+}"""
+
 
 def test_the_stimulus_crosses_the_threshold_and_the_channels_follow(visitor):
     visitor.open("membrane", {"kind": "action_potential", "current": 16})
@@ -35,3 +40,15 @@ def test_a_gate_shows_its_rates(visitor):
     visitor.open("membrane", view="model")
     visitor.page.mouse.click(*visitor.centre("h"))
     expect(visitor.said).to_contain_text("sodium inactivation")
+
+
+def test_stimulate_plays_from_the_start_each_time(visitor):
+    visitor.open("membrane")
+    step = visitor.page.get_by_role("slider", name="Step", exact=True)
+    step.evaluate(RECORD_STEPS)
+    for _ in range(2):
+        visitor.page.evaluate("steps.length = 0")
+        visitor.button("Stimulate").click()
+        visitor.page.wait_for_function("steps.includes(0) && steps.at(-1) > 3")
+        expect(visitor.button("Pause")).to_be_visible()
+    expect(visitor.button("Undo")).to_be_disabled()

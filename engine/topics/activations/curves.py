@@ -111,7 +111,7 @@ class CurvesTrace(Trace[ActivationCurves]):
             u = _maxout_pieces(problem, z, step)
             weights = [w for w, _ in problem.pieces]
             highest = function(
-                r"\text{weight of the highest of}", lambda *u: weights[int(np.argmax(u))], len(u)
+                r"\text{weight of the highest of}\,", lambda *u: weights[int(np.argmax(u))], len(u)
             )
             wrong = {
                 "Wrong: the largest weight. Right: the weight of the highest line at this z.": Constant(

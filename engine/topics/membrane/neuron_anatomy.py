@@ -90,8 +90,8 @@ class AnatomyTrace(Trace[NeuronAnatomy]):
                 f"The axon terminals release no neurotransmitter. {ROLES[problem.role]}",
             ]
         return [
-            f"Here {CONNECTIONS[problem.connection]}. An {problem.transmitter} neurotransmitter crosses the "
-            f"synapse and {effect} the membrane potential V.",
+            f"Here {CONNECTIONS[problem.connection]}. An {problem.transmitter} neurotransmitter {effect} "
+            "the membrane potential V.",
             dendrite,
             "The soma, or cell body, contains the DNA. It adds up the incoming signals.",
             *outcome,

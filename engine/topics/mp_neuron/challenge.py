@@ -82,7 +82,7 @@ class MpChallengeTrace(Trace[MpChallenge]):
         wanted = problem.target.outputs[row]
         return (
             f"The first wrong row is {pattern(self.circuit, row)}: {pretty(problem.output)} is {1 - wanted} but "
-            f"should be {wanted}. {self.right_rows} of {self.circuit.rows} rows are right."
+            f"should be {wanted}. Correct rows: {self.right_rows} of {self.circuit.rows}."
         )
 
 

@@ -135,7 +135,7 @@ def _placed(gesture: Gesture) -> dict[str, float]:
 
 _EDIT = Tool(
     "Edit",
-    "Click to add an input; one below 0 is inhibitory. Drag an input to move it, or click it to remove it.",
+    "Click to add or remove an input; drag to move one.",
     on_space=lambda problem, gesture: {"inputs": [*problem.inputs, _placed(gesture)]},
     on_drag=lambda problem, gesture: {
         "inputs": [_placed(gesture) if i == gesture.key else one for i, one in enumerate(problem.inputs)]

@@ -10,6 +10,7 @@ from scipy import special
 
 import engine
 from engine.kinds import find_kind
+from engine.practice.questions import set_question
 from engine.topics.activations.curves import ActivationCurves
 from engine.topics.activations.shapes import TITLES, properties
 from engine.topics.activations.vanishing_gradient import VanishingGradient, network
@@ -197,4 +198,14 @@ def test_nine_tenths_a_hundred_times():
 def test_the_summary_claims_no_derivative_at_a_corner():
     corner = engine.solve({"kind": "activation_curves", "function": "relu", "z": 0})
     assert "no derivative there, and 0 is used by convention" in corner.summary()
-    assert "with slope 1" in engine.solve({"kind": "activation_curves", "function": "elu", "z": 0}).summary()
+    assert (
+        "derivative is 1" in engine.solve({"kind": "activation_curves", "function": "elu", "z": 0}).summary()
+    )
+
+
+def test_a_maxout_question_asks_for_each_line_the_output_and_the_derivative():
+    lines = [[2, -1], [-1, -3], [1, 0.5]]
+    problem = engine.solve(
+        {"kind": "activation_curves", "function": "maxout", "pieces": lines, "z": -1}
+    ).problem
+    assert [part.line.value for part in set_question(problem).solution.parts] == [-3, -2, -0.5, -0.5, 1]

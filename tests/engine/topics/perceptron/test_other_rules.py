@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine.practice.questions import set_question
+from engine.practice.questions import random_question, set_question
 from engine.topics.perceptron.learning_rule import KIND
 from tests.test_every_kind import assert_true_working
 
@@ -123,3 +123,10 @@ def test_a_question_states_the_rule_and_the_dead_zone_and_is_marked():
 def test_the_hebb_example_learns_the_majority():
     trace = engine.solve(KIND.examples["Hebbian learning with three inputs"])
     assert final(trace) == [2, 2, 2, 0] and trace.answer["misclassified"] == 0
+
+
+@pytest.mark.slow
+def test_hard_questions_use_every_rule():
+    problems = [random_question("perceptron", 3, seed).problem for seed in range(60)]
+    rules = {(problem.rule, problem.dead_zone is not None) for problem in problems}
+    assert rules == {("error", False), ("target", False), ("target", True), ("hebb", False)}

@@ -7,6 +7,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
 
 import engine
+from engine.practice.questions import random_question
 from engine.topics.rbf.examples import moons, wave
 
 XOR = {
@@ -100,3 +101,13 @@ def test_growth_bears_out_its_presets():
     assert engine.solve({"kind": "rbf_growth"}).answer["bumps"][-1] == 9_765_625
     coarse = engine.solve({"kind": "rbf_growth", "per_axis": 2}).answer
     assert (coarse["bumps"][8:], coarse["mlp_weights"][8:]) == ([512, 1024], [551, 601])
+
+
+@pytest.mark.parametrize("difficulty", [1, 2, 3])
+def test_the_table_of_a_weights_question_is_short_and_gives_its_key(difficulty):
+    for seed in range(10):
+        question = random_question("rbf_regression/weights", difficulty, seed)
+        table = np.array(question.exercise.givens[0].rows)[:, 1:]
+        assert (table == table.round(4)).all()
+        weights = np.linalg.pinv(table[:, :-1]) @ table[:, -1]
+        assert question.solution.parts[-1].line.value == pytest.approx(weights, abs=1e-9)
