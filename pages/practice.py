@@ -114,19 +114,16 @@ class PracticePage(Page):
         topic, pools = form.problem.topic, syllabus(form.problem.extras)
         titles = {stem: TITLES[stem] for stem in syllabus(True) if stem in pools or stem == topic}
         form.choice("topic", "Topic", _PAPERS | titles)
-        sorts = {BOTH: "All", CALCULATIONS: "Calculations only", IDEAS: "Ideas only"}
-        if pool := pools.get(topic):
-            if not (pool.calculations and pool.ideas):
-                sorts = {BOTH: "All"}
-            if len(pool.calculations) > 1:
-                sorts |= {
-                    name: question_topics()[name].title.split(": ", 1)[-1] for name in pool.calculations
-                }
-        only = form.problem.only
-        if only not in sorts:
-            only = CALCULATIONS if pool and only in pool.calculations and CALCULATIONS in sorts else BOTH
-        form.choice("only", "Questions", sorts, value=only)
-        form.choice("difficulty", "Difficulty", DIFFICULTIES)
+        pool = pools.get(topic)
+        if pool is None or pool.calculations:
+            sorts = {BOTH: "All", CALCULATIONS: "Calculations only", IDEAS: "Ideas only"}
+            names = pool.calculations if pool and len(pool.calculations) > 1 else ()
+            sorts |= {name: question_topics()[name].title.split(": ", 1)[-1] for name in names}
+            only = form.problem.only
+            if only not in sorts:
+                only = CALCULATIONS if pool and only in pool.calculations else BOTH
+            form.choice("only", "Questions", sorts, value=only)
+            form.choice("difficulty", "Difficulty", DIFFICULTIES)
         if topic != WEAKEST:
             form.number("seed", "Paper number")
         return form.controls

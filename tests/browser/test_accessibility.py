@@ -11,7 +11,11 @@ def test_axe_finds_nothing_serious_in_the_folds_or_the_classroom(arrive, theme):
         visitor.unfold(fold)
     visitor.button("Show as a table").first.press("Enter")
     faults = visitor.serious_faults()
-    for page, shown in (("practice", ".ns-answer"), ("", ".st-key-card-worksheets img")):
+    for page, shown in (
+        ("practice", ".ns-tile"),
+        ("practice?topic=hits", ".ns-answer"),
+        ("", ".st-key-card-worksheets img"),
+    ):
         visitor.page.goto(f"{visitor.base}/{page}")
         visitor.page.locator(shown).first.wait_for()
         faults += visitor.serious_faults()

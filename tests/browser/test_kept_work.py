@@ -163,8 +163,8 @@ def test_what_version_1_stored_opens_in_this_tab_and_in_later_ones(visitor):
     assert later.open("hits").problem()["graph"]["nodes"] == list("ABCDEFG")
     expect(later.unfold("Conventions").field("Value of Significant digits shown")).to_have_value("5")
     expect(later.open("worksheets").field("Title")).to_have_value("Week 3")
-    expect(later.open("practice").page.locator(".ns-answer input").first).to_have_value("12345")
-    expect(later.page.locator(".ns-record")).to_contain_text("0 of 1")
+    expect(later.open("practice").page.locator('[data-topic="perceptron"]')).to_contain_text("Weak")
+    expect(first_answer(later.press("Continue: All topics, question 1"))).to_have_value("12345")
 
 
 def test_a_file_opened_on_the_wrong_page_goes_to_the_right_one_beside_the_work_there(visitor):

@@ -46,6 +46,11 @@ def test_skipped_and_revealed_lines_count_as_not_known():
     assert student.standing("perceptron")["level"] == "weak"
 
 
+def test_showing_all_the_working_ends_the_question_and_keeps_the_marks_so_far():
+    student = Student(TWO_SAMPLES).answer(*KEY[:2]).act("reveal all")
+    assert {row["shown"] for row in student.rows} == {"working"} and marks(student) == [(2, 12)]
+
+
 def test_three_right_answers_make_a_topic_secure_and_weakest_leads_elsewhere():
     student = Student(TWO_SAMPLES).act("next").send("practise", topic="hits", only="hits")
     for _ in range(3):
@@ -85,11 +90,11 @@ def test_a_missed_question_comes_back_with_new_numbers_between_those_of_the_pape
 
 def test_a_change_of_difficulty_or_topic_keeps_the_paper_in_progress():
     student = Student(topic="pagerank").choose("Questions", "Calculations only").act("next")
-    student.answer("77")
+    student.act("hint", name=student.asked["name"])
     begun = student.question
     student.choose("Difficulty", "Hard")
     assert student.question == begun and "next question" in student.header["paper"]["note"]
-    student.choose("Topic", "HITS").restart().choose("Topic", "PageRank")
+    student.choose("Topic", "HITS").type("Paper number", "5").restart().choose("Topic", "PageRank")
     assert (student.question, student.header["paper"]["heading"]) == (begun, "Question 2")
 
 

@@ -14,7 +14,7 @@ from engine.practice.questions import Part, Question, random_question, set_quest
 from engine.practice.standing import MAX_MISTAKE_CHARACTERS, MAX_MISTAKES, Result
 from engine.saving import from_token, to_token
 from ui.catalogue import TITLES
-from ui.classroom.rows import MAX_TYPED, Shown, answer_row, cell_text
+from ui.classroom.rows import Shown, answer_row, cell_text, typed_text
 from ui.classroom.syllabus import IDEA
 from ui.classroom.topics import all_topics, question_topics
 from ui.controls import Event
@@ -132,6 +132,8 @@ class Idea(Attempt):
         self.attempt.finish()
 
     def entered(self) -> tuple[int, int]:
+        if rows := self.attempt.question.prompts:
+            return sum(choice >= 0 for choice in self.attempt.answer), len(rows)
         return int(self.attempt.is_answered), 1
 
     def progress(self) -> object:
@@ -174,7 +176,7 @@ class Calculation(Attempt):
         return mark(self.question.solution, self.answers)
 
     def _enter(self, name: str, text: str) -> None:
-        self.answers[name] = text[:MAX_TYPED]
+        self.answers[name] = typed_text(text)
         if not text.strip():
             del self.answers[name]
         self.__dict__.pop("marked", None)
@@ -194,7 +196,7 @@ class Calculation(Attempt):
 
     @property
     def is_started(self) -> bool:
-        return bool(self.answers or self.helped)
+        return bool(self.answers or self.helped or self.is_handed_in)
 
     @property
     def is_finished(self) -> bool:
@@ -206,6 +208,8 @@ class Calculation(Attempt):
             is_line = any(part.line.name == name for part in self.parts)
             if action == "answer" and is_line and not self.is_handed_in:
                 self._enter(name, event["text"])
+        elif action == "reveal all":
+            self.finish()
         elif name != self.asked:
             return  # a mark once given stands
         elif action == "answer" and event["text"].strip():

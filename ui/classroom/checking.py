@@ -7,7 +7,7 @@ from engine import Trace
 from engine.numbers import counted
 from engine.practice.marking import Marked, mark
 from engine.practice.questions import Solution
-from ui.classroom.rows import MAX_TYPED, answer_row
+from ui.classroom.rows import answer_row, typed_text
 from ui.controls import Control, Event
 from ui.form import Form
 from ui.session.state import Check
@@ -23,7 +23,7 @@ def check_my_working(form: Form[Any], check: Check, digits: int) -> None:
         elif event.get("more"):
             check.rounds += 1
         elif len(check.answers) < _MAX_ANSWERS:
-            check.answers[event["line"]] = event["answer"][:MAX_TYPED]
+            check.answers[event["line"]] = typed_text(event["answer"])
 
     solution = form.trace and _solution(form.trace, check.rounds)
     if solution is None:

@@ -47,6 +47,10 @@ class Paper:
     source: Literal["paper", "missed", "link"] = "paper"
     """A missed question comes between the numbered ones, so a paper's number still fixes those."""
 
+    @property
+    def is_mid_question(self) -> bool:
+        return self.attempt is not None and self.attempt.is_started and not self.attempt.is_finished
+
     def drop_if_unstarted(self) -> None:
         if self.attempt and not self.attempt.is_started and self.source != "link":
             self.attempt = None
@@ -167,7 +171,8 @@ class Practice(Choices[Settings]):
         if self.problem == before:
             return
         if self.problem.seed != before.seed:
-            self.papers.clear()
+            self.papers.pop(before.topic, None)
+            self.papers = {topic: paper for topic, paper in self.papers.items() if paper.is_mid_question}
         if self.problem.topic != before.topic:
             self.set(only=before.only if before.only in (CALCULATIONS, IDEAS) else BOTH)
         for paper in self.papers.values():

@@ -11,7 +11,7 @@ from engine.typeset import typeset
 from ui.mathml import line_html
 
 Shown = Literal["symbol", "formula", "working"]
-MAX_TYPED = 2_000
+_MAX_TYPED = 2_000
 _PARTS_SHOWN = {"symbol": 1, "formula": 2, "working": 4}
 
 
@@ -31,6 +31,11 @@ def answer_row(part: Part, shown: Shown, text: str, marked: Marked | None, digit
         "verdict": marked and marked.verdict,
         "notes": list(marked.notes) if marked else [],
     }
+
+
+def typed_text(text: str) -> str:
+    """Half of a surrogate pair could not be sent back."""
+    return text[:_MAX_TYPED].encode(errors="replace").decode()
 
 
 def cell_text(cell: Any) -> str:

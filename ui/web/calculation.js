@@ -28,7 +28,8 @@ export class Calculation {
       div("ns-givens", this.picture.root, ...givens.map(table)),
     );
     this.hint = html("p", { class: "ns-hint" }, HOW_TO_TYPE);
-    this.root = div("ns-calculation", statement, div("ns-work", this.hint, this.list.root), link.root);
+    this.showAll = textButton("Show all the working", () => send({ action: "reveal all" }));
+    this.root = div("ns-calculation", statement, div("ns-work", this.hint, this.list.root, this.showAll), link.root);
   }
 
   get input() {
@@ -37,7 +38,9 @@ export class Calculation {
 
   #leave(input) {
     const inputs = [...this.list.root.querySelectorAll("input")];
-    inputs[inputs.indexOf(input) + 1]?.focus();
+    const next = inputs[inputs.indexOf(input) + 1];
+    next?.focus();
+    next?.scrollIntoView({ block: "nearest" }); // the focus alone may leave it behind the row of buttons
   }
 
   /** @param {Practice.Calculation} calculation */
@@ -49,6 +52,7 @@ export class Calculation {
       this.#offerHelp(row, isLinked && source);
     }
     this.hint.hidden = rows.every(({ state }) => state === "done");
+    this.showAll.hidden = !rows.some(({ state }) => state === "asked");
     await this.picture.show(diagram);
   }
 

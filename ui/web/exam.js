@@ -121,7 +121,8 @@ export class Exam {
     this.again.warning.textContent = "The worked answers will close. Your marks stay in your record.";
     const steps = div("ns-tools", this.previous, this.next);
     const foot = div("ns-tools ns-large ns-foot", this.handIn.root, this.clock.root, steps);
-    this.root = div("ns-paper", this.outcome, this.numbers, this.question.root, foot, this.leave.root);
+    this.bar = div("ns-tools ns-exam-bar", this.numbers, this.leave.root);
+    this.root = div("ns-paper", this.outcome, this.bar, this.question.root, foot);
   }
 
   #send(action) {
@@ -139,9 +140,9 @@ export class Exam {
     this.exam = exam;
     this.#showNumbers(exam);
     this.marks.textContent = marks;
-    this.previous.hidden = !place;
-    this.next.hidden = place === questions.length - 1;
-    this.handIn.offer.classList.toggle("ns-primary", this.next.hidden);
+    this.previous.disabled = !place;
+    this.next.disabled = place === questions.length - 1;
+    this.handIn.offer.classList.toggle("ns-primary", this.next.disabled);
     this.handIn.warning.textContent = warning;
     this.handIn.root.hidden = this.leave.root.hidden = Boolean(outcome);
     this.outcome.hidden = !outcome;
@@ -151,7 +152,7 @@ export class Exam {
     if (hasJustEnded) {
       this.outcome.focus({ preventScroll: true });
       bringIntoView(this.outcome);
-    } else if (isAnother || this.page.answeredAction === "go") this.question.begin(this.numbers);
+    } else if (isAnother || this.page.answeredAction === "go") this.question.begin(this.bar);
   }
 
   /** @param {Practice.Exam} exam */

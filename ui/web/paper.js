@@ -5,7 +5,7 @@ import { div, html, isNew, textButton } from "./dom.js";
 import { IdeaQuestion } from "./idea.js";
 import { levelOf } from "./syllabus.js";
 
-const hasKeyboard = matchMedia("(pointer: fine) and (min-width: 701px)");
+const hasKeyboard = matchMedia("(pointer: fine) and (min-width: 921px)");
 const MENU_HEIGHT = 50;
 
 // Scrolls to the element, unless a large window already shows its beginning in its upper part.
@@ -47,8 +47,10 @@ export class OpenQuestion {
 
   // On a phone, a box that took the focus would open the keyboard over the question.
   begin(top = this.root) {
-    ((hasKeyboard.matches && this.input) || this.title).focus({ preventScroll: true });
+    const input = hasKeyboard.matches && this.input;
+    (input || this.title).focus({ preventScroll: true });
     bringIntoView(top);
+    if (input) input.scrollIntoView({ block: "nearest" });
   }
 
   dispose() {
@@ -85,6 +87,7 @@ export class Paper {
     const action = this.page.answeredAction;
     if (isAnother && action !== "control") this.question.begin();
     else if (["answer", "hint", "reveal"].includes(action)) this.#goOn();
+    else if (action === "reveal all") this.next.focus({ preventScroll: true });
   }
 
   #goOn() {

@@ -39,7 +39,10 @@ export class SyllabusMap {
 
   constructor(page) {
     this.page = page;
-    const action = () => page.send({ action: "clear record", once: true });
+    const action = () => {
+      page.send({ action: "clear record", once: true });
+      this.buttons.querySelector("button").focus();
+    };
     this.clear = new Confirmation({ label: "Clear my record", yes: "Delete my record", no: "Keep it", action });
     const card = (title, ...parts) => html("section", { class: "ns-card" }, html("h2", {}, title), ...parts);
     this.extras = new ControlList(page, "ns-column ns-controls");
