@@ -15,7 +15,7 @@ def test_a_typed_series_is_worked_out_and_redrawn(visitor):
         box.press("Control+Enter")
     expect(visitor.summary).to_contain_text("squared error 3.417")
     visitor.mark("cell2:7").click()
-    expect(visitor.said).to_contain_text("t = 4 is best")
+    expect(visitor.said).to_contain_text("t = 4 gives the least error")
 
     visitor.button("Draw").click()
     with visitor.new_scene():
