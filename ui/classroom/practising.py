@@ -118,7 +118,8 @@ class Practice(Choices[Settings]):
         names = {name for pool in self.pools().values() for name in pool.names}
         again = [name for name in due(self.results, time()) if name in names]
         if again and paper.source != "missed" and settings.topic != WEAKEST and len(names) > 1:
-            paper.attempt = new_attempt(again[0], settings.difficulty, secrets.randbelow(_MAX_SEED), 0)
+            seed = _MAX_SEED + 1 + settings.seed  # no paper has it, so the numbers are drawn afresh
+            paper.attempt = new_attempt(again[0], settings.difficulty, seed, paper.number)
             paper.source = "missed"
         else:
             paper.number, paper.attempt = paper.number + 1, None
