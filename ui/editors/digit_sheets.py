@@ -20,10 +20,10 @@ def _copy(_: Any, gesture: Gesture) -> Changes:
 
 
 PAINTING: Sequence[Tool] = [
-    replace(tool, hint="Drag on your digit, or click a held-out digit to copy it.", on_mark=_copy)
+    replace(tool, hint="Drag on your digit, or click a test digit to copy it.", on_mark=_copy)
     for tool in (
         pixels.soft_brush("Paint", 1, "■", colours.INK),
-        pixels.brush("Rub out", 0, "□", colours.MUTED),
+        pixels.brush("Erase", 0, "□", colours.MUTED),
     )
 ]
 

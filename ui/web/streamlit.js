@@ -7,7 +7,7 @@ export const showsProgress = () => Boolean(document.querySelector(".st-key-progr
 export function rerunPage() {
   /** @type {HTMLElement} */
   const button = document.querySelector(".st-key-rerun button");
-  button?.click();
+  setTimeout(() => button?.click()); // Streamlit would join it to an event of this same moment, and rerun the fragment
 }
 
 export function onReconnect(action) {
