@@ -10,7 +10,7 @@ MAX_SECONDS = 5.0
 TOO_LONG = "would take longer than the limit, which is about 5 to 15 s"
 MAX_NUMBERS = 12_000_000  # about 100 MB
 # By the kind of the first layer: longer work is compiled. The LSTM's limit keeps its examples free of numba.
-MAX_NUMPY_SECONDS = {"dense": 0.1, "elman": 0.2, "gru": 0.2, "lstm": 0.5, "convolution": math.inf}
+MAX_NUMPY_SECONDS = {"dense": 0.1, "elman": 0.25, "gru": 0.25, "lstm": 0.5, "convolution": math.inf}
 
 # For each kind of layer, at each time step: the microseconds of numpy's calls in one update.
 _CALLS = {"dense": 8, "dropout": 4, "loss": 0, "convolution": 70, "elman": 12, "gru": 26, "lstm": 26}

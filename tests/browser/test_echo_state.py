@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 def test_dragging_the_radius_inside_the_circle_makes_it_forget(visitor):
     visitor.open("echo_state", {"kind": "echo_property", "radius": 1.8, "size": 100})
-    expect(visitor.summary).to_contain_text("still matters")
+    expect(visitor.summary).to_contain_text("still has an effect")
     with visitor.new_scene():
         visitor.drag(visitor.centre("radius"), visitor.spot(0.62, 0.5))
     expect(visitor.summary).to_contain_text("is forgotten")

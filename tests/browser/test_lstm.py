@@ -18,13 +18,15 @@ def test_step_through_gomez_and_force_gates(visitor):
         click_square(visitor, "o", 2, 2)
     expect(visitor.summary).to_contain_text("h is 0, with 2 forced gates")
     with visitor.new_scene():
-        visitor.type("Forced gates, as in f3=0", "f2 = 1")
+        visitor.type("Forced gates, as in o2=1", "f2 = 1")
     expect(visitor.summary).to_contain_text("c is 1.62 ")  # 0.78573 + 0.83381
     box = visitor.scope.get_by_label("Sequence: time runs from left to right")
     with visitor.new_scene():
         box.fill("1\n2")
         box.blur()
-    expect(visitor.summary).to_contain_text("After 1 time step, c is 0.7857 and h is 0.5363.")
+    expect(visitor.summary).to_contain_text(
+        "After 1 time step, the cell state c is 0.7857 and the hidden state h is 0.5363."
+    )
 
 
 def test_a_row_follows_from_training_to_the_trained_gates(visitor):

@@ -5,7 +5,7 @@ def test_type_a_sequence_and_drag_the_eigenvalue(visitor):
     visitor.open("rnn").example("A running total")
     with visitor.new_scene():
         visitor.type("Inputs, up to 5", "1, 2, 4")
-    expect(visitor.summary).to_contain_text("Elman’s output is 7 and Jordan’s is 7")
+    expect(visitor.summary).to_contain_text("Elman network is 7, and that of the Jordan network is 7")
     visitor.view("Cells")
     with visitor.new_scene():
         visitor.select("Cell", "Leaky")
@@ -27,7 +27,7 @@ def test_type_a_sentence_and_jump_to_the_lstm(visitor):
     visitor.view("Memory")
     link = visitor.scope.get_by_role("link", name="See the gates of this LSTM").get_attribute("href")
     visitor.page.goto(link)
-    expect(visitor.ready().summary).to_contain_text("which is right")
+    expect(visitor.ready().summary).to_contain_text("which is correct")
 
 
 def test_the_race_is_drawn_when_an_edit_takes_away_the_step_shown(visitor):
@@ -35,7 +35,7 @@ def test_the_race_is_drawn_when_an_edit_takes_away_the_step_shown(visitor):
     assert visitor.step == 2
     with visitor.new_scene():
         visitor.type("Sequence lengths, 6 to 60", "6 20")
-    expect(visitor.said).to_contain_text("Rows of 20")
+    expect(visitor.said).to_contain_text("Sequences of 20")
 
 
 def test_type_vectors_and_paste_matrices(visitor):
@@ -47,5 +47,5 @@ def test_type_vectors_and_paste_matrices(visitor):
     with visitor.new_scene():
         visitor.paste("Input weights Wᵢ, a₁, x₁", "1 2\n2 0")
     with visitor.new_scene():
-        visitor.unfold("Initial state").type("Starting a₀, a₁", "10")
-    expect(visitor.summary).to_contain_text("Elman’s output is 21.")  # 10 + (1 + 2) + (2 + 6)
+        visitor.unfold("Initial state").type("Initial a₀, a₁", "10")
+    expect(visitor.summary).to_contain_text("Elman network is 21.")  # 10 + (1 + 2) + (2 + 6)

@@ -15,7 +15,7 @@ from engine.working import Working
 
 from .algorithm import read_out
 from .history import STAGES, Forces, LstmHistory
-from .training import RecallProblem, trained_lstm
+from .training import QUICK, RecallProblem, trained_lstm
 from .unit_working import UnitWorking, picked_square
 
 
@@ -79,23 +79,23 @@ PRESETS = (
     Preset(
         "One capital letter",
         "The answer changes to C, and the small letters that follow do not change it again.",
-        {},
+        QUICK,
     ),
     Preset(
         "A sequence twice as long",
         "The network was trained on sequences of 15 letters, but it still answers B after 30 letters.",
-        {"probe": "dcBadacdaacddcaadcacdadccadcda"},
+        QUICK | {"probe": "dcBadacdaacddcaadcacdadccadcda"},
     ),
     Preset(
         "Cell state erased",
         "The gates f and i are forced to 0 at time 8, so c and h become 0. The capital letter no "
         "longer affects the answer.",
-        {"forced": [{"gate": gate, "time": 8, "value": 0} for gate in "fi"]},
+        QUICK | {"forced": [{"gate": gate, "time": 8, "value": 0} for gate in "fi"]},
     ),
     Preset(
         "A late capital letter",
         "In training, the capital letter was always among the first five. The network misses a D at time 15.",
-        {"probe": "adbbadbbdadbdaD"},
+        QUICK | {"probe": "adbbadbbdadbdaD"},
     ),
 )
 

@@ -15,7 +15,7 @@ from engine.working import Line, Symbol, Working, exp, total
 
 from .algorithm import read_out
 from .history import LstmHistory
-from .training import RecallProblem, TrainedLstm, trained_lstm
+from .training import QUICK, RecallProblem, TrainedLstm, trained_lstm
 
 
 class LstmRecall(RecallProblem):
@@ -46,8 +46,8 @@ class RecallTrace(Trace[LstmRecall]):
             f"accuracy@{step}", r"\text{accuracy}", share, self.accuracy[step], highlight=["accuracy"]
         )
         sentence = (
-            f"{right} of {HELD_OUT_ROWS} test sequences are correct, with a mean loss of {show(loss, 3)}. "
-            f"For your sequence, the network {self.problem.verdict(self.probabilities[step])}."
+            f"{right} of {HELD_OUT_ROWS} test sequences are correct (mean loss {show(loss, 3)}). For "
+            f"yours, the network {self.problem.verdict(self.probabilities[step])}."
         )
         title = f"After {counted(step, 'epoch')}" if step else "Before training"
         return Working(title, sentence, [accuracy, self._probability(step)])
@@ -99,7 +99,7 @@ PRESETS = (
         "Remember the capital letter",
         "A long short-term memory (LSTM) network reads 15 letters, and must then output the one that "
         "was a capital.",
-        {},
+        QUICK,
     ),
     Preset(
         "Long sequences, forget gate closed",

@@ -16,6 +16,8 @@ from engine.recurrent import recall_task
 from engine.recurrent.recall_task import LETTERS, MAX_UNITS, RecallSettings
 
 MAX_PROBE_LETTERS = 100
+QUICK = {"epochs": 20}
+"""For the examples, which then appear sooner."""
 
 
 def _letters_only(text: str) -> str:

@@ -187,8 +187,7 @@ class BpttTrace(Trace[Bptt]):
             }
         delta = line_for(self._error_symbol("delta", time), formula, f"h@{time}", mistakes)
         sentence = (
-            f"The error e comes from {' and from '.join(parts)}. δ is e times the derivative of the "
-            "activation function."
+            f"The error e comes from {' and from '.join(parts)}. Multiplying it by the derivative f′ gives δ."
         )
         highlight = [f"{part}@{time}" for part in ("h", "down", "back")]
         return Working(f"Backward pass, time {time}", sentence, [*lines, e, delta], highlight=highlight)

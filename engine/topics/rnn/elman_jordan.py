@@ -134,7 +134,7 @@ class ElmanJordanTrace(Trace[ElmanJordan]):
         if time == 1 and len(group) == 2:
             return "Both networks start from the same value, so they have the same hidden state."
         return " ".join(
-            f"The {each.tag} network ({each.tag[0]}) uses its {'initial' if time == 1 else 'previous'} "
+            f"{each.tag} ({each.tag[0]}) uses its {'initial' if time == 1 else 'previous'} "
             f"{LAYERS[FED_BACK[each.tag]].removeprefix('the ')}, {_text(each.vector(FED_BACK[each.tag], time - 1))}."
             for each in group
         )

@@ -130,10 +130,10 @@ def solve(problem: MemoryRace) -> MemoryTrace:
     return MemoryTrace(problem, in_turn(compare_cells, map(problem.settings, problem.lengths)))
 
 
-_QUICK = {"lengths": [6, 9, 16], "epochs": 9}  # the defaults take over a second
+_QUICK = {"lengths": [6, 16], "epochs": 9}  # the defaults take over a second
 PRESETS = (
     Preset(
-        "A growing delay",
+        "A short and a long delay",
         "Each network must remember a capital letter. The Elman network fails on long sequences. The "
         "gated recurrent unit (GRU) and long short-term memory (LSTM) succeed.",
         _QUICK,
@@ -148,7 +148,7 @@ PRESETS = (
         "More units",
         "With 16 units, the Elman network has more weights than the 6-unit LSTM that succeeded. It "
         "still fails on 16 letters.",
-        _QUICK | {"units": 16, "lengths": [6, 16]},
+        _QUICK | {"units": 16},
     ),
 )
 

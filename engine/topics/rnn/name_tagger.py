@@ -44,8 +44,8 @@ class NameTrace(SentenceTrace[NameTagger]):
             f"name@{step}", r"p_{\text{name}}", sigma(score), output.probabilities[at], highlight=highlight
         )
         sentence = (
-            f"The bidirectional network gives a probability of {p.value:.0%} that this word is a name. "
-            f"The forward network gives {self.outputs['forward'].probabilities[at]:.0%}."
+            f"The probability of a name is {p.value:.0%} in the bidirectional network, and "
+            f"{self.outputs['forward'].probabilities[at]:.0%} in the forward network."
         )
         return Working(self.title(step), sentence, [*parts, p], highlight=highlight)
 

@@ -106,7 +106,7 @@ class TransferTrace(Trace[Transfer]):
             f"by update {self.study.updates[there.argmax()]}" if there.any() else "never"
             for there in (means[:, :2] >= scratch).T
         )
-        return f"{ending} That last accuracy is reached: frozen {first}, fine-tuned {second}."
+        return f"{ending} Time to reach {scratch:.0f}%: frozen {first}, fine-tuned {second}."
 
 
 def solve(problem: Transfer) -> TransferTrace:

@@ -143,6 +143,6 @@ def against_scratch(accuracies: Floats) -> str:
     frozen, tuned = (f"{'gains' if gain >= 0 else 'loses'} {abs(gain):.1f}" for gain in gains.mean(axis=0))
     first, second = (gains > 0).sum(axis=0)
     return (
-        f"Compared with training from scratch, freezing {frozen} percentage points (better in {first} "
-        f"of {len(gains)} runs) and fine-tuning {tuned} (better in {second})."
+        f"Against training from scratch, freezing {frozen} points (better in {first} of {len(gains)} "
+        f"runs) and fine-tuning {tuned} (in {second})."
     )

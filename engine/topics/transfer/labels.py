@@ -64,7 +64,7 @@ def solve(problem: TransferLabels) -> LabelsTrace:
     return LabelsTrace(problem, np.stack(in_turn(_final_accuracies, problem.settings), axis=1))
 
 
-_SHORT = {"runs": 3, "updates": 40}  # so that an example appears quickly
+_SHORT = {"runs": 2, "updates": 30, "rate": 0.02}  # so that an example appears quickly
 
 PRESETS = (
     Preset(
@@ -76,7 +76,7 @@ PRESETS = (
     Preset(
         "Clean background",
         "The three accuracies differ by only a few percentage points, so transfer helps little here.",
-        _SHORT | {"striped": "neither"},
+        {"runs": 4, "updates": 40, "striped": "neither"},
     ),
     Preset(
         "Negative transfer",

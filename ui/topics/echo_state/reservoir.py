@@ -57,7 +57,7 @@ def eigenvalue_chart(reservoir: Reservoir, radius: float) -> Chart:
     ring = Curve(radius * circle.real, radius * circle.imag, colour=colours.MUTED, dashed=True, width=1)
     dot = Dot(radius, 0, 8, shape="diamond", fill=colours.INK, id="radius", handle=Handle("radius", "x"))
     ring.tip, dot.tip = "circle of radius ρ", "Spectral radius"
-    title = f"Eigenvalues of W: spectral radius {show(radius)}"
+    title = f"Eigenvalues of W: ρ = {show(radius)}"
     return complex_plane(
         title, max(1, radius), traces=traces, marks=[ring, dot], legend=legend, tools=[_RADIUS]
     )

@@ -67,4 +67,4 @@ def _crosstalk(trace: CapacityTrace, steps: Ints) -> Panel:
         Key("theory", colours.INK),
     ]
     across, up = Axis("xᵢhᵢ = signal (1) + crosstalk", (-1, 3)), Axis("% of neurons", (0, top))
-    return Chart("Stability of the neurons of that pattern", across, up, marks=marks, legend=legend)
+    return Chart("Neurons of that pattern", across, up, marks=marks, legend=legend)

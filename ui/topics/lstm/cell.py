@@ -285,13 +285,13 @@ def unnamed_cell() -> Diagram:
         *map(_route, _GATE_X),
     ]
     style: dict[str, Any] = {"colour": colours.INK, "size": 24}
-    box = partial(_box, radius=9, fill=colours.PAPER, **style)
+    boxed = style | {"radius": 9, "fill": colours.PAPER}
     marks: list[Mark] = [_line(*wire, colour=colours.MUTED, width=3, head="arrow") for wire in wires]
     marks += [_dot(at, _RADIUS, label="×", **style) for at in (_TIMES_F, _TIMES_I, _TIMES_O)]
-    marks += [_dot(_SUM, _RADIUS, label="+", **style), box(_TANH + 16j, w=72, h=36, label="tanh")]
+    marks += [_dot(_SUM, _RADIUS, label="+", **style), _box(_TANH + 16j, 72, 36, label="tanh", **boxed)]
     for gate, x in _GATE_X.items():
         centre, function = x + (_GATE_TOP + _GATE_HEIGHT / 2) * 1j, "tanh" if gate == "a" else "σ"
-        marks.append(box(centre, w=_GATE_WIDTH, h=_GATE_HEIGHT, id=f"part-{gate}", label=function))
+        marks.append(_box(centre, _GATE_WIDTH, _GATE_HEIGHT, id=f"part-{gate}", label=function, **boxed))
     ends = {"c_{t−1}": _MEMORY + 40, "c_{t}": _MEMORY + 600, "h_{t−1}, x_{t}": _BUS + 50, "h_{t}": _BUS + 600}
     marks += [Text(at.real, at.imag - 22, Rich(name), size=24, bold=True) for name, at in ends.items()]
     return Diagram("", _WIDTH, _BUS.imag + 16, marks)

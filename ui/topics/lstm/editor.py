@@ -63,7 +63,7 @@ def forced_gates(form: Form[Any]) -> None:
         return {"forced": forced}
 
     text = ", ".join(f"{force.gate}{force.time}={force.value}" for force in form.problem.forced)
-    control = form.text("forced", "Forced gates, as in f3=0", value=text, writer=write)
+    control = form.text("forced", "Forced gates, as in o2=1", value=text, writer=write)
     control.setting = text and f"Forced gates: {len(form.problem.forced)}"
 
 

@@ -82,7 +82,7 @@ def probing(trace: ProbeTrace, steps: Ints) -> Scene:
     times = np.arange(1, history.times + 1)
     styles = list(zip(LETTERS, colours.SERIES, _SHAPES, strict=False))
     chart = Chart(
-        "The answer if the sequence ended here",
+        "The answer so far",
         counting_axis("time step", history.times, first=1),
         Axis("probability", (-0.04, 1.06), options=_PERCENT),
         marks=[

@@ -21,7 +21,7 @@ def example(kind, name, **changes):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_gated_cells_succeed_where_elman_fails(seed):
-    trace = example("memory_race", "A growing delay", seed=seed)
+    trace = example("memory_race", "A short and a long delay", seed=seed)
     accuracy, gradients = trace.answer["accuracy"], trace.answer["gradients"]
     assert accuracy["elman"][0] > 0.5 and accuracy["elman"][-1] < 0.4
     assert min(*accuracy["gru"], *accuracy["lstm"]) > 0.9

@@ -62,3 +62,21 @@ def test_switching_back_restores_the_patterns():
 
 def test_a_matrix_that_is_not_square_is_refused():
     assert "must be square" in typed_weights("0 1 2\n1 0 2").messages[0]
+
+
+def test_the_noise_slider_damages_the_same_pattern_at_every_position():
+    visit = Visit("hopfield")
+    letter, flipped = visit.problem["patterns"][0], set()
+    assert visit.control("Wrong pixels")["value"] == 20
+    for count in (0, 10, 50, 60, 100):  # from 50 on, other letters are nearer
+        start = visit.use("Wrong pixels", value=count).problem["start"]
+        earlier, flipped = flipped, {k for k in range(100) if start[k] != letter[k]}
+        assert len(flipped) == count == visit.control("Wrong pixels")["value"] and earlier <= flipped
+
+
+def test_the_noise_slider_takes_the_pattern_that_a_drawing_is_nearest_to():
+    first, second = [1] * 8 + [-1] * 8, [1, -1] * 8
+    problem = {"kind": "hopfield_pictures", "patterns": [first, second], "start": [-1, *second[1:]]}
+    visit = Visit("hopfield", problem)
+    assert visit.control("Wrong pixels")["value"] == 1
+    assert visit.use("Wrong pixels", value=0).problem["start"] == second

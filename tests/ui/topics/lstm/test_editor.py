@@ -44,3 +44,11 @@ def test_each_unit_has_a_starting_state_that_survives_a_change_of_size():
     assert visit.type("Units in the cell", "1").problem["c0"] == 1.5
     assert visit.type("Units in the cell", "2").problem["c0"] == [1.5, -1]
     assert "must be at most 100" in visit.type("Cell state c₀", "101", "0,1").messages[0]
+
+
+def test_a_bias_slider_sets_only_the_unit_that_is_drawn():
+    gates = {gate: {"weights": [[1, 2, 3], [4, 5, 6]]} for gate in "fiao"}
+    visit = Visit("lstm", {"kind": "lstm", "inputs": [[1]], "gates": gates, "unit": 2})
+    changed = visit.use("Input gate bias", value=-3).problem["gates"]
+    assert changed["i"] == {"weights": [[1, 2, 3], [4, 5, 6]], "biases": [0, -3]}
+    assert not any(bias for gate in "fao" for bias in changed[gate]["biases"])

@@ -85,3 +85,14 @@ def test_a_view_of_single_numbers_says_that_it_cannot_follow(inputs, view):
 def test_vectors_that_do_not_fit_are_refused_beside_the_box(text, cause):
     (message,) = Visit("rnn").type("Inputs", text).messages
     assert message.startswith("Inputs") and cause in message
+
+
+def test_the_slider_sets_the_first_entry_of_a_matrix():
+    problem = {
+        "kind": "elman_jordan",
+        "inputs": [1],
+        "w_i": [[1], [2]],
+        "w_h": [[1, 2], [3, 4]],
+        "w_o": [[1, 1]],
+    }
+    assert Visit("rnn", problem).use("First entry", value=-0.5).problem["w_h"] == [[-0.5, 2], [3, 4]]
