@@ -94,7 +94,8 @@ class NetworkDiagram:
         """None if the labels of all the layer's links do not fit."""
         pair = self.sizes[k - 1 : k + 1]
         count = pair[0] * pair[1]
-        shapes = [(_GRADIENT_WIDTH, 2), (_WEIGHT_WIDTH + _GRADIENT_WIDTH, 1)][:: 1 if count <= 6 else -1]
+        below, beside = (_GRADIENT_WIDTH, 2), (_WEIGHT_WIDTH + _GRADIENT_WIDTH, 1)
+        shapes = [below, beside] if count <= 6 else [beside, below]
         max_pitch = (self.height - _HEADING_HEIGHT) / count
         for width, lines in shapes if self.gradients else [(_WEIGHT_WIDTH, 1)]:
             pitch = min(max_pitch, max(lines * (_LINE_HEIGHT + 7), self.row_height * max(pair) / count))
@@ -143,33 +144,38 @@ class NetworkDiagram:
             }
         line = Segment(x1, y1, x2, y2, **usual | style)
         self.marks.append(line)
-        if label is None:
-            return
+        if label is not None:
+            self._label(line, (k, j, i), label, gradient, label_colour, emphasised)
+
+    def _label(
+        self,
+        line: Segment,
+        link: tuple[int, int, int],
+        label: str | Each,
+        gradient: Each | None,
+        colour: Bound[str] | None,
+        emphasised: Bound[bool],
+    ) -> None:
+        (k, j, i), ids = link, [str(line.id)]
+        senders, units = self.sizes[k - 1 : k + 1]
         is_known = np.array([bool(text) for text in gradient.values] if gradient else [False])
-        column, shown = (
-            self._column(k),
-            np.array(emphasised.values if isinstance(emphasised, Each) else [emphasised]),
-        )
-        if column:
-            place = j * self.sizes[k - 1] + i - (self.sizes[k] * self.sizes[k - 1] - 1) / 2
-            y = self.y(k, (self.sizes[k] - 1) / 2) + place * column.pitch
-            y -= 8 * (column.lines - 1) * (min(self.sizes[k - 1 : k + 1]) > 1)  # the gradient is below
-            self._lead_through(line, column, y)
-            left, height, shown = (
-                np.array([column.left]),
-                min(21, (column.pitch - 2) / column.lines),
-                np.array([True]),
-            )
-        else:  # halfway along, the links of one unit are half a row apart
-            left, y, height = (x1 + x2 - _WEIGHT_WIDTH - _GRADIENT_WIDTH * is_known) / 2, (y1 + y2) / 2, 19
-        is_below, ids = column is not None and column.lines == 2, [str(line.id)]
-        top, width = y - height / 2, _GRADIENT_WIDTH if is_below else _WEIGHT_WIDTH
         text: dict[str, Any] = {
             "size": 14.5,
             "highlights": ids,
-            "label_colour": label_colour,
+            "label_colour": colour,
             "handle": line.handle,
         }
+        if column := self._column(k):
+            is_below, left, shown = column.lines == 2, np.array([column.left]), np.array([True])
+            y = self.y(k, (units - 1) / 2) + (j * senders + i - (units * senders - 1) / 2) * column.pitch
+            y -= 8 * (is_below and min(senders, units) > 1)
+            height = min(21, (column.pitch - 2) / column.lines)
+            self._lead_through(line, column, y)
+        else:  # halfway along, the links of one unit are half a row apart
+            is_below, y, height = False, (self.y(k - 1, i) + self.y(k, j)) / 2, 19
+            left = (self.x(k - 1) + self.x(k) - _WEIGHT_WIDTH - _GRADIENT_WIDTH * is_known) / 2
+            shown = np.array(emphasised.values if isinstance(emphasised, Each) else [emphasised])
+        top, width = y - height / 2, _GRADIENT_WIDTH if is_below else _WEIGHT_WIDTH
         box: dict[str, Any] = text | {"radius": 4, "fill": colours.PAPER, "width": 1, "bold": emphasised}
         tag = Box(per_frame(left), top, width, height, label=label, colour=line.colour, tip=line.tip, **box)
         tag.shown = per_frame(shown)
@@ -179,15 +185,10 @@ class NetworkDiagram:
             self.marks.append(Text(middle, y, label, groups=ids, label_when_highlighted=True, **text))
         if gradient:
             x, y = (tag.x, top + height) if is_below else (per_frame(left + width), top)
-            box |= {
-                "label_colour": colours.PURPLE,
-                "handle": None,
-                "size": 14,
-                "shown": per_frame(shown & is_known),
-            }
-            self.marks.append(
-                Box(x, y, _GRADIENT_WIDTH, height, label=gradient, colour=colours.PURPLE, **box)
-            )
+            second = Box(x, y, _GRADIENT_WIDTH, height, label=gradient, colour=colours.PURPLE, **box)
+            second.label_colour, second.size, second.handle = colours.PURPLE, 14, None
+            second.shown = per_frame(shown & is_known)
+            self.marks.append(second)
 
     def _lead_through(self, line: Segment, column: _Column, y: float) -> None:
         """Ends the line at its label, and continues it from there to its unit."""

@@ -85,7 +85,9 @@ class ManyUpdatesTrace(Trace[BackpropTraining]):
             )
         source = f", on sample {self.sample(step) + 1}" if len(self.x) > 1 else ""
         change = self._largest_change(step)
-        sentence = "Forward propagation, the loss and backpropagation are repeated. This weight changes most."
+        sentence = (
+            "Steps 2 to 4 are repeated: forward propagation, loss, backpropagation. This weight changes most."
+        )
         if step + 1 == self.diverged_at:
             sentence = (
                 "The next update makes the weights too large, so training stops. Reduce the learning rate."

@@ -113,8 +113,8 @@ class ConvolutionTrace(SlidingTrace[Convolution]):
         outside = min(top, left) < 1 or top + down - 1 > height or left + across - 1 > width
         title = f"Output row {i + 1}, column {j + 1}"
         sentence = (
-            f"{sliding.window_sentence(top, left, down, across)} Multiply each pixel by the weight at the same "
-            f"position, and add the products.{' Outside the image every pixel is 0.' if outside else ''}"
+            f"{sliding.window_sentence(top, left, down, across)} Multiply each pixel by its weight, and add the "
+            f"products.{' Outside the image every pixel is 0.' if outside else ''}"
         )
         if self.channels > 1:
             title += f", channel {c + 1}"

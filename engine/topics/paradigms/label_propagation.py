@@ -120,7 +120,7 @@ class PropagationTrace(Trace[LabelPropagation]):
 
     def summary(self) -> str:
         guesses = self.guesses(self.steps - 1)
-        undecided = f" Still undecided, at f = 0: {(guesses < 0).sum()}." if (guesses < 0).any() else ""
+        undecided = f" Points with no label (f = 0): {(guesses < 0).sum()}." if (guesses < 0).any() else ""
         ending = "Stops" if self.converged else "Not converged"
         return f"{ending} after {counted(self.steps, 'iteration')}, with {self.problem.score_text(guesses)}.{undecided}"
 

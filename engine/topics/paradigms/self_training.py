@@ -75,11 +75,11 @@ class SelfTrainingTrace(Trace[SelfTraining]):
         if len(adopted):
             shown = self.pick(str(adopted[0]), step)
             guesses = (
-                "prediction becomes a pseudo-label"
+                "most confident prediction becomes a pseudo-label"
                 if len(adopted) == 1
-                else f"{len(adopted)} predictions become pseudo-labels"
+                else f"{len(adopted)} most confident predictions become pseudo-labels"
             )
-            sentence = f"The most confident {guesses}. {shown.sentence}"
+            sentence = f"The {guesses}. {shown.sentence}"
             return Working(title, sentence, shown.lines, highlight=shown.highlight)
         probe = self.problem.new_point(self.problem.probe)
         lines = self._lines(step, "the new point", probe)

@@ -49,7 +49,7 @@ class Training(Setup, Problem):
 def read_item(item: str) -> tuple[int, int, int]:
     """A pick is "<layer>:<unit>:<source>", with source 0 for the unit itself."""
     if not re.fullmatch(r"[1-9]:[1-9]:[0-9]", item):
-        raise InputError("pick", "is not a unit or a weight")
+        raise InputError("pick", "is not a neuron or a weight")
     layer, unit, source = map(int, item.split(":"))
     return layer, unit, source
 

@@ -20,7 +20,7 @@ from .plane import NEW_POINT, dots, drag_probe, drawn, make_inspectable, plane, 
 
 _PREDICTION_COLOURS = np.array([colours.ORANGE, colours.BLUE, colours.FAINT], object)
 _KEYS = [
-    Key("◯ label given", colours.NONE),
+    Key("◯ given", colours.NONE),
     Key("no label", colours.FAINT, "circle"),
     Key("wrong", colours.RED, "cross"),
 ]
@@ -86,7 +86,7 @@ def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
         ),
     ]
     legend = [
-        Key("new pseudo-label", colours.GREEN, "circle"),
+        Key("just labelled", colours.GREEN, "circle"),
         Key("first boundary", colours.MUTED, "dashed"),
         NEW_POINT,
     ]
