@@ -39,12 +39,12 @@ def test_a_challenge_is_solved_by_touch_and_names_each_failing_row(arrive):
     fields = {"goal": "a and not b", "inputs": ["a", "b"], "units": [{"name": "y", "threshold": 1}]}
     visitor.open("mp_neuron", {"kind": "mp_challenge", **fields})
     for tool, source, failing in (("Excite", "a", "(1, 0)"), ("Inhibit", "b", "(1, 1)")):
-        expect(visitor.said).to_contain_text(f"Row {failing} fails")
+        expect(visitor.said).to_contain_text(f"Row {failing} is wrong")
         visitor.button(tool).tap()
         with visitor.new_scene():
             for name in (source, "y"):
                 visitor.page.touchscreen.tap(*visitor.centre(f"node:{name}"))
-    expect(visitor.summary).to_contain_text("Solved with 1 unit")
+    expect(visitor.summary).to_contain_text("Solved with 1 neuron")
 
 
 def test_a_challenge_with_a_hidden_unit_is_solved_by_keyboard(visitor):
@@ -57,15 +57,15 @@ def test_a_challenge_with_a_hidden_unit_is_solved_by_keyboard(visitor):
         with visitor.new_scene():
             for name in ends:
                 visitor.button(name).press("Enter")
-    expect(visitor.summary).to_contain_text("Solved with 2 units")
+    expect(visitor.summary).to_contain_text("Solved with 2 neurons")
 
 
 def test_an_expression_or_a_clicked_table_becomes_a_network(visitor):
     visitor.open("mp_neuron", view="synthesis")
     visitor.type("Expression", "a'b + ab'")
-    expect(visitor.summary).to_contain_text("Built from 3 units and 6 wires. No single unit")
+    expect(visitor.summary).to_contain_text("3 neurons and 6 connections. No single neuron")
     visitor.page.mouse.click(*visitor.centre("f:3"))
-    expect(visitor.summary).to_contain_text("One unit can do it: θ = 1; excited by a, b")
+    expect(visitor.summary).to_contain_text("One neuron computes f: θ = 1; excitatory inputs: a, b")
     expect(visitor.page.get_by_label("Expression", exact=True)).to_have_value("a ∨ b")
     with visitor.page.context.expect_page() as opened:
         visitor.page.get_by_role("link", name="Edit a copy in a new tab").click()

@@ -37,10 +37,10 @@ def test_a_region_is_drawn_and_a_point_tested(visitor):
     with visitor.new_scene():
         for spot in [(0.2, 0.8), (0.8, 0.8), (0.5, 0.15)]:
             visitor.page.mouse.click(*visitor.spot(*spot))
-    expect(visitor.summary).to_contain_text("3 perceptrons and an AND put x inside")
+    expect(visitor.summary).to_contain_text("3 perceptrons and an AND neuron find that x is inside")
     with visitor.new_scene():
         visitor.drag(visitor.centre("probe"), visitor.spot(0.2, 0.3))
-    expect(visitor.summary).to_contain_text("put x outside")
+    expect(visitor.summary).to_contain_text("x is outside")
 
 
 def test_hebbs_rule_is_tried_on_one_sample_with_three_inputs(visitor):

@@ -25,6 +25,6 @@ def test_a_table_is_loaded_and_follows_to_gradient_descent(visitor):
     expect(visitor.page.get_by_role("dialog")).to_contain_text("missing number: 1")
     with visitor.new_scene():
         visitor.button("Use this data").click()
-    expect(visitor.summary).to_contain_text("With 3 bumps")
+    expect(visitor.summary).to_contain_text("With 3 centres")
     visitor.view("Gradient descent")
     assert visitor.problem()["points"] == [[100, 1], [200, 3], [400, 2]]
