@@ -79,10 +79,12 @@ def class_controls(form: Form[ClassLogLoss]) -> None:
     type_samples(form, "probabilities", label, [*CLASSES[:size], "true"], write)
 
     def set_true(problem: ClassLogLoss, probability: float) -> Changes:
+        if size < 2:
+            raise InputError("Classes", "choose at least 2 first")
         return {"probabilities": problem.with_probability(0, true, probability)}
 
     true = min(max([*form.problem.targets, 0][0], 0), size - 1)
-    value = form.problem.probabilities[0][true]
+    value = form.problem.probabilities[0][true] if size else 0.5
     form.slider(
         "true probability", "Sample 1: ŷ of true class", 0.01, 0.99, 0.01, value=value, writer=set_true
     )
