@@ -120,8 +120,8 @@ def test_a_saved_problem_leaves_the_sheet_with_its_file(visitor):
     expect(headings).to_have_count(3)
     for left in (2, 1, 0):
         page.get_by_role("checkbox").first.click()
-        expect(page.get_by_role("checkbox")).to_have_count(left)
-    expect(page.get_by_text("Choose a topic, or add a saved problem")).to_be_visible()
+        expect(page.get_by_role("checkbox", checked=True)).to_have_count(left)
+    expect(page.get_by_text("Choose a topic or add a saved problem")).to_be_visible()
 
 
 def test_a_clicker_reveals_one_result_at_a_time(visitor):

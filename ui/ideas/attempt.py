@@ -225,7 +225,7 @@ class IdeaAttempt:
         if is_right:
             verdict, status = "right", "Right." if self.is_known else "Right, but not at the first try."
         elif self.is_finished:
-            shown = "One answer that works is shown above." if self.bench else "The answer is shown above."
+            shown = "One answer that works is now shown." if self.bench else "The answer is shown above."
             verdict, status = "wrong", "Your answer is not right. " * bool(faults) + shown
         elif faults:
             verdict, status = "again", "Not right yet. Read the feedback and try again."

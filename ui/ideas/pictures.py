@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 from math import dist
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -60,7 +61,8 @@ def _marks_of(option: Option, marks: list[Mark]) -> list[Mark]:
 
 
 def target_name(option: Option, place: int) -> str:
-    return option.label or str(place + 1)
+    """A letter, since a number in a picture could be read as a value."""
+    return option.label or ascii_uppercase[place]
 
 
 def _badge_radius(panel: Panel, places: list[tuple[float, float]]) -> float:

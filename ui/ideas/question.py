@@ -58,7 +58,7 @@ class Option:
     mark: str = ""
     at: tuple[float, float] | None = None
     label: str = ""
-    """The picture's own name for a target. Without one, the target gets a number."""
+    """The picture's own name for a target. Without one, the target gets a letter."""
 
 
 class Fault(NamedTuple):
