@@ -106,7 +106,7 @@ def memory(browser: Browser, address: str) -> Iterator[Figure]:
     with memory_samples() as samples:
         scenes = [visitor.player.get_attribute("data-scene") for visitor in tabs[:AT_ONCE]]
         for visitor in tabs[:AT_ONCE]:
-            visitor.page.get_by_role("slider", name="Damping c").press("ArrowLeft")
+            visitor.page.get_by_role("slider", name="Damping factor c").press("ArrowLeft")
         for visitor, scene in zip(tabs, scenes, strict=False):
             wait_for_new_scene(visitor, scene)
     yield at_most("Peak memory when five idle visitors change the damping", max(samples), SERVER_MB, "MB")

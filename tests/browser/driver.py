@@ -145,6 +145,8 @@ class Visitor:
 
     def type(self, label, text):
         box = self.field(label)
+        if box.get_attribute("type") == "range":
+            box = self.field(f"Value of {label}")
         box.fill(text)
         box.press("Control+Enter" if box.evaluate("(box) => box.tagName") == "TEXTAREA" else "Enter")
 

@@ -33,9 +33,9 @@ def test_what_is_typed_is_applied_before_saving_and_copying(arrive):
     visitor = (
         arrive(permissions=["clipboard-read", "clipboard-write"]).open("perceptron").unfold("Share and save")
     )
-    visitor.field("Learning rate η").fill("0.77")
+    visitor.field("Value of Learning rate η").fill("0.77")
     assert json.loads(visitor.download("Save the problem"))["rate"] == 0.77
-    visitor.field("Learning rate η").fill("0.88")
+    visitor.field("Value of Learning rate η").fill("0.88")
     visitor.button("Copy link").click()
     expect(visitor.page.get_by_text("Copied.")).to_be_visible()
     link = visitor.page.evaluate("navigator.clipboard.readText()")
@@ -56,29 +56,29 @@ def test_questions_and_key_come_from_the_seed_just_typed(visitor):
 
 def test_text_is_applied_before_a_tap_on_the_picture_and_before_leaving(arrive):
     visitor = arrive(**PHONE).open("perceptron")
-    visitor.field("Learning rate η").fill("0.31")
+    visitor.field("Value of Learning rate η").fill("0.31")
     visitor.button("Step forward").tap()
     expect(visitor.page.locator(".ns-conventions")).to_contain_text("0.31")
-    visitor.field("Learning rate η").fill("0.32")
+    visitor.field("Value of Learning rate η").fill("0.32")
     visitor.page.reload()
-    expect(visitor.field("Learning rate η")).to_have_value("0.32")
+    expect(visitor.field("Value of Learning rate η")).to_have_value("0.32")
 
 
 def test_text_typed_just_before_going_to_another_page_is_kept(visitor):
-    visitor.open("pagerank").field("Value of Damping c").fill("0.6")
+    visitor.open("pagerank").field("Value of Damping factor c").fill("0.6")
     visitor.go_to("hits")
-    expect(visitor.tab().open("pagerank").field("Value of Damping c")).to_have_value("0.6")
+    expect(visitor.tab().open("pagerank").field("Value of Damping factor c")).to_have_value("0.6")
 
 
 def test_a_setting_beside_the_result_leads_to_its_control(visitor):
-    visitor.open("backprop").button("biases frozen").click()
-    expect(visitor.page.get_by_role("radio", name="biases frozen")).to_be_focused()
+    visitor.open("backprop").button("biases are fixed").click()
+    expect(visitor.field("Biases")).to_be_focused()
 
 
 def test_controls_can_be_used_while_presenting(visitor):
     visitor.open("pagerank", present="on").button("Controls").click()
     with visitor.new_scene():
-        visitor.field("Damping c").click(position={"x": 100, "y": 10})
+        visitor.field("Damping factor c").click(position={"x": 100, "y": 10})
     expect(visitor.button("Stop presenting")).to_be_visible()
 
 

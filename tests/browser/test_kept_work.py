@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.chromium import options
 from tests.browser.driver import PROJECTOR, Visitor
 
-RATE = "Learning rate η"
+RATE = "Value of Learning rate η"
 NETWORK = {
     "kind": "backprop",
     "inputs": [1],
@@ -155,10 +155,10 @@ def test_what_version_1_stored_opens_in_this_tab_and_in_later_ones(visitor):
     visitor.page.evaluate("(kept) => Object.assign(localStorage, kept)", VERSION_1["local"])
     visitor.open("perceptron").unfold("Check my working")
     assert visitor.player.get_attribute("data-view") == "perceptron/table"
-    expect(visitor.field(f"Value of {RATE}")).to_have_value("0.37")
+    expect(visitor.field(RATE)).to_have_value("0.37")
     expect(first_answer(visitor)).to_have_value("1/2")
     visitor.view("ADALINE")
-    expect(visitor.field(f"Value of {RATE}")).to_have_value("0.013")
+    expect(visitor.field(RATE)).to_have_value("0.013")
     later = visitor.tab()
     assert later.open("hits").problem()["graph"]["nodes"] == list("ABCDEFG")
     expect(later.unfold("Conventions").field("Value of Significant digits shown")).to_have_value("5")

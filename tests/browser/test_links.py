@@ -40,7 +40,7 @@ def test_a_drawing_is_shared_at_its_step_and_stays_private(arrive):
     author = arrive().open("perceptron")
     with author.new_scene():
         author.page.mouse.click(*author.spot(0.15, 0.85))
-    author.view("Hand table")
+    author.view("Training table")
     author.unfold("Share and save")
     author.page.get_by_role("slider", name="Step", exact=True).fill("7")
     reader = arrive()

@@ -76,7 +76,7 @@ def test_an_edit_sent_before_the_last_was_answered_does_not_undo_it(visitor):
     expect(visitor.page.get_by_role("combobox", name="Example")).not_to_have_value("")
     in_quick_succession(
         lambda: visitor.page.mouse.click(*visitor.spot(0.5, 0.5)),
-        lambda: visitor.type("Learning rate η", "0.25"),
+        lambda: visitor.type("Value of Learning rate η", "0.25"),
     )
     expect(visitor.page.locator(".ns-working")).to_contain_text("0.25")
     problem = visitor.problem()
@@ -87,7 +87,7 @@ def test_an_edit_in_a_control_that_is_about_to_be_replaced_is_kept(visitor):
     in_quick_succession = on_a_slow_line(visitor)
     visitor.open("perceptron", {**OR, "rate": 0.33})
     in_quick_succession(
-        lambda: visitor.select("Example", "AND"), lambda: visitor.type("Learning rate η", "0.77")
+        lambda: visitor.select("Example", "AND"), lambda: visitor.type("Value of Learning rate η", "0.77")
     )
     expect(visitor.page.locator(".ns-working")).to_contain_text("0.77")
     assert visitor.problem().items() >= {"labels": [0, 0, 0, 1], "rate": 0.77}.items()
@@ -126,12 +126,12 @@ def test_bad_numbers_are_refused_beside_the_control_and_nothing_is_lost(visitor)
     errors = visitor.errors_shown
     visitor.type("Starting weights, w1", "nan")
     expect(errors).to_contain_text("“nan” is not a number")
-    visitor.type("Learning rate η", "-1")
-    expect(errors.last).to_have_text("Learning rate η: must be greater than 0.")
+    visitor.type("Value of Learning rate η", "-1")
+    expect(errors.first).to_have_text("Learning rate η: must be greater than 0.")
     with visitor.new_scene():
         visitor.type("Starting weights, w2", "1/4")
     expect(errors).to_have_count(2)
-    for label in ("Starting weights, w1", "Learning rate η"):
+    for label in ("Starting weights, w1", "Value of Learning rate η"):
         visitor.field(label).press("Escape")
     expect(errors).to_have_count(0)
     assert visitor.problem().items() >= {**OR, "weights": [0, 0.25]}.items()

@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from tests.browser.server import free_port, serve
 
 STEPS, UNDO_STEPS_STORED = 40, 20
-DAMPING = "Value of Damping c"
+DAMPING = "Value of Damping factor c"
 VIEWS = {"ranks": "Step by step", "matrices": "Matrices", "surfer": "Random surfer"}
 
 
@@ -69,7 +69,7 @@ class Walk:
         self.work.change(self.work.problem._replace(damping=damping))
 
     def add_node(self):
-        self.visitor.unfold("Add, tidy or save").button("Add a node").click()
+        self.visitor.unfold("Add, arrange or save").button("Add a node").click()
         self.work.change(self.work.problem._replace(nodes=self.work.problem.nodes + 1))
 
     def mistype(self):

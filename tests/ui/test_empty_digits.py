@@ -21,8 +21,8 @@ def test_an_empty_pad_is_not_read():
     )
     assert empty.answer["empty"] and not drawn.answer["empty"]
     assert not any(map(str.isdigit, empty.summary()))
-    assert "read as" in texts(digit_reading.reading(drawn, np.arange(1)))
-    assert "read as" not in texts(digit_reading.reading(empty, np.arange(1)))
+    assert "prediction" in texts(digit_reading.reading(drawn, np.arange(1)))
+    assert "prediction" not in texts(digit_reading.reading(empty, np.arange(1)))
 
 
 @pytest.mark.parametrize("kind", ["autoencoder", "autoencoder_denoising", "autoencoder_sizes"])

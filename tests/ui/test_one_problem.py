@@ -14,7 +14,7 @@ def draw_a_node(visit):
 @pytest.mark.parametrize(
     ("page", "label", "text", "view", "field", "value"),
     [
-        ("pagerank", "Damping c", "0.5", "methods", "damping", 0.5),
+        ("pagerank", "Damping factor c", "0.5", "methods", "damping", 0.5),
         ("gradient_descent", "Function f", "x^2 + 3y^2", "race", "function", "x^2 + 3y^2"),
         ("gradient_descent", "Function f", "x^4", "newton", "function", "x^4"),
         ("rbf", "Width factor", "1.25", "descent", "spread", 1.25),
@@ -57,8 +57,8 @@ def test_pooling_starts_from_the_feature_map_until_the_user_types_one():
 
 def test_a_typed_network_does_not_inherit_mazurs_frozen_biases():
     visit = Visit("backprop")
-    assert "biases frozen" in visit.type("Learning rate", "0.3").changed_settings
-    problem = visit.view("matrices").type("Shape", "2-3-1").problem
+    assert "biases are fixed" in visit.type("Learning rate", "0.3").changed_settings
+    problem = visit.view("matrices").type("Layer sizes", "2-3-1").problem
     assert (problem["biases_frozen"], problem["rate"]) == (False, 0.3)
     assert "“Biases”" in visit.control("The example has ended")["label"]
 
@@ -66,7 +66,7 @@ def test_a_typed_network_does_not_inherit_mazurs_frozen_biases():
 @pytest.mark.parametrize("way", ["Clear", "Start my own", "upload"])
 def test_a_new_graph_does_not_keep_the_teleport_vector_of_an_example(way):
     visit = Visit("pagerank").choose("Example", "Personalised")
-    assert draw_a_node(visit).problem["teleport"] and "own teleport vector" in visit.changed_settings
+    assert draw_a_node(visit).problem["teleport"] and "personalised teleport vector" in visit.changed_settings
     visit.load("Paste or upload", "A -> B\nB -> C\nC -> D") if way == "upload" else visit.press(way)
     assert visit.problem["teleport"] == visit.view("surfer").problem["teleport"] == {}
 
@@ -81,30 +81,30 @@ def test_a_chosen_convention_stays_through_random_and_examples_that_are_not_abou
     assert visit.press("Random").problem["log_base"] == "2"
     assert visit.choose("Example", "Softmax output").problem["log_base"] == "2"
     assert visit.control("Example")["value"] == "Softmax output"
-    visit.choose("Biases", "biases frozen").choose("Biases", "biases learn")
+    visit.choose("Biases", "biases are fixed").choose("Biases", "biases are trained")
     assert visit.choose("Example", "Mazur").problem["biases_frozen"]
     assert not visit.choose("Example", "XOR").problem["biases_frozen"]
 
 
 def test_each_changed_setting_leads_to_its_control():
-    visit = Visit("pagerank").type("Damping c", "0.5").use("A node with no links out", value="leak")
+    visit = Visit("pagerank").type("Damping factor c", "0.5").use("Dangling node", value="leak")
     assert {
         each["text"]: (each["control"], each["folds"])
         for each in visit.header["settings"]
         if each["is_changed"]
     } == {
-        "dangling rank leaks": ("dangling", ["fold Conventions"]),
-        "Damping c: 0.5": ("damping", []),
+        "a dangling node's rank is lost": ("dangling", ["fold Conventions"]),
+        "Damping factor c: 0.5": ("damping", []),
         "Tolerance ε: 0.0001": ("tolerance", []),
     }
 
 
-def test_the_number_of_bumps_keeps_centres_placed_by_hand():
+def test_the_number_of_basis_functions_keeps_centres_placed_by_hand():
     problem = {"kind": "rbf_regression", "points": [[x, x % 3] for x in range(9)], "centres": [0.3, 2.7, 5.1]}
     visit = Visit("rbf", problem | {"placement": "fixed"})
-    assert visit.use("Bumps", value=4).problem["centres"] == [0.3, 2.7, 5.1, 8]
-    assert visit.use("Bumps", value=1).problem["centres"] == [0.3]
-    assert visit.use("Bumps", value=3).problem["centres"] == [0.3, 2.7, 5.1]
+    assert visit.use("Basis functions", value=4).problem["centres"] == [0.3, 2.7, 5.1, 8]
+    assert visit.use("Basis functions", value=1).problem["centres"] == [0.3]
+    assert visit.use("Basis functions", value=3).problem["centres"] == [0.3, 2.7, 5.1]
 
 
 def test_own_points_come_back_after_a_ready_made_set_and_a_restart():
@@ -141,9 +141,9 @@ def test_the_grid_keeps_its_goal_through_any_sizes_but_not_an_erased_one():
 @pytest.mark.parametrize(
     ("page", "view", "label", "there", "back"),
     [
-        ("backprop", "neurons", "Shape", {"text": "1-1"}, {"text": "2-2-2"}),
+        ("backprop", "neurons", "Layer sizes", {"text": "1-1"}, {"text": "2-2-2"}),
         ("pagerank", "ranks", "Directed", {"value": False}, {"value": True}),
-        ("hopfield", "pictures", "Pixels across", {"value": 5}, {"value": 10}),
+        ("hopfield", "pictures", "Width in pixels", {"value": 5}, {"value": 10}),
         ("perceptron", "xor", "Design", {"value": "False"}, {"value": "True"}),
         ("convolution", "kernel", "Image rows", {"value": "4"}, {"value": "8"}),
         ("echo_state", "hand", "Units", {"value": "1"}, {"value": "2"}),

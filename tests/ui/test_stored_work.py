@@ -41,7 +41,7 @@ def test_lost_parts_are_announced_and_the_page_still_works(contents):
     visit = Visit("pagerank")
     visit.records, visit.contents = dict(STORED["records"]), contents
     assert "could not be opened" in visit.restart().header["notice"]
-    assert visit.type("Damping c", "0.3").problem["damping"] == 0.3
+    assert visit.type("Damping factor c", "0.3").problem["damping"] == 0.3
     assert visit.send("undo").send("undo").send("undo").header["scene"]
 
 

@@ -38,7 +38,7 @@ def test_hopfield_zeros_wait_until_the_states_are_1_and_0():
     for column, text in enumerate("01101"):
         visit.type("Patterns", text, f"0,{column}")
     assert list(visit.control("Patterns")["refused"]) == ["0,0", "0,3"]
-    visit.choose("States", "1 and 0")
+    visit.choose("States", "Binary")
     assert (visit.messages, visit.control("Patterns")["cells"]) == ([], [list("01101")])
 
 
@@ -54,8 +54,8 @@ def test_a_button_at_a_limit_is_disabled():
 
 
 def test_the_arrows_of_a_box_count_exactly():
-    visit = Visit("perceptron").use("Learning rate", step=1)
-    assert visit.problem["rate"] == 0.3
+    visit = Visit("activations", view="prelu").type("Learning rate", "0.06").use("Learning rate", step=1)
+    assert visit.problem["rate"] == 0.07
 
 
 @pytest.mark.parametrize(
@@ -195,12 +195,12 @@ def test_the_preview_of_a_graph_can_ignore_weights():
 
 
 def test_refused_text_makes_other_views_out_of_date_and_is_not_lost_by_undo_or_an_example():
-    visit = Visit("pagerank").type("Damping c", "0.5.")
+    visit = Visit("pagerank").type("Damping factor c", "0.5.")
     assert "in the view “Step by step”" in visit.view("matrices").header["warning"]["text"]
     assert visit.view("ranks").send("undo").messages == []
-    assert visit.send("redo").control("Damping c")["refused"][""]["text"] == "0.5."
+    assert visit.send("redo").control("Damping factor c")["refused"][""]["text"] == "0.5."
     assert visit.choose("Example", "Trap").messages == []
-    assert visit.restart().send("undo").control("Damping c")["refused"][""]["text"] == "0.5."
+    assert visit.restart().send("undo").control("Damping factor c")["refused"][""]["text"] == "0.5."
 
 
 @pytest.mark.parametrize(
