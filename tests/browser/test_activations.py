@@ -3,12 +3,12 @@
 from playwright.sync_api import expect
 
 
-def test_a_typed_z_and_slope_show_their_working(visitor):
+def test_a_typed_z_and_beta_show_their_working(visitor):
     visitor.open("activations")
     with visitor.new_scene():
-        visitor.type("Weighted sum z", "0.55")
+        visitor.type("Value of Weighted sum z", "0.55")
     with visitor.new_scene():
-        visitor.type("Slope parameter β", "2")
+        visitor.type("Value of Slope parameter β", "2")
     expect(visitor.said).to_contain_text("sigmoid at z = 0.55")
     assert visitor.results() == ["≈0.7503", "≈0.3747"]
     visitor.view("Properties")

@@ -22,7 +22,7 @@ def test_a_centre_is_dragged_before_and_after_k_means(visitor):
 def test_a_table_is_loaded_and_follows_to_gradient_descent(visitor):
     visitor.open("rbf").unfold("Type or load the data")
     visitor.upload("Load a table", "curve.csv", b"x,t\n100,1\n200,3\n300,NA\n400,2\n")
-    expect(visitor.page.get_by_role("dialog")).to_contain_text("missing number: 1")
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("1 row with a missing number")
     with visitor.new_scene():
         visitor.button("Use this data").click()
     expect(visitor.summary).to_contain_text("With 3 centres")
