@@ -108,8 +108,8 @@ class PenaltyTrace(Trace[LassoRidge]):
             return f"The given weights have the cost {lasso_cost} with lasso, and {ridge_cost} with ridge."
         nonzero = {name: np.count_nonzero(path[-1]) for name, path in self.paths.items()}
         return (
-            f"At λ = {show(self.problem.strength)}, {nonzero['lasso']} of the {len(self.c)} weights are "
-            f"non-zero with lasso, and {nonzero['ridge']} with ridge."
+            f"At λ = {show(self.problem.strength)}, the number of non-zero weights is {nonzero['lasso']} with "
+            f"lasso and {nonzero['ridge']} with ridge."
         )
 
 

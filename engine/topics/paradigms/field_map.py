@@ -71,6 +71,17 @@ MILESTONES = (
     Milestone(2017, "Transformer", "deep", "",
               "Vaswani and colleagues replace recurrence with attention."),
 )  # fmt: skip
+# The working shows these in place of `story`, which is part of the answer and so must not change.
+_PLAIN_SENTENCES = {
+    "Hebb's rule": "Hebb proposes that a connection becomes stronger when one neuron helps to make another fire.",
+    "Dartmouth": "A summer workshop at Dartmouth College starts AI as a field of research.",
+    "Perceptron limits": "Minsky and Papert prove that one layer cannot learn XOR. Funding falls (an “AI winter”).",
+    "Backpropagation": "Rumelhart, Hinton and Williams use backpropagation to train hidden layers, which solves XOR.",
+    "Association rules": "Agrawal, Imieliński and Swami find items that are often bought together.",
+    "Soft-margin SVM": "Cortes and Vapnik's support vector machine (SVM) finds a wide margin, and allows some errors.",
+    "Deep Blue": "IBM's chess machine beats Kasparov in a match, mainly by search.",
+    "LSTM": "Hochreiter and Schmidhuber's long short-term memory (LSTM) controls a memory cell with gates.",
+}
 
 
 class FieldMap(Problem):
@@ -89,7 +100,8 @@ class MapTrace(Trace[FieldMap]):
 
     def working(self, step: int) -> Working:
         milestone = self.milestones[step]
-        return Working(f"{milestone.year}: {milestone.name}.", milestone.story, highlight=[milestone.name])
+        sentence = _PLAIN_SENTENCES.get(milestone.name, milestone.story)
+        return Working(f"{milestone.year}: {milestone.name}.", sentence, highlight=[milestone.name])
 
     def pick(self, item: str, step: int) -> Working:
         names = [milestone.name for milestone in self.milestones]

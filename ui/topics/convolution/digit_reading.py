@@ -66,7 +66,7 @@ def _pad(trace: DigitReadingTrace) -> Diagram:
     ]
     tool = pen("strokes", corner, _PAD_SIDE, PAD, MAX_POINTS)
     tool = replace(tool, on_mark=lambda *_: {"strokes": (), "sample": None})  # the only handle is Clear
-    return Diagram("Draw here", _PAD_SIDE + 8, _HEIGHT, marks, tools=[tool])
+    return Diagram("Your digit", _PAD_SIDE + 8, _HEIGHT, marks, tools=[tool])
 
 
 def _map(trace: DigitReadingTrace, layer: str, channel: int, x: float, y: float, size: float) -> list[Mark]:
