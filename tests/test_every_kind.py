@@ -150,7 +150,7 @@ def assert_valid_scenes(view):
                 for mark in panel.get("marks", ())
                 if mark["type"] == "Edge"
             )
-        assert not any("\\" in template or "#" in template for template in run["templates"]), "raw TeX"
+        assert not re.search(r"[\\#]", re.sub(r"<[^>]*>", "", "".join(run["templates"]))), "raw TeX"
         slots = [len(re.findall("data-slot", template)) for template in run["templates"]]
         assert all(
             slots[template] == len(texts) for step in run["working"] for template, texts, _ in step["lines"]

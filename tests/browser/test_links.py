@@ -156,9 +156,10 @@ def test_the_player_comes_as_one_file_which_a_reload_does_not_ask_for(visitor):
     fetched = """performance.getEntriesByType("resource")
         .filter(({ name, transferSize }) => name.includes("/component/") && transferSize)
         .map(({ name }) => name.split("/").at(-1))"""
-    assert set(visitor.open("practice").page.evaluate(fetched)) - {"font.gz"} == {"player.gz"}
+    later = {"font.gz", "plotly.gz"}  # the page does not wait for these
+    assert set(visitor.open("practice").page.evaluate(fetched)) - later == {"player.gz"}
     visitor.page.reload()
-    assert set(visitor.ready().page.evaluate(fetched)) <= {"font.gz"}
+    assert set(visitor.ready().page.evaluate(fetched)) <= later
 
 
 @pytest.mark.parametrize("script", ["", IGNORE_IMPORT_MAPS], ids=["import map", "plain modules"])

@@ -19,7 +19,7 @@ from tests.browser.server import free_port, serve
 
 STEPS, UNDO_STEPS_STORED = 40, 20
 DAMPING = "Value of Damping factor c"
-VIEWS = {"ranks": "Step by step", "matrices": "Matrices", "surfer": "Random surfer"}
+VIEWS = {"ranks": "Step by step", "matrices": "Transition matrix", "surfer": "Random surfer"}
 
 
 class Problem(NamedTuple):

@@ -24,7 +24,7 @@ def test_a_table_too_large_to_draw_is_learnt_whole(visitor):
     with visitor.new_scene():
         visitor.button("Use this data").click()
     expect(visitor.player).to_contain_text("400 of 3,000 points shown")
-    visitor.view("Propagation")
+    visitor.view("Label propagation")
     expect(visitor.summary).to_contain_text("of 2,998 hidden labels")
 
 

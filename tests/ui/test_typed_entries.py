@@ -54,7 +54,7 @@ def test_a_button_at_a_limit_is_disabled():
 
 
 def test_the_arrows_of_a_box_count_exactly():
-    visit = Visit("activations", view="prelu").type("Learning rate", "0.06").use("Learning rate", step=1)
+    visit = Visit("activations", view="maxout").type("Learning rate", "0.06").use("Learning rate", step=1)
     assert visit.problem["rate"] == 0.07
 
 
