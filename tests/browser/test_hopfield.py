@@ -46,7 +46,7 @@ def test_typed_vectors_follow_from_storing_to_recall_and_the_state_graph(visitor
     visitor.view("Energy landscape")
     with visitor.new_scene():
         visitor.page.mouse.click(*visitor.centre("state−+−−"))
-    expect(visitor.summary).to_contain_text("pattern 1 inverted")
+    expect(visitor.summary).to_contain_text("the inverse of pattern 1")
     visitor.page.mouse.move(0, 0)
     visitor.type("Go to", "4")
     expect(visitor.mark("state−+−+")).to_have_class(re.compile("ns-highlighted"))

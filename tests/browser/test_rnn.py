@@ -32,9 +32,9 @@ def test_type_a_sentence_and_jump_to_the_lstm(visitor):
 
 def test_the_race_is_drawn_when_an_edit_takes_away_the_step_shown(visitor):
     visitor.open("rnn", view="memory")
-    assert visitor.step == 2
+    assert visitor.step == 1
     with visitor.new_scene():
-        visitor.type("Sequence lengths, 6 to 60", "6 20")
+        visitor.type("Sequence lengths, 6 to 60", "20")
     expect(visitor.said).to_contain_text("Sequences of 20")
 
 
