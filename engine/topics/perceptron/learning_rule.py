@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from engine.data.points import OneUnit
 from engine.data.toy_data import separable_points
-from engine.kinds import Kind
+from engine.kinds import Kind, QuestionType
 from engine.numbers import Ints, counted, exact, show
 from engine.problem import LARGEST, Convention, InputError
 from engine.trace import Exercise, Trace
@@ -340,13 +340,12 @@ def question(rng: np.random.Generator, difficulty: int) -> Perceptron:
         history = solve(problem.replace(epochs=2 + difficulty)).history
         mistakes = history.mistakes
         if history.converged and len(mistakes) > difficulty and (difficulty > 1 or mistakes[0] == 0):
-            return _with_any_rule(rng, problem) if difficulty == 3 else problem
+            return problem
 
 
-def _with_any_rule(rng: np.random.Generator, problem: Perceptron) -> Perceptron:
-    """Half of the problems keep the usual rule. The statement explains any other."""
-    if rng.random() < 0.5:
-        return problem
+def question_on_another_rule(rng: np.random.Generator, difficulty: int) -> Perceptron:
+    """The statement explains the rule."""
+    problem = question(rng, difficulty)
     others: list[dict[str, Any]] = [
         {"rule": "target"},
         {"rule": "target", "dead_zone": 0.5},
@@ -355,4 +354,10 @@ def _with_any_rule(rng: np.random.Generator, problem: Perceptron) -> Perceptron:
     return problem.replace(coding="bipolar", **others[rng.integers(len(others))])
 
 
-KIND = Kind(Perceptron, solve, PRESETS, question)
+KIND = Kind(
+    Perceptron,
+    solve,
+    PRESETS,
+    question,
+    more_questions={"other_rules": QuestionType("Other learning rules", question_on_another_rule)},
+)
