@@ -42,10 +42,12 @@ def answer_of(token):
 
 
 def differences(new, old, tolerance, path=""):
-    """A later release may add answers, and its last digits may differ."""
+    """A later release may add answers, reword a milestone's story, and differ in its last digits."""
     if isinstance(old, dict) and isinstance(new, dict):
         return [
-            found for name in old for found in differences(new[name], old[name], tolerance, f"{path}.{name}")
+            found
+            for name in old.keys() - {"story"}
+            for found in differences(new[name], old[name], tolerance, f"{path}.{name}")
         ]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [

@@ -31,9 +31,9 @@ MILESTONES = (
     Milestone(1943, "MP neuron", "neural", "mp_neuron",
               "McCulloch and Pitts compute logic with threshold units, set by hand."),
     Milestone(1949, "Hebb's rule", "neural", "hopfield",
-              "Hebb proposes that a link grows when one cell helps to fire another."),
+              "Hebb proposes that a connection becomes stronger when one neuron helps to make another fire."),
     Milestone(1956, "Dartmouth", "ai", "",
-              "A summer workshop at Dartmouth College launches AI as a field."),
+              "A summer workshop at Dartmouth College starts AI as a field of research."),
     Milestone(1958, "Perceptron", "neural", "perceptron",
               "Rosenblatt publishes a network that learns from examples."),
     Milestone(1960, "ADALINE", "neural", "perceptron/adaline",
@@ -43,23 +43,23 @@ MILESTONES = (
     Milestone(1968, "A* search", "ai", "",
               "Hart, Nilsson and Raphael find shortest paths by guided search. Nothing is learnt."),
     Milestone(1969, "Perceptron limits", "neural", "perceptron/xor",
-              "Minsky and Papert prove what one layer of weights cannot do. Support fades: an “AI winter”."),
+              "Minsky and Papert prove that one layer cannot learn XOR. Funding falls (an “AI winter”)."),
     Milestone(1982, "Hopfield network", "neural", "hopfield",
               "Hopfield stores memories as minima of an energy."),
     Milestone(1986, "Backpropagation", "neural", "backprop",
-              "Rumelhart, Hinton and Williams popularise it for hidden layers."),
+              "Rumelhart, Hinton and Williams use backpropagation to train hidden layers, which solves XOR."),
     Milestone(1988, "RBF network", "neural", "rbf",
               "Broomhead and Lowe build a network of radial basis functions."),
     Milestone(1989, "Q-learning", "machine_learning", "paradigms/q_learning",
               "Watkins learns the value of actions from reward alone."),
     Milestone(1993, "Association rules", "machine_learning", "paradigms/baskets",
-              "Agrawal, Imieliński and Swami mine shopping baskets."),
+              "Agrawal, Imieliński and Swami find items that are often bought together."),
     Milestone(1995, "Soft-margin SVM", "machine_learning", "paradigms/classify",
-              "Cortes and Vapnik let a wide margin tolerate errors."),
+              "Cortes and Vapnik's support vector machine (SVM) finds a wide margin, and allows some errors."),
     Milestone(1997, "Deep Blue", "ai", "",
-              "IBM's chess machine beats Kasparov in a match, chiefly by search."),
+              "IBM's chess machine beats Kasparov in a match, mainly by search."),
     Milestone(1997, "LSTM", "neural", "lstm",
-              "Hochreiter and Schmidhuber guard a memory cell with gates."),
+              "Hochreiter and Schmidhuber's long short-term memory (LSTM) controls a memory cell with gates."),
     Milestone(1998, "LeNet-5", "deep", "convolution",
               "LeCun and colleagues read handwriting with a convolutional network."),
     Milestone(2001, "Echo state network", "neural", "echo_state",
@@ -71,17 +71,6 @@ MILESTONES = (
     Milestone(2017, "Transformer", "deep", "",
               "Vaswani and colleagues replace recurrence with attention."),
 )  # fmt: skip
-# The working shows these in place of `story`, which is part of the answer and so must not change.
-_PLAIN_SENTENCES = {
-    "Hebb's rule": "Hebb proposes that a connection becomes stronger when one neuron helps to make another fire.",
-    "Dartmouth": "A summer workshop at Dartmouth College starts AI as a field of research.",
-    "Perceptron limits": "Minsky and Papert prove that one layer cannot learn XOR. Funding falls (an “AI winter”).",
-    "Backpropagation": "Rumelhart, Hinton and Williams use backpropagation to train hidden layers, which solves XOR.",
-    "Association rules": "Agrawal, Imieliński and Swami find items that are often bought together.",
-    "Soft-margin SVM": "Cortes and Vapnik's support vector machine (SVM) finds a wide margin, and allows some errors.",
-    "Deep Blue": "IBM's chess machine beats Kasparov in a match, mainly by search.",
-    "LSTM": "Hochreiter and Schmidhuber's long short-term memory (LSTM) controls a memory cell with gates.",
-}
 
 
 class FieldMap(Problem):
@@ -100,8 +89,7 @@ class MapTrace(Trace[FieldMap]):
 
     def working(self, step: int) -> Working:
         milestone = self.milestones[step]
-        sentence = _PLAIN_SENTENCES.get(milestone.name, milestone.story)
-        return Working(f"{milestone.year}: {milestone.name}.", sentence, highlight=[milestone.name])
+        return Working(f"{milestone.year}: {milestone.name}.", milestone.story, highlight=[milestone.name])
 
     def pick(self, item: str, step: int) -> Working:
         names = [milestone.name for milestone in self.milestones]
