@@ -42,7 +42,7 @@ def answer_of(token):
 
 
 def differences(new, old, tolerance, path=""):
-    """A later release may add answers, reword a milestone's story, and differ in its last digits."""
+    """A later release may add answers, reword a story, and differ in its last digits."""
     if isinstance(old, dict) and isinstance(new, dict):
         return [
             found
