@@ -3,7 +3,7 @@
 Positions are in the panel's coordinates; radii, widths and type sizes are in pixels.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -52,6 +52,10 @@ class Mark:
     """The id of a dot with whose x and y this mark moves while that dot is dragged."""
     pick: str | None = None
     """A click shows `Trace.pick` of this item."""
+    ahead: bool | None = None
+    """Whether it shows later steps, and so is left out where the future is hidden."""
+    so_far: Mapping[str, Any] | None = None
+    """Attributes that replace its own where the future is hidden."""
 
 
 @dataclass

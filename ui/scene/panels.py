@@ -18,6 +18,7 @@ class Key:
     label: str | Rich
     colour: str
     shape: Shape | Literal["line", "dashed", "area"] = "line"
+    ahead: bool | None = None
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Panel:
     _: KW_ONLY
     legend: Sequence[Key] = ()
     tools: Sequence[Tool] = ()
+    so_far: Mapping[str, Any] | None = None
 
 
 @dataclass
@@ -107,6 +109,7 @@ class Cell:
     shade: Bound[float] | None = None
     """From −1 (orange) through 0 (clear) to 1 (blue)."""
     pick: str | None = None
+    so_far: Mapping[str, Any] | None = None
 
 
 @dataclass
@@ -118,6 +121,7 @@ class Row:
     since: int | None = None
     """The frame (not the step) from which the row is shown."""
     pick: str | None = None
+    so_far: Mapping[str, Any] | None = None
 
 
 @dataclass

@@ -16,6 +16,8 @@ class Each:
     """One value for each frame. It may stand for any attribute of a mark, cell or Plotly trace."""
 
     values: Sequence[Any] | NDArray[Any]
+    before: Sequence[Any] | NDArray[Any] = ()
+    """The values while the results of a frame's step are hidden. After its end, they are the previous frame's."""
 
 
 @dataclass(frozen=True)
