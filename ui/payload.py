@@ -81,7 +81,9 @@ def _plain(frame_count: int, only: int | None, item: Any) -> Any:
         if len(item.values) != frame_count:
             raise ValueError(f"Each holds {len(item.values)} values for {frame_count} frames")
         # The player takes a mark's accessible name from frame 0.
-        return {"$each": item.values if only is None else {str(k): item.values[k] for k in (0, only)}}
+        kept = () if only is None else (0, max(only - 1, 0), only)
+        each = {"$each": {str(k): item.values[k] for k in kept} or item.values}
+        return each | {"$before": item.before} if len(item.before) else each
     if isinstance(item, np.ndarray):
         return _array(item)
     if isinstance(item, np.generic):
@@ -94,7 +96,8 @@ def _plain(frame_count: int, only: int | None, item: Any) -> Any:
     if isinstance(item, Tool):
         fields = {name: True if callable(value) else value for name, value in fields.items()}
     elif isinstance(item, Chart):
-        fields = {name: fields[name] for name in ("title", "legend", "tools", "marks")} | item.figure()
+        sent = ("title", "legend", "tools", "marks", "so_far")
+        fields = {name: fields[name] for name in sent if name in fields} | item.figure()
     elif isinstance(item, Raster):
         fields |= _pixels(item)
     fields["type"] = type(item).__name__
@@ -114,13 +117,14 @@ def _array(values: Any) -> Any:
 
 def _pixels(raster: Raster) -> dict[str, Any]:
     moving = raster.values if isinstance(raster.values, Each) else None
-    values = np.asarray(moving.values if moving else [raster.values]).astype(np.float64)
+    count = len(moving.values) if moving else 1
+    values = np.asarray([*moving.values, *moving.before] if moving else [raster.values]).astype(np.float64)
     level = np.nan_to_num((values - raster.low) / ((raster.high - raster.low) or 1))
     images = [
         base64.b64encode(image.tobytes()).decode() for image in (level.clip(0, 1) * 254).round().astype("u1")
     ]
     return {
-        "values": Each(images) if moving else images[0],
+        "values": Each(images[:count], images[count:]) if moving else images[0],
         "rows": values.shape[1],
         "columns": values.shape[2],
     }

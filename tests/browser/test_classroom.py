@@ -130,7 +130,7 @@ def test_a_clicker_reveals_one_result_at_a_time(visitor):
     assert visitor.player.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
     page.keyboard.press("PageDown")
     page.keyboard.press("PageUp")
-    visitor.button("Guess first").click()
+    visitor.button("Predict first").click()
     seen = page.locator(".ns-result math").filter(visible=True)
     for count in range(7):
         assert (visitor.step, seen.count()) == (0, count)

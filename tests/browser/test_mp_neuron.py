@@ -39,7 +39,8 @@ def test_a_challenge_is_solved_by_touch_and_names_each_failing_row(arrive):
     fields = {"goal": "a and not b", "inputs": ["a", "b"], "units": [{"name": "y", "threshold": 1}]}
     visitor.open("mp_neuron", {"kind": "mp_challenge", **fields})
     for tool, source, failing in (("Excite", "a", "(1, 0)"), ("Inhibit", "b", "(1, 1)")):
-        expect(visitor.said).to_contain_text(f"Row {failing} is wrong")
+        expect(visitor.said).to_contain_text(f"Row {failing}.")
+        expect(visitor.said).to_contain_text("this row is wrong")
         visitor.button(tool).tap()
         with visitor.new_scene():
             for name in (source, "y"):

@@ -11,6 +11,13 @@ test("a bound attribute has a value for each frame, and a constant has one for a
   assert.deepEqual(boundNames({ x: each(1), y: 2, label: null, fill: each("red") }), ["x", "fill"]);
 });
 
+test("a step that is asked shows its own earlier values, or else those of the previous frame", () => {
+  const asked = (value) => [-0.5, 0.5, 1.5].map((frame) => at(value, frame));
+  assert.deepEqual(asked(each(5, 6, 7)), [5, 5, 6]);
+  assert.deepEqual(asked({ ...each(5, 6, 7), $before: [0] }), [0, 5, 6]);
+  assert.deepEqual(asked({ ...each(5, 6, 7), $before: [null, 2, 3] }), [null, 2, 3]);
+});
+
 test("numbers and lists of numbers move part of the way", () => {
   assert.equal(mix(10, 20, 0.25), 12.5);
   assert.deepEqual(mix([0, 8], [4, 0], 0.5), [2, 4]);
@@ -32,5 +39,5 @@ test("a figure is resolved at any depth, also in the stops of a colour scale, an
 
 test("every bound attribute of a figure is found", () => {
   const figure = { data: [{ x: [1, 2], marker: { size: each(4) } }], layout: { range: [0, each(9)], title: null } };
-  assert.deepEqual(bindings(figure), [[4], [9]]);
+  assert.deepEqual(bindings(figure), [each(4), each(9)]);
 });

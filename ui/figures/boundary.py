@@ -9,15 +9,20 @@ from numpy.typing import ArrayLike
 from engine.numbers import Floats
 from ui.figures.plane import plane_ranges, xy
 from ui.scene import Curve, Each, Mark, Segment, colours
+from ui.scene.future import with_before
 
 _LENGTH = 12  # in widths of the view, so that zooming out still shows the line
 _SQUARE = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
 
 
 class Boundary:
-    """`weights` has a row (w₁, w₂, b) for each frame. Where w = 0 there is no line."""
+    """`weights` has a row (w₁, w₂, b) for each frame. Where w = 0 there is no line.
 
-    def __init__(self, weights: Floats, points: Floats) -> None:
+    `before` has the rows before each frame's step, or before the first.
+    """
+
+    def __init__(self, weights: Floats, points: Floats, before: Floats | None = None) -> None:
+        self.earlier = None if before is None else Boundary(before, points)
         ranges = np.array(plane_ranges(points))
         centre, self.width = ranges.mean(axis=1), float(np.ptp(ranges, axis=1).max())
         w, self.bias = weights[:, :2], weights[:, 2]
@@ -37,7 +42,8 @@ class Boundary:
 
     def line(self, shown: Any = True, **style: Any) -> Mark:
         start, end = self.foot - self.along, self.foot + self.along
-        return Segment(*xy(start), *xy(end), shown=Each(self.exists & shown), **style)
+        line = Segment(*xy(start), *xy(end), shown=Each(self.exists & shown), **style)
+        return with_before(line, self.earlier.line(**style)) if self.earlier else line
 
     def firing_side(self, fires_at_zero: bool = True, **style: Any) -> Mark:
         """The half-plane where the unit fires: with w = 0, everywhere or nowhere."""
@@ -45,7 +51,8 @@ class Boundary:
         far = near + self.across
         corners = np.stack([near - self.along, near + self.along, far + self.along, far - self.along], axis=1)
         anywhere = self.exists | (self.bias >= 0 if fires_at_zero else self.bias > 0)
-        return Curve(*xy(corners), shown=Each(anywhere), **{"fill": colours.BLUE_WASH, **style})
+        side = Curve(*xy(corners), shown=Each(anywhere), **{"fill": colours.BLUE_WASH, **style})
+        return with_before(side, self.earlier.firing_side(fires_at_zero, **style)) if self.earlier else side
 
 
 def cell(points: Floats, *half_planes: ArrayLike, **style: Any) -> list[Mark]:

@@ -6,8 +6,9 @@ import numpy as np
 
 from engine.numbers import Floats, Ints
 from ui.figures.axes import log_axis, whole_ticks
-from ui.figures.curves import moving_dot, spread
+from ui.figures.curves import moving_dot, spread, up_to
 from ui.scene import Axis, Chart, Curve, Key, Mark, Text, colours
+from ui.scene.future import from_step
 
 _FLOOR = 1e-16
 
@@ -35,13 +36,14 @@ def falling_chart(
     here, last = np.searchsorted(ks, now), int(ks[-1]) + 1
     marks: list[Mark] = [
         *under,
-        Curve(ks[sampled], values[sampled], colour=colours.BLUE, width=3, tip=quantity),
+        up_to(now, Curve(ks[sampled], values[sampled], colour=colours.BLUE, width=3, tip=quantity)),
         moving_dot(ks, values, np.where(ks[here] == now, here, -1), colours.BLUE, r=7, tip="this step"),
     ]
     if len(at_floor):
-        marks.append(
-            Text(last, 1.3 * low, "0, or less than this", anchor="end", dx=-24, dy=-14, colour=colours.BLUE)
+        note = Text(
+            last, 1.3 * low, "0, or less than this", anchor="end", dx=-24, dy=-14, colour=colours.BLUE
         )
+        marks.append(from_step(at_floor[0], now, note))
     if tolerance is not None:
         marks.insert(0, Curve([0, last], [max(tolerance, low)] * 2, colour=colours.MUTED, dashed=True))
         legend = [*legend, Key("tolerance ε", colours.MUTED, "dashed")]

@@ -162,5 +162,7 @@ class Raster(Mark):
     high: float = 1
     colours: Sequence[str] = (PAPER, BLUE)
     smooth: bool | None = None
+    upto: Bound[int] | None = None
+    """How many columns to draw."""
     magnifies: tuple[str, str] | None = None
     """The ids of a dot and of a raster of tiles in its panel. This shows the tile that the dot is dragged over."""

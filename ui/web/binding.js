@@ -1,5 +1,11 @@
 // An attribute that Python bound to the frames arrives as {$each: [a value for each frame]}.
-export const at = (value, frame) => (value?.$each ? value.$each[frame] : value);
+// Half a frame before a frame, its step has been asked, but its results are hidden.
+export function at(value, frame) {
+  if (!value?.$each) return value;
+  if (Number.isInteger(frame)) return value.$each[frame];
+  const asked = frame + 0.5;
+  return asked < value.$before?.length ? value.$before[asked] : value.$each[Math.max(asked - 1, 0)];
+}
 
 export const boundNames = (item) => Object.keys(item).filter((name) => item[name]?.$each);
 
@@ -26,9 +32,9 @@ export function resolved(value, frame, convert) {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, resolved(item, frame, convert)]));
 }
 
-// The list of values of each bound attribute in nested data.
+// Each bound attribute in nested data.
 export function bindings(value) {
-  if (value?.$each) return [value.$each];
+  if (value?.$each) return [value];
   if (value === null || typeof value !== "object" || areNumbers(value)) return [];
   return Object.values(value).flatMap(bindings);
 }

@@ -1,6 +1,6 @@
 // A Plotly figure with a layer of marks over its plot area.
 import { loadPlotly } from "./assets.js";
-import { bindings, resolved } from "./binding.js";
+import { at, bindings, resolved } from "./binding.js";
 import { div, isNew, set, svg } from "./dom.js";
 import { MarkLayer } from "./marks.js";
 import { clamp, roundForAxis } from "./numbers.js";
@@ -34,7 +34,8 @@ export class ChartBody {
 
   /** @param {Payload.Chart} spec */
   load({ data, layout, marks }, { isNewProblem, isDrawing }) {
-    this.figure = { data, layout };
+    // What only Predict first uses must not make Plotly redraw.
+    this.figure = { data: data.map((trace) => ({ ...trace, so_far: null })), layout };
     this.bindings = bindings(this.figure);
     this.frozenRanges = isDrawing && !isNewProblem ? this.frozenRanges : null;
     if (isNewProblem) this.#setZoom(null);
@@ -44,7 +45,7 @@ export class ChartBody {
 
   show(moment) {
     this.moment = moment;
-    const boundValues = JSON.stringify(this.bindings.map((values) => values[moment.frame]));
+    const boundValues = JSON.stringify(this.bindings.map((value) => at(value, moment.frame)));
     if (boundValues !== this.boundValues) this.#plot();
     this.boundValues = boundValues;
     if (this.axes || this.space) this.layer.show(moment);

@@ -137,12 +137,15 @@ export class MarkView {
 
   drawImage({ x, y, w, h, flip }) {
     const { values, rows, columns, colours, smooth } = this.now;
+    const upto = this.now.upto ?? columns;
+    const shape = `${rows} ${upto}`;
     const ramp = this.layer.theme.ramp(colours);
-    if (this.painted?.values !== values || this.painted.ramp !== ramp || this.painted.rows !== rows) {
-      this.painted = { values, ramp, rows };
+    if (this.painted?.values !== values || this.painted.ramp !== ramp || this.painted.shape !== shape) {
+      this.painted = { values, ramp, shape };
       this.canvas = set(this.canvas ?? html("canvas"), { width: columns, height: rows });
       const levels = atob(values);
-      const pixels = Uint32Array.from({ length: levels.length }, (_, index) => ramp[levels.charCodeAt(index)]);
+      const colourAt = (_, index) => (index % columns < upto ? ramp[levels.charCodeAt(index)] : 0);
+      const pixels = Uint32Array.from({ length: levels.length }, colourAt);
       const image = new ImageData(new Uint8ClampedArray(pixels.buffer), columns, rows);
       this.canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
       set(this.image, { href: this.canvas.toDataURL() });

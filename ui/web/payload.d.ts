@@ -4,14 +4,18 @@ declare namespace Payload {
   // ui/scene/values.py
 
   /** One value for each frame. */
-  type Each<T> = { $each: T[] };
+  type Each<T> = { $each: T[]; $before?: T[] };
   type Bound<T> = T | Each<T>;
   type Label = string | { $rich: string };
+
+  // ui/scene/future.py
+
+  type Foreseen<T> = T & { ahead?: boolean; so_far?: Partial<T> };
 
   // ui/scene/marks.py
 
   /** A mark as Python sends it. */
-  type Mark = FixedAttributes & { [Name in keyof MovingAttributes]: Bound<MovingAttributes[Name]> };
+  type Mark = Foreseen<FixedAttributes & { [Name in keyof MovingAttributes]: Bound<MovingAttributes[Name]> }>;
   /** A mark at one frame. */
   type MarkAtFrame = FixedAttributes & MovingAttributes;
   type DotShape = "circle" | "square" | "diamond" | "triangle" | "cross";
@@ -74,6 +78,7 @@ declare namespace Payload {
     xs?: number[];
     ys?: number[];
     zs?: number[];
+    /** Of a raster, the number of columns. */
     upto?: number;
     // Drawing
     path?: string;
@@ -85,14 +90,16 @@ declare namespace Payload {
 
   // ui/scene/panels.py and tools.py
 
-  type Key = { type?: "Key"; label: Label; colour: string; shape?: DotShape | "line" | "dashed" | "area" };
+  type Key = Foreseen<{ type?: "Key"; label: Label; colour: string; shape?: DotShape | "line" | "dashed" | "area" }>;
   type Gestures = Partial<Record<`on_${"space" | "mark" | "drag" | "connect" | "type" | "stroke"}`, true>>;
   type Tool = Gestures & { type: "Tool"; name: string; hint: string; symbol?: string; colour?: string };
-  type Cell = Selectable & { type?: "Cell"; text: Bound<Label>; colour?: Bound<string>; shade?: Bound<number> };
-  type Row = Selectable & { type?: "Row"; cells: (Bound<Label> | Cell)[]; since?: number };
+  type Cell = Foreseen<
+    Selectable & { type?: "Cell"; text: Bound<Label>; colour?: Bound<string>; shade?: Bound<number> }
+  >;
+  type Row = Foreseen<Selectable & { type?: "Row"; cells: (Bound<Label> | Cell)[]; since?: number }>;
   type TableContent = { columns: Bound<Label>[]; rows: Row[]; row_headers: boolean };
 
-  type Heading = { title: Bound<Label>; legend: Key[]; tools: Tool[] };
+  type Heading = Foreseen<{ title: Bound<Label>; legend: Key[]; tools: Tool[] }>;
   /** `data` and `layout` are in Plotly's own format. */
   type Chart = Heading & { type: "Chart"; marks: Mark[]; data: object[]; layout: object };
   type Diagram = Heading & { type: "Diagram"; marks: Mark[]; width: number; height: number };

@@ -2,6 +2,7 @@
 import { hasPlotlySoon, loadPlotly } from "./assets.js";
 import { ControlList } from "./controls.js";
 import { div, html, iconButton, isNew, placeAt, reducedMotion, set, setLabel, textButton } from "./dom.js";
+import { withoutFuture } from "./future.js";
 import { listenForKeys } from "./keys.js";
 import { Panel } from "./panel.js";
 import { Presenter } from "./presenter.js";
@@ -108,6 +109,8 @@ export class Player {
     if (!waiting) this.#settle();
     this.picked = header.picked?.step === this.transport.step && this.wantsPick ? header.picked : null;
     this.#showWorking();
+    // The working that was missing may have no results to hide.
+    if (this.presenter.guessing && !changed) this.redraw();
     this.#highlight(true);
     this.root.setAttribute("aria-busy", String(waiting || this.#lacksPlotly));
     this.root.dataset.scene = header.scene;
@@ -123,8 +126,8 @@ export class Player {
 
   /** @param {Payload.TopicHeader} header */
   #start({ present, play }) {
-    this.presenter.guessing = present === "guess";
     if (present) this.presenter.present(true);
+    if (present === "guess") this.presenter.setGuessing(true);
     if (play && !this.transport.playing) this.transport.toggle();
   }
 
@@ -183,7 +186,7 @@ export class Player {
     this.previewed = run;
     this.picked = this.wantsPick = null;
     this.summary.textContent = run.summary;
-    for (const panel of this.panels) panel.load(panels[panel.index], false);
+    this.loadPanels();
     this.redraw();
     for (const panel of this.panels) panel.gestures?.followPointer();
     this.root.dataset.previews = String(Number(this.root.dataset.previews ?? 0) + 1);
@@ -262,13 +265,26 @@ export class Player {
     const layout = { share, first: `${share * 100}fr`, rest: `${(1 - share) * 100}fr`, others: panels.length - 1 };
     for (const [name, value] of Object.entries(layout)) this.stage.style.setProperty(`--ns-${name}`, value);
     this.transport.load(run, step);
-    for (const panel of this.panels) panel.load(panels[panel.index], isNewProblem || !panel.spec);
+    this.loadPanels(isNewProblem);
     // The few workings that come with an edit would give a box that is too low for the others.
     if (isNewProblem || !this.header.partial) this.#fitWorking();
     this.hovered = null;
     this.shownFrame = this.transport.frame;
     this.presenter.hidesNext = this.presenter.guessing;
     this.#step(0);
+  }
+
+  loadPanels(isNewProblem = false) {
+    for (const panel of this.panels) {
+      const spec = (this.previewed ?? this.run).scene.panels[panel.index];
+      panel.load(this.presenter.guessing ? withoutFuture(spec) : spec, isNewProblem || !panel.spec);
+    }
+  }
+
+  // The number of lines in this step's working. One that is still loading must not show its results either.
+  get resultCount() {
+    const { working, frame = this.transport.frame } = this.previewed ?? this.run ?? {};
+    return working ? (working[frame]?.lines.length ?? 1) : 0;
   }
 
   refit = () => {
@@ -297,10 +313,9 @@ export class Player {
   // Draws the current frame, moving to it within `seconds`.
   redraw(seconds = 0) {
     this.#showWorking();
-    // While the audience guesses, the picture must not give the result away.
-    const { isHiding } = this.presenter;
-    const frame = this.previewed?.frame ?? (isHiding ? this.transport.next(-1) : this.transport.frame);
-    this.stage.classList.toggle("ns-veiled", isHiding && (Boolean(this.previewed) || frame === this.transport.frame));
+    const { isHiding, guessing } = this.presenter;
+    const frame = (this.previewed?.frame ?? this.transport.frame) - (isHiding ? 0.5 : 0);
+    this.root.classList.toggle("ns-before-end", isHiding || (guessing && this.transport.step < this.run.steps - 1));
     const from = this.previewed ? frame : this.shownFrame;
     this.shownFrame = frame;
     cancelAnimationFrame(this.tweening);
@@ -325,7 +340,7 @@ export class Player {
 
   #highlight(shouldScroll) {
     const { highlight = [], lines = [] } = this.current ?? {};
-    const ofStep = [...highlight, ...lines.flatMap(([, , ids]) => ids)];
+    const ofStep = [...highlight, ...lines.slice(0, this.presenter.revealed + 1).flatMap(([, , ids]) => ids)];
     const ids = new Set(this.hovered ?? ofStep);
     for (const panel of this.panels) panel.body.highlight(ids, shouldScroll && !this.hovered);
   }

@@ -7,9 +7,9 @@ export class Presenter {
   // How many results of the current step the audience has seen.
   revealed = Infinity;
 
-  guess = textButton("Guess first", () => this.setGuessing(!this.guessing), {
+  guess = textButton("Predict first", () => this.setGuessing(!this.guessing), {
     hidden: true,
-    title: "Hide each result until the next press",
+    title: "Hide the later steps, and each result until the next press",
   });
   toggle = textButton("Present", () => this.present(!this.active));
   controls = textButton("Controls", () => this.showControls(!this.hasControls), { hidden: true });
@@ -21,7 +21,7 @@ export class Presenter {
   }
 
   get isHiding() {
-    return this.revealed < (this.player.current?.lines.length ?? 0);
+    return this.revealed < this.player.resultCount;
   }
 
   present(active) {
@@ -52,10 +52,12 @@ export class Presenter {
   }
 
   setGuessing(guessing) {
+    const isChanged = guessing !== this.guessing;
     this.guessing = guessing;
     this.guess.setAttribute("aria-pressed", guessing);
     this.player.root.classList.toggle("ns-guessing", guessing);
     this.revealed = guessing ? 0 : Infinity;
+    if (isChanged) this.player.loadPanels();
     this.player.redraw();
   }
 
@@ -71,8 +73,9 @@ export class Presenter {
     }
   }
 
+  // Going back to the start shows the state before the first step.
   stepped() {
-    this.revealed = this.hidesNext ? 0 : Infinity;
+    this.revealed = this.hidesNext || (this.guessing && this.player.transport.frame === 0) ? 0 : Infinity;
     this.hidesNext = false;
   }
 }

@@ -65,7 +65,7 @@ function ofMark(mark, legendName, axes) {
   const levels = atob(mark.values);
   const value = (index) => Number((low + ((high - low) * levels.charCodeAt(index)) / 254).toFixed(2));
   const cell = (i, j) => [x + (w * (j + 0.5)) / columns, y + (h * (i + 0.5)) / rows, value(i * columns + j)];
-  return ofGrid(`${name || "shading"}, about`, rows, columns, cell);
+  return ofGrid(`${name || "shading"}, about`, rows, mark.upto ?? columns, cell);
 }
 
 /** @param {Payload.Key[]} legend @returns {Payload.TableContent} */
@@ -75,7 +75,7 @@ export function readings(figure, marks, legend) {
   const legendName = (...colours) => plainText(legend.find((key) => colours.includes(key.colour))?.label);
   const found = marks
     .flatMap((mark) => ofMark(mark, legendName, axes))
-    .concat(data.flatMap((trace) => ofTrace(trace, legendName)))
+    .concat(data.flatMap((trace) => (trace.visible === false ? [] : ofTrace(trace, legendName))))
     .map(([name, x, y]) => [name, formatPosition(x, axes[0]), formatPosition(y, axes[1])])
     .filter(([, x, y]) => x && y);
   const distinct = [...new Map(found.map((row) => [row.join("\n"), row])).values()];

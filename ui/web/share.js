@@ -22,7 +22,7 @@ export class Share extends Widget {
   options = {
     note: html("input", { maxlength: 200, placeholder: "One line, shown above the picture" }),
     controls: select({ "": "can be changed", locked: "locked", hidden: "hidden" }),
-    present: select({ "": "as usual", on: "presenting", guess: "presenting, guess first" }),
+    present: select({ "": "as usual", on: "presenting", guess: "presenting, predict first" }),
   };
   forClass = html(
     "details",

@@ -29,7 +29,7 @@ export class TableBody {
     this.rows = rows.map((row) => {
       const isHeader = (index) => row_headers && index === 0;
       const cells = row.cells.map((cell, i) => (isHeader(i) ? this.#cell("th", cell, "row") : this.#cell("td", cell)));
-      return { since: row.since ?? 0, element: this.#register(html("tr", {}, ...cells), row) };
+      return { since: row.since ?? -1, element: this.#register(html("tr", {}, ...cells), row) };
     });
     this.head = html("thead", {}, head);
     this.table = html("table", {}, this.head, html("tbody", {}, ...this.rows.map((row) => row.element)));

@@ -64,9 +64,8 @@ class MpChallengeTrace(Trace[MpChallenge]):
             task = f"Make {pretty(problem.output)} match the goal on all {circuit.rows} rows."
             return Working("The task.", task)
         unit = next(unit for unit in circuit.units if unit.name == problem.output)
-        fails = row == self.wrong_row
-        title = f"Row {pattern(circuit, row)} is {'wrong' if fails else 'right'}."
-        sentence = f"{reason(circuit, unit, row)} The goal is {problem.target.outputs[row]}."
+        title, verdict = f"Row {pattern(circuit, row)}.", "wrong" if row == self.wrong_row else "right"
+        sentence = f"{reason(circuit, unit, row)} The goal is {problem.target.outputs[row]}, so this row is {verdict}."
         return Working(title, sentence, row_lines(circuit, row, unit.name), highlight=[row_id(row)])
 
     def results(self) -> Mapping[str, Any]:

@@ -30,6 +30,7 @@ from ui.scene import (
     colours,
     numbers,
 )
+from ui.scene.future import from_step
 from ui.scene.tools import drag_field, type_field
 
 # Colour and dash together tell the functions apart, and each keeps its own in every view.
@@ -92,6 +93,7 @@ def curves(trace: CurvesTrace, steps: Ints) -> Scene:
     exists = Each([trace.has_derivative(problem.function, step) for step in steps.tolist()])
     ends = (Each(end) for end in (z - run, a - run * slope, z + run, a + run * slope))
     tangent = Segment(*ends, colour=colours.INK, width=2, shown=exists, tip="tangent")
+    from_step(0, steps, [tangent, dots, slope_dots])
     across = Axis("weighted sum z", (-1.04 * limit, 1.04 * limit))
     legend = [*map(key, problem.shown), Key("tangent", colours.INK)]
     up, steep = Axis("a = f(z)", span(*heights, 0, room=0.08)), Axis("f′(z)", span(*steepest, 0))
@@ -105,7 +107,7 @@ def table(trace: CurvesTrace, steps: Ints) -> Scene:
     for name in list(TITLES)[:-1]:
         now = [Cell(numbers(values[name][steps], 4)) for values in (trace.a, trace.derivative)]
         facts = properties(name, trace.problem.alpha(name))
-        rows.append(Row([TITLES[name], *facts, *now], id=f"row-{name}", pick=name))
+        rows.append(Row([TITLES[name], *facts, *from_step(0, steps, now)], id=f"row-{name}", pick=name))
     columns = ["", "range", "zero-centred", "saturates", "smooth"]
     live = [numbers(trace.z[steps], 4, pattern) for pattern in ("f({})", "f′({})")]
     title = "Properties. Click a row to see its working"
@@ -130,6 +132,7 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
             value = numbers(np.where(is_divided, trace.p[i], powers[i]))
             size = 18 if count * max(map(len, value.values)) < 25 else None
             bars.append(Text(i + 1, height, value, dy=-16, size=size, tween=True))
+    from_step(0, steps, bars)
     classes = numbered_axis("class", count)
     title = Each(
         ["Probabilities" if done else "Exponentials, before dividing" for done in is_divided.tolist()]
@@ -144,6 +147,7 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
         Key("target", colours.BLUE, "circle"),
     )
     share = Axis("share", (0, 1.12), options={"showticklabels": False, "title": ""})
+    own = Dot(trace.lead, trace.p[problem.target], 9, id="lead", fill=colours.BLUE)
     panels = [
         Chart("Logits", classes, up, marks=logits, legend=[target], tools=[_LOGITS]),
         Chart(title, classes, share, marks=bars),
@@ -152,7 +156,7 @@ def softmax(trace: SoftmaxTrace, steps: Ints) -> Scene:
             Axis(lead, (-limit, limit)),
             Axis("probability", (-0.06, 1.06)),
             [line(leads, by_sigmoid, colours.BLUE, 3), samples],
-            [Dot(trace.lead, trace.p[problem.target], 9, id="lead", fill=colours.BLUE)],
+            [from_step(trace.first_step("Probabilities."), steps, own)],
             legend=[Key("σ(d)", colours.BLUE), Key("softmax", colours.ORANGE, "circle")],
         ),
     ]

@@ -14,9 +14,10 @@ from engine.topics.activations.target_curve import MAX_X, CurveProblem
 from ui.editors.plain_points import add_point, erase_point, move_point, point_handle
 from ui.figures.axes import counting_axis, log_axis, numbered_axis, span
 from ui.figures.bars import bar
-from ui.figures.curves import growing, moving_dot
+from ui.figures.curves import growing, lines_up_to, moving_dot
 from ui.figures.traces import line, markers
 from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Scene, Segment, Tool, colours, either, numbers
+from ui.scene.future import from_step
 
 from .curves import STYLES, key
 
@@ -54,7 +55,8 @@ def _losses(updates: Ints, steps: Ints, runs: dict[tuple[str, bool], Floats]) ->
     low, high = span(np.log10(list(runs.values())))
     low, high = min(low, high - 1.2), high + 0.1
     up = log_axis("loss", 10**low, 10**high, ticks=4)
-    return Chart("Mean squared error", counting_axis("update", updates[-1]), up, whole, marks)
+    chart = Chart("Mean squared error", counting_axis("update", updates[-1]), up, whole, marks)
+    return lines_up_to(updates[steps], chart)
 
 
 def dying(trace: DyingTrace, steps: Ints) -> Scene:
@@ -111,6 +113,7 @@ def prelu(trace: PreluTrace, steps: Ints) -> Scene:
         Segment(z, y, z, Each(outputs[:, i]), colour=colours.ORANGE, width=2, tween=True)
         for i, (z, y) in enumerate(trace.problem.points)
     ]
+    from_step(0, steps, marks)
     marks += [
         Segment(left, trace.problem.alpha * left, 0, 0, colour=colours.MUTED, dashed=True),
         Segment(left, Each(ends), 0, 0, id="arm", colour=colours.TEAL, width=4, tween=True),

@@ -23,6 +23,7 @@ from ui.scene import (
     Tool,
     colours,
 )
+from ui.scene.future import from_step
 
 _TILE = SIDE + 2
 _RANGE = (-MAX_COORDINATE, MAX_COORDINATE)
@@ -103,16 +104,22 @@ def code_plane(trace: WalkTrace, steps: Ints) -> Scene:
     )
     lens.magnifies = ("start", "atlas")
     at = [f"At ◆, ({show(x, 3)}, {show(y, 3)})" for x, y in trace.walk[steps].round(3).tolist()]
+    current, *rules = digit(
+        61, 156, 168, trace.decoded[steps], pick="pixel", tip="The digit decoded from the current code"
+    )
+    every = (trace.steps - 1) // 4
+    along = digit_row(22, 335, 50, trace.decoded[::every])
+    for k, image in enumerate(mark for mark in along if isinstance(mark, Raster)):
+        from_step(k * every, steps, image, upto=0)
     sheet = [
         caption(145, 8, "At A", colour=colours.BLUE, bold=True),
         lens,
-        caption(145, 140, Each(at), colour=colours.ORANGE, bold=True),
-        *digit(
-            61, 156, 168, trace.decoded[steps], pick="pixel", tip="The digit decoded from the current code"
-        ),
+        caption(145, 140, Each(at, ["At ◆"]), colour=colours.ORANGE, bold=True),
+        from_step(0, steps, current, upto=0),
+        *rules,
         *pixel_frames(61, 156, 168),
         caption(10, 358, "A"),
-        *digit_row(22, 335, 50, trace.decoded[:: (trace.steps - 1) // 4]),
+        *along,
         caption(280, 358, "B"),
     ]
     panels = [

@@ -11,10 +11,11 @@ from engine.topics.autoencoder.learning import LearningTrace
 from engine.topics.autoencoder.sizes import SIZES, SizesTrace
 from ui.editors.digit_sheets import PAINTING, caption, digit, digit_row, own_digit, pixel_frames
 from ui.figures.axes import counting_axis, log_axis
-from ui.figures.curves import growing, moving_dot
+from ui.figures.curves import growing, moving_dot, up_to
 from ui.figures.per_frame import text_per_frame
 from ui.figures.signs import brief, signed
 from ui.scene import Axis, Chart, Curve, Diagram, Each, Key, Mark, Raster, Scene, Text, colours, numbers
+from ui.scene.future import from_step
 from ui.scene.marks import Shape
 from ui.scene.values import Label
 
@@ -40,7 +41,7 @@ def _error_chart(
             marks += growing(xs, values, steps, colour, **dot)
         else:
             marks += [
-                Curve(xs, values, colour=colour, width=2.5),
+                up_to(xs[steps], Curve(xs, values, colour=colour, width=2.5)),
                 moving_dot(xs, values, steps, colour, **dot),
             ]
     legend = [Key(line.label, line.colour, line.shape) for line in series]
@@ -68,16 +69,19 @@ def _code(codes: Floats) -> list[Mark]:
             Raster(x, y, w, h, Each(values.reshape(-1, 1, 1)), colour=colours.MUTED, width=1, **style)
         )
         if columns == 1:
-            marks.append(Text(x + w / 2, y + h / 2, text_per_frame(values.round(1), brief), size=14))
+            marks.append(
+                Text(x + w / 2, y + h / 2, Each(text_per_frame(values.round(1), brief).values, [""]), size=14)
+            )
     return marks
 
 
 def learning(trace: LearningTrace, steps: Ints) -> Scene:
     side, left, right = 144, 8, _WIDTH - 152
+    errors = numbers(trace.own_errors[steps], 3, "Output x̂: E = {}")
     marks = [
         caption(left + side / 2, 8, "Your digit x" if any(trace.problem.image) else "Your digit (empty)"),
         caption(_WIDTH / 2, 8, f"Code of {trace.problem.code}"),
-        caption(right + side / 2, 8, numbers(trace.own_errors[steps], 3, "Output x̂: E = {}")),
+        from_step(0, steps, caption(right + side / 2, 8, errors), text="Output x̂"),
         *own_digit(left, 24, side, trace.digits[0]),
         *_funnel(160, 264, "Encoder"),
         *_code(trace.codes[steps]),
@@ -97,6 +101,7 @@ def learning(trace: LearningTrace, steps: Ints) -> Scene:
         *digit_row(2, 206, 60, trace.digits[1:], copied=True),
         *digit_row(2, 268, 60, trace.rebuilt[steps, 1:]),
     ]
+    _hold_back_outputs(steps, marks)
     epochs = trace.epochs.astype(float)
     series = [
         _Series("training", "training", colours.GREEN, "square", trace.train_errors),
@@ -111,7 +116,14 @@ def learning(trace: LearningTrace, steps: Ints) -> Scene:
     return Scene([sheet, chart], share=_SHARE, pace=3)
 
 
-def _comparison(title: Label, clean: Floats, versions: Floats, series: Sequence[_Series]) -> Diagram:
+def _hold_back_outputs(steps: Ints, marks: Sequence[Mark]) -> None:
+    outputs = [mark for mark in marks if isinstance(mark, Raster) and isinstance(mark.values, Each)]
+    from_step(0, steps, outputs, upto=0)
+
+
+def _comparison(
+    title: Label, clean: Floats, versions: Floats, series: Sequence[_Series], steps: Ints
+) -> Diagram:
     """The user's digit and its versions across the top, and under them a row of held-out digits for each."""
     side, pitch, left = 120, 46, 140
     across = 158
@@ -128,6 +140,7 @@ def _comparison(title: Label, clean: Floats, versions: Floats, series: Sequence[
         marks += digit(x, 20, side, images[:, 0])
         marks.append(caption(left - 10, y + 21, line.label, anchor="end", colour=line.colour, bold=True))
         marks += digit_row(left, y, pitch, images[:, 1:])
+    _hold_back_outputs(steps, marks)
     return Diagram(title, _WIDTH, 152 + pitch * (len(series) + 1), marks, tools=PAINTING)
 
 
@@ -143,7 +156,9 @@ def denoising(trace: NoiseTrace, steps: Ints) -> Scene:
     chart = _error_chart(Axis("Test noise σ", (-0.02, LEVELS[-1] + 0.02)), LEVELS, series, steps, y)
     return Scene(
         [
-            _comparison("Noisy inputs and their reconstructions", trace.clean, trace.versions[steps], series),
+            _comparison(
+                "Noisy inputs and their reconstructions", trace.clean, trace.versions[steps], series, steps
+            ),
             chart,
         ],
         share=_SHARE,
@@ -162,5 +177,5 @@ def against_pca(trace: SizesTrace, steps: Ints) -> Scene:
     title = text_per_frame(
         np.array(SIZES)[steps], lambda size: f"Reconstructed from {counted(size, 'number')}"
     )
-    sheet = _comparison(title, trace.clean, trace.rebuilt[steps], series)
+    sheet = _comparison(title, trace.clean, trace.rebuilt[steps], series, steps)
     return Scene([sheet, chart], share=_SHARE, pace=1)

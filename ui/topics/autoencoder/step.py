@@ -8,6 +8,7 @@ from ui.figures.axes import counting_axis
 from ui.figures.curves import growing
 from ui.figures.network_diagram import SIGNS, NetworkDiagram
 from ui.scene import Axis, Chart, Diagram, Each, Handle, Scene, Tool, colours, numbers
+from ui.scene.future import from_step
 from ui.scene.tools import type_field
 
 _TYPE = Tool("Type", "Click a weight to type its initial value.", on_type=type_field)
@@ -28,7 +29,7 @@ def _wiring(trace: StepTrace, steps: Ints) -> Diagram:
         values = np.where(stages[:, np.newaxis] >= k - 1, [result.a[k - 1] for result in passes], np.nan)
         flow = Each(np.select([stages == k - 1, (stages == STAGES.index("backward")) & (k == 2)], [5, -5]))
         for j in range(net.sizes[k]):
-            net.unit(k, j, numbers(values[:, j]))
+            net.unit(k, j, Each(numbers(values[:, j]).values, [""]))
             deltas = numbers([result.delta[k - 1][j] for result in passes], pattern="δ = {}")
             net.note(k, j, 1, deltas, colour=colours.RED, shown=Each(going_back))
             for i in range(net.sizes[k - 1]):
@@ -44,5 +45,6 @@ def by_hand(trace: StepTrace, steps: Ints) -> Scene:
     top = float(losses.max()) or 1.0
     x, y = counting_axis("Updates", last), Axis("Loss L", (-0.05 * top, 1.1 * top))
     marks = growing(np.arange(last + 1), losses, known, colours.BLUE, id="loss", shown=Each(steps > 0))
+    from_step(1, steps, marks[1])
     chart = Chart("The loss after each update", x, y, marks=marks)
     return Scene([_wiring(trace, steps), chart], share=0.66, pace=1)

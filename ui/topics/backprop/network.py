@@ -15,6 +15,7 @@ from ui.figures.network_diagram import SIGNS, NetworkDiagram
 from ui.figures.per_frame import per_frame
 from ui.figures.signs import brief
 from ui.scene import Each, Handle, Key, Scene, Segment, Text, Tool, colours
+from ui.scene.future import given
 from ui.scene.tools import read, type_field
 
 _TYPE = Tool(
@@ -96,10 +97,11 @@ class _Picture:
 
     def timeline(self, first: Any, *changes: tuple[int, Any]) -> Any:
         """`first`, and then each value from its step on. A later change hides an earlier one."""
-        values = [first] * len(self.steps)
+        steps = [self.steps[0] - 1, *self.steps]
+        values = [first] * len(steps)
         for since, value in changes:
-            values = [value if step >= since else old for step, old in zip(self.steps, values, strict=True)]
-        return per_frame(values)
+            values = [value if step >= since else old for step, old in zip(steps, values, strict=True)]
+        return per_frame(values[1:]) if values[0] == values[1] else Each(values[1:], values[:1])
 
     def found(self, quantity: str, k: int, index: Index, text: str = "", digits: int = 0) -> tuple[int, str]:
         """The step that works out a value, and `text` followed by that value."""
@@ -120,8 +122,8 @@ class _Picture:
         style = typeable(self.problem, "w", k, (j, i)) | {
             "gradient": Each([gradient[1] if step >= gradient[0] else "" for step in self.steps]),
             "label_colour": self.colour(updated[0], updated[0]),
-            "emphasised": per_frame([link in parts for parts in self.highlights]),
-            "flow": per_frame(beads * np.multiply(self.directions, is_used)),
+            "emphasised": given(per_frame([link in parts for parts in self.highlights])),
+            "flow": given(per_frame(beads * np.multiply(self.directions, is_used))),
         }
         label = self.timeline(brief(old, 4), updated)
         self.net.link(k, j, i, np.where(self.steps < updated[0], old, new), label, **style)

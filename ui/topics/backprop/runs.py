@@ -6,13 +6,14 @@ from engine.numbers import Floats, Ints, counted, show, subscript
 from engine.topics.backprop.cost import CostTrace
 from engine.topics.backprop.gradient_check import EPSILONS, CheckTrace
 from engine.topics.backprop.training import ManyUpdatesTrace
-from ui.figures.axes import counting_axis, log_axis
+from ui.figures.axes import counting_axis, log_axis, span
 from ui.figures.curves import growing, spread
 from ui.figures.network_diagram import SIGNS, NetworkDiagram
 from ui.figures.per_frame import per_frame
 from ui.figures.signs import brief
 from ui.figures.traces import line
 from ui.scene import Axis, Cell, Chart, Curve, Dot, Each, Key, Panel, Rich, Row, Scene, Table, Tool, colours
+from ui.scene.future import from_step
 from ui.scene.tools import type_field
 
 from .network import headings, typeable
@@ -32,7 +33,7 @@ def training(trace: ManyUpdatesTrace, steps: Ints) -> Scene:
     a = [np.array(layer) for layer in zip(*(state.a for state in states), strict=True)]
     losses = np.array([state.losses for state in states])
     panels = [_learning_network(trace, steps, a), _loss_curve(trace, steps, losses.mean(axis=1))]
-    return Scene([*panels, _samples(trace, a[-1], losses)], share=0.58, pace=12)
+    return Scene([*panels, _samples(trace, steps, a[-1], losses)], share=0.58, pace=12)
 
 
 def _learning_network(trace: ManyUpdatesTrace, steps: Ints, a: list[Floats]) -> Panel:
@@ -64,7 +65,7 @@ def _loss_curve(trace: ManyUpdatesTrace, steps: Ints, at_steps: Floats) -> Panel
     return Chart(title, counting_axis("update", trace.steps - 1), up, marks=marks)
 
 
-def _samples(trace: ManyUpdatesTrace, outputs: Floats, losses: Floats) -> Panel:
+def _samples(trace: ManyUpdatesTrace, steps: Ints, outputs: Floats, losses: Floats) -> Panel:
     if len(trace.x) == 1:
         rows = [
             Row([f"ŷ{subscript(j + 1)}", Cell(_texts(outputs[:, j, 0])), show(y)])
@@ -78,7 +79,8 @@ def _samples(trace: ManyUpdatesTrace, outputs: Floats, losses: Floats) -> Panel:
     rows = []
     for s, (x, y) in enumerate(zip(trace.x, trace.y, strict=True)):
         now = Cell(Each([listed(frame) for frame in outputs[:, :, s]]))
-        rows.append(Row([listed(x), listed(y), now, Cell(_texts(losses[:, s]))], id=f"sample{s}"))
+        loss = from_step(0, steps, _texts(losses[:, s]))
+        rows.append(Row([listed(x), listed(y), now, loss], id=f"sample{s}"))
     return Table("Samples", ["input x", "target y", "output ŷ", "loss"], rows)
 
 
@@ -88,9 +90,8 @@ def check(trace: CheckTrace, steps: Ints) -> Scene:
     for step, ((quantity, k, index), gradient, estimate, gap, agrees) in enumerate(columns):
         symbol = Rich(f"{quantity}_{{{''.join(str(j + 1) for j in index)}}}^{{({k})}}")
         verdict = Cell("✓" if agrees else "✗", colour=colours.GREEN if agrees else colours.RED)
-        rows.append(
-            Row([symbol, show(gradient, 7), show(estimate, 7), brief(gap, 2), verdict], id=f"step{step}")
-        )
+        results = [show(gradient, 7), show(estimate, 7), brief(gap, 2), verdict]
+        rows.append(Row([symbol, *from_step(step, steps, results)], id=f"step{step}"))
     titles = ["", "gradient", "estimate g", "difference", "agree"]
     gaps = np.array([trace.gaps_by_epsilon(step) for step in steps.tolist()]).clip(_SMALLEST_GAP, 1e30)
     now = trace.gaps[steps].clip(_SMALLEST_GAP, 1e30)
@@ -99,12 +100,12 @@ def check(trace: CheckTrace, steps: Ints) -> Scene:
         Dot(trace.problem.epsilon, Each(now), 7, fill=colours.PURPLE),
     ]
     across = (min(EPSILONS[0], trace.problem.epsilon) / 3, 3 * max(EPSILONS[-1], trace.problem.epsilon))
-    span = (_SMALLEST_GAP / 10, 10 * np.nanmax([now.max(), 1e-3, *gaps.ravel()]))
+    up = (_SMALLEST_GAP / 10, 10 * np.nanmax([now.max(), 1e-3, *gaps.ravel()]))
     chart = Chart(
         "Error of this estimate at each ε",
         Axis("step size ε", across, log=True),
-        Axis("difference (0 is drawn at 10⁻¹⁷)", span, log=True),
-        marks=marks,
+        Axis("difference (0 is drawn at 10⁻¹⁷)", up, log=True),
+        marks=from_step(0, steps, marks),
         legend=[Key("your ε", colours.PURPLE, "circle")],
     )
     return Scene(
@@ -130,9 +131,16 @@ def cost(trace: CostTrace, steps: Ints) -> Scene:
         )
     chart = Chart(
         f"With more layers of {counted(trace.widest, 'neuron')}",
-        Axis(f"layers (your network has {len(sizes) - 1})", options={"dtick": 1}),
-        Axis("multiplications", log=True, options={"dtick": 1}),
-        curves,
+        Axis(
+            f"layers (your network has {len(sizes) - 1})", span(list(costs), room=0.05), options={"dtick": 1}
+        ),
+        Axis(
+            "multiplications",
+            (min(map(min, costs.values())) / 2, 2 * max(map(max, costs.values()))),
+            log=True,
+            options={"dtick": 1},
+        ),
+        from_step(trace.steps - 1, steps, curves),
         legend=keys,
     )
     return Scene([net.diagram("Paths to the loss"), chart], pace=0.4)

@@ -14,6 +14,7 @@ from ui.figures.curves import growing
 from ui.figures.per_frame import text_per_frame
 from ui.figures.signs import signed
 from ui.scene import Axis, Chart, Curve, Diagram, Each, Key, Mark, Raster, Scene, Text, colours
+from ui.scene.future import from_step
 
 _MISTAKES, _MISTAKES_ACROSS = 14, 7
 
@@ -54,6 +55,7 @@ def _kernels_and_mistakes(trace: DigitTrainingTrace, steps: Ints) -> Diagram:
         + (f", first {_MISTAKES} shown" if len(found) > _MISTAKES else "")
         for found in wrong
     ]
+    mistakes = len(marks)
     marks.append(Text(4, 138, Each(heading), anchor="start", bold=True))
     for k in range(min(_MISTAKES, max(map(len, wrong)))):
         x, y = 4 + 60 * (k % _MISTAKES_ACROSS), 156 + 86 * (k // _MISTAKES_ACROSS)
@@ -64,4 +66,5 @@ def _kernels_and_mistakes(trace: DigitTrainingTrace, steps: Ints) -> Diagram:
             Raster(x, y, 54, 54, images, colours=INKED, colour=colours.FAINT, width=1, shown=shown),
             Text(x + 27, y + 66, Each([f"{label} as {guess}" for label, guess in pairs]), shown=shown),
         ]
+    from_step(0, steps, marks[mistakes:])
     return Diagram("Learnt kernels and wrong predictions", 428, 330, marks)

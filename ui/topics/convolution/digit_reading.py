@@ -15,6 +15,7 @@ from ui.editors.digit_sheets import INKED
 from ui.editors.pixels import pen, picture
 from ui.figures.signs import signed
 from ui.scene import Box, Curve, Diagram, Handle, Mark, Raster, Scene, Text, Tool, colours
+from ui.scene.future import from_step
 
 _PAD_SIDE, _WIDTH, _HEIGHT, _SCORES_HEIGHT = 216, 372, 346, 84
 _BORDER: dict[str, Any] = {"colour": colours.MUTED, "width": 1}
@@ -22,9 +23,12 @@ _INSPECT = Tool("Inspect", "Click a cell for its working.")
 
 
 def reading(trace: DigitReadingTrace, steps: Ints) -> Scene:
-    return Scene(
-        [_pad(trace), _first_layer(trace), _later_layers(trace)], arrange="row", share=0.23, pace=0.5
-    )
+    panels = [_pad(trace, steps), _first_layer(trace), _later_layers(trace, steps)]
+    layers = [name for name in trace.maps if name != "input"]  # a step for each, and then the scores
+    for mark in (mark for panel in panels for mark in panel.marks):
+        if isinstance(mark, Raster) and mark.id:
+            from_step(layers.index(mark.id.partition(":")[0]), steps, mark, upto=0)
+    return Scene(panels, arrange="row", share=0.23, pace=0.5)
 
 
 def _markers(layer: str, channel: int, x: float, y: float, cell: float, side: int) -> list[Mark]:
@@ -37,7 +41,7 @@ def _markers(layer: str, channel: int, x: float, y: float, cell: float, side: in
     ]
 
 
-def _pad(trace: DigitReadingTrace) -> Diagram:
+def _pad(trace: DigitReadingTrace, steps: Ints) -> Diagram:
     image, corner, inner = trace.maps["input"][0], (4, 4), _PAD_SIDE - 16
     box: dict[str, Any] = {"radius": 8, "fill": colours.PANEL, **_BORDER}
     marks: list[Mark] = [Box(*corner, _PAD_SIDE, _PAD_SIDE, id="pad", **box)]
@@ -64,6 +68,7 @@ def _pad(trace: DigitReadingTrace) -> Diagram:
         Text(172, 280, "no digit" if trace.is_empty else "prediction"),
         Text(172, 317, "–" if trace.is_empty else str(trace.digit), size=54, bold=True, colour=colours.BLUE),
     ]
+    from_step(trace.steps - 1, steps, marks[-1], text="?")
     tool = pen("strokes", corner, _PAD_SIDE, PAD, MAX_POINTS)
     tool = replace(tool, on_mark=lambda *_: {"strokes": (), "sample": None})  # the only handle is Clear
     return Diagram("Your digit", _PAD_SIDE + 8, _HEIGHT, marks, tools=[tool])
@@ -104,19 +109,19 @@ def _first_layer(trace: DigitReadingTrace) -> Diagram:
     return Diagram("Layer 1: feature maps, kernels, pooled maps", _WIDTH, _HEIGHT, marks, tools=[_INSPECT])
 
 
-def _later_layers(trace: DigitReadingTrace) -> Diagram:
+def _later_layers(trace: DigitReadingTrace, steps: Ints) -> Diagram:
     if "conv2" not in trace.maps:
-        return Diagram("The output layer", _WIDTH, _SCORES_HEIGHT, _scores(trace, 0))
+        return Diagram("The output layer", _WIDTH, _SCORES_HEIGHT, _scores(trace, 0, steps))
     top, marks = _HEIGHT - _SCORES_HEIGHT, list[Mark]()
     scale, corners = _tiles(len(trace.maps["conv2"]), (116, 64), top)
     for k, (x, y) in enumerate(corners):
         marks += _map(trace, "conv2", k, x, y, 56 * scale)
         marks += _map(trace, "pool2", k, x + 60 * scale, y + 10 * scale, 36 * scale)
-    marks += _scores(trace, top)
+    marks += _scores(trace, top, steps)
     return Diagram("Layer 2: feature maps and pooled maps", _WIDTH, _HEIGHT, marks, tools=[_INSPECT])
 
 
-def _scores(trace: DigitReadingTrace, top: float) -> list[Mark]:
+def _scores(trace: DigitReadingTrace, top: float, steps: Ints) -> list[Mark]:
     title = "No digit, so no probabilities are shown" if trace.is_empty else "Each digit’s probability (%)"
     marks: list[Mark] = [Text(6, top + 14, title, anchor="start")]
     pitch, y, height = (_WIDTH - 8) / CLASSES, top + 29, 50
@@ -129,4 +134,5 @@ def _scores(trace: DigitReadingTrace, top: float) -> list[Mark]:
             Text(x + w / 2, y + 15, str(digit), size=20, bold=True),
             Text(x + w / 2, y + 38, "–" if trace.is_empty else f"{100 * p:.0f}"),
         ]
+        from_step(trace.steps - 1, steps, [marks[-3], marks[-1]])
     return marks

@@ -9,6 +9,7 @@ from engine.topics.convolution.invariance import MOVES, STAGES, InvarianceTrace
 from ui.editors.pixels import canvas, picture
 from ui.figures.signs import signed
 from ui.scene import Box, Diagram, Each, Key, Mark, Scene, Segment, Text, colours, either, numbers
+from ui.scene.future import given, once_answered
 
 from .sliding_windows import painting_tools
 
@@ -27,8 +28,8 @@ def _images(trace: InvarianceTrace, steps: Ints) -> Diagram:
     marks: list[Mark] = [
         Text(84, 10, "Your image"),
         *canvas("image", 4, _TOP, cell, image, name="Image", id="image", **style),
-        Text(266, 10, Each([MOVES[step] for step in steps]), bold=True),
-        *picture(186, _TOP, cell, (len(image),) * 2, Each(trace.images[steps]), **style),
+        Text(266, 10, given(Each([MOVES[step] for step in steps])), bold=True),
+        *picture(186, _TOP, cell, (len(image),) * 2, given(Each(trace.images[steps])), **style),
         Text(175, 212, "Numbers that the move changes", bold=True),
     ]
     for k, stage in enumerate(STAGES):
@@ -37,6 +38,7 @@ def _images(trace: InvarianceTrace, steps: Ints) -> Diagram:
         fill = either(changed > 0, colours.ORANGE_WASH, colours.BLUE_WASH)
         marks.append(Text(160, y, stage, anchor="end", size=16))
         marks.append(Box(174, y - 12, 130, 24, radius=5, label=label, size=16, fill=fill))
+        once_answered(steps, marks[-1], label="?", fill=colours.PANEL)
     return Diagram(
         "The image, translated or rotated", 350, 370, marks, tools=painting_tools(max(1, float(image.max())))
     )
@@ -56,20 +58,23 @@ def _detectors(trace: InvarianceTrace, steps: Ints) -> Diagram:
         )
         for x, maps in ((_CENTRES[1], trace.maps), (_CENTRES[2], trace.pooled_maps)):
             side = maps.shape[-1]
-            marks += picture(x - 38, y - 38, 76 / side, (side, side), Each(maps[steps, d]), high=high)
+            image, *rules = picture(x - 38, y - 38, 76 / side, (side, side), Each(maps[steps, d]), high=high)
+            marks += [once_answered(steps, image, upto=0), *rules]
         stroke: dict[str, Any] = {
             "colour": either(wins, colours.BLUE, colours.FAINT),
             "width": either(wins, 3.5, 1.5),
         }
-        maximum = numbers(trace.maxima[steps, d])
+        maximum = Each(numbers(trace.maxima[steps, d]).values, ["?"] * len(steps))
         marks += [
             Box(_CENTRES[3] - 30, y - 19, 60, 38, radius=6, label=maximum, size=18, **stroke),
             Segment(_CENTRES[3] + 32, y, _CENTRES[4] - 46, middle + (y - middle) / 8, head="arrow", **stroke),
         ]
+        once_answered(steps, marks[-2:], colour=colours.FAINT, width=1.5)
     response = numbers(trace.responses[steps], pattern="y = {}")
     marks.append(
         Box(
             _CENTRES[4] - 42, middle - 24, 88, 48, radius=8, label=response, size=19, bold=True, id="response"
         )
     )
+    once_answered(steps, marks[-1], label="y = ?")
     return Diagram("One kernel, rotated in steps of 90°", 580, 370, marks, legend=_SIGNS)

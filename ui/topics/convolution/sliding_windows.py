@@ -17,6 +17,7 @@ from engine.topics.convolution.sliding import SlidingTrace, channels
 from ui.editors.pixels import brush, canvas, picture
 from ui.figures.signs import signed
 from ui.scene import Box, Diagram, Each, Handle, Mark, Scene, Text, Tool, colours, numbers
+from ui.scene.future import from_step, given, held_back
 from ui.scene.tools import type_field
 
 SHEET, MARGIN = 320, 20
@@ -89,7 +90,7 @@ class Grid:
     def frame(self, rows: Ints, columns: Ints, size: Pair, **style: Any) -> Box:
         x, y = Each(self.x + columns * self.cell), Each(self.y + rows * self.cell)
         height, width = (side * self.cell for side in size)
-        return Box(x, y, width, height, colour=colours.GOLD, width=4, tween=True, **style)
+        return Box(given(x), given(y), width, height, colour=colours.GOLD, width=4, tween=True, **style)
 
 
 def painting_tools(ink: float) -> list[Tool]:
@@ -122,7 +123,7 @@ def image_panel(
 
 def _in_channel(current: Ints, c: int) -> Each | None:
     """The frames that show channel c, or None if they all do."""
-    return None if (current == c).all() else Each(current == c)
+    return None if (current == c).all() else given(Each(current == c))
 
 
 def _output_panel(
@@ -131,20 +132,26 @@ def _output_panel(
     grid, (down, across) = Grid.fitting(output.shape), output.shape
     rows, columns = trace.cell(steps)
     # Cells that the window has not reached are pale but visible, so that painting shows its whole effect.
-    pale: dict[str, Any] = {"fill": colours.PAPER, "opacity": 0.6}
+    pale: dict[str, Any] = {"fill": colours.PAPER, "opacity": 0.6, "so_far": {"opacity": 1}}
     finished, cell = steps // trace.channels, grid.cell
     done = finished - rows * across
+    image, *rules = grid.picture(output, **signed(scale, 1.4))
     marks = [
-        *grid.picture(output, **signed(scale, 1.4)),
+        image,
         Box(
             Each(grid.x + done * cell), Each(grid.y + rows * cell), Each((across - done) * cell), cell, **pale
         ),
         Box(grid.x, Each(grid.y + (rows + 1) * cell), across * cell, Each((down - rows - 1) * cell), **pale),
+        *rules,
         *grid.numbered(output, finished - 1),
         *grid.indices(output.shape),
         grid.frame(rows, columns, (1, 1)),
     ]
-    return Diagram(f"{title}, {down} × {across}", SHEET, SHEET, marks)
+    sheet = Diagram(
+        f"{title}, {down} × {across}", SHEET, SHEET, from_step(0, steps, marks[:1], upto=0) + marks[1:]
+    )
+    from_step(0, steps, sheet, title=title)
+    return sheet
 
 
 def _products_panel(trace: ConvolutionTrace, steps: Ints) -> Diagram:
@@ -159,10 +166,13 @@ def _products_panel(trace: ConvolutionTrace, steps: Ints) -> Diagram:
     cell = side / max(down, across)
     dx, dy = (side - across * cell) / 2, (side - down * cell) / 2
     weights, pixels, results = (Grid(x + dx, y + dy, cell) for x, y in ((8, 22), (180, 22), (40, 184)))
+    shades, *rules = results.picture(products, **signed(products, 1.8))
+    known = Each(steps > 0, [False] * len(steps))  # step 0 finds only the size of the output
     marks: list[Mark] = [
-        *weights.picture(kernels[current] if has_channels else kernels[0], **signed(kernels, 1.8)),
-        *pixels.picture(windows, **signed(trace.padded, 1.8)),
-        *results.picture(products, **signed(products, 1.8)),
+        *given(weights.picture(kernels[current] if has_channels else kernels[0], **signed(kernels, 1.8))),
+        *given(pixels.picture(windows, **signed(trace.padded, 1.8))),
+        held_back(known, shades, upto=0),
+        *rules,
         Box(pixels.x, pixels.y, across * cell, down * cell, colour=colours.GOLD, width=4),
         Text(74, 9 + dy, "kernel w, flipped" if problem.flipped else "kernel w"),
         Text(246, 9 + dy, "window"),
@@ -171,7 +181,9 @@ def _products_panel(trace: ConvolutionTrace, steps: Ints) -> Diagram:
         Text(106, 171 + dy, "products"),
         Text(212, 250, "→", size=26),
         Text(272, 206, "sum + b" if problem.bias and not has_channels else "sum"),
-        Box(236, 222, 76, 56, colour=colours.GOLD, width=4, label=z, size=20, bold=True),
+        held_back(
+            known, Box(236, 222, 76, 56, colour=colours.GOLD, width=4, label=z, size=20, bold=True), label="?"
+        ),
     ]
     for c, u, v in np.ndindex(kernels.shape):
         a, b = (down - 1 - u, across - 1 - v) if problem.flipped else (u, v)
@@ -184,13 +196,17 @@ def _products_panel(trace: ConvolutionTrace, steps: Ints) -> Diagram:
         ]
     for u, v in np.ndindex(down, across):
         marks += [
-            pixels.text(u, v, numbers(windows[:, u, v], 2)),
-            results.text(u, v, numbers(products[:, u, v], 2), groups=[f"row{u}"]),
+            given(pixels.text(u, v, numbers(windows[:, u, v], 2))),
+            held_back(known, results.text(u, v, numbers(products[:, u, v], 2), groups=[f"row{u}"])),
         ]
     by_channel = Each([f"Channel {c + 1}: multiply, and add" for c in current.tolist()])
     tool = Tool("Type", "Click a weight to change it.", on_type=type_field)
     return Diagram(
-        by_channel if has_channels else "Multiply cell by cell, and add", SHEET, SHEET, marks, tools=[tool]
+        given(by_channel) if has_channels else "Multiply cell by cell, and add",
+        SHEET,
+        SHEET,
+        marks,
+        tools=[tool],
     )
 
 

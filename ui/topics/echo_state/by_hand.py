@@ -23,6 +23,7 @@ from ui.scene import (
     colours,
     numbers,
 )
+from ui.scene.future import from_step
 from ui.scene.tools import type_field
 
 _PLACES = {1: [(270, 165)], 2: [(270, 85), (270, 245)], 3: [(215, 85), (215, 245), (370, 165)]}
@@ -68,6 +69,7 @@ def _wiring(trace: EchoByHandTrace, steps: Ints) -> Diagram:
     nodes = [source, output]
     for i, (x, y) in enumerate(places):
         unit = node(f"unit{i}", x, y, trace.h[times, i])
+        from_step(0, steps, unit, label="")
         unit.groups, unit.caption, unit.caption_angle = ["units"], f"unit {i + 1}", (205, 155, 70)[i]
         nodes.append(unit)
         links.append(_fixed_link("input", f"unit{i}", ["input_weights", i], problem.input_weights[i]))
@@ -104,6 +106,7 @@ def _table(trace: EchoByHandTrace, steps: Ints) -> Table:
     for t, x in enumerate(series, 1):
         last = t == trace.length
         states = [Cell(numbers(np.where(steps >= t - 1, h, np.nan), 4)) for h in trace.h[t]]
+        from_step(0, steps, states, text="")
         known = steps >= trace.steps - (1 if last else 2)
         output = Cell(numbers(np.where(known, trace.h[t] @ trace.v, np.nan), 4), colour=colours.GREEN)
         rows.append(Row([str(t), show(x), *states, "?" if last else show(series[t]), output], id=f"time{t}"))

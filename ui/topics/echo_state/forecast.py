@@ -7,7 +7,7 @@ from engine.numbers import Ints, show
 from engine.topics.echo_state.forecast import FIRST_FORECAST, METHODS, POWERS, EchoForecastTrace
 from ui.editors.series import series_chart, value_range
 from ui.figures.axes import log_axis
-from ui.figures.curves import moving_dot
+from ui.figures.curves import lines_up_to, moving_dot
 from ui.figures.signs import SIGNED
 from ui.figures.traces import line
 from ui.scene import (
@@ -29,6 +29,7 @@ from ui.scene import (
     colours,
     numbers,
 )
+from ui.scene.future import from_step
 from ui.scene.marks import Shape
 
 _COLOURS = {"reservoir": colours.BLUE, "time_delay": colours.ORANGE, "last_value": colours.MUTED}
@@ -47,7 +48,7 @@ def three_forecasts(trace: EchoForecastTrace, steps: Ints) -> Scene:
 
 
 def readout(trace: EchoForecastTrace, steps: Ints) -> Scene:
-    panels = [_ridge_curve(trace), _states(trace, steps), _held_out(trace, steps, ["reservoir"])]
+    panels = [_ridge_curve(trace, steps), _states(trace, steps), _held_out(trace, steps, ["reservoir"])]
     return Scene(panels, share=0.42, pace=6)
 
 
@@ -74,7 +75,8 @@ def _held_out(trace: EchoForecastTrace, steps: Ints, methods: list[str]) -> Char
         legend.append(Key(METHODS[method], colour, "dashed" if dashed else _SHAPES[method]))
     up = Axis("x", value_range(trace.actual, *(trace.forecasts[method] for method in methods)))
     truth = line(times[places], trace.actual[places], colours.FAINT, 7)
-    return Chart("Forecasts on the test set", _time_axis(trace), up, [truth], marks, legend=legend)
+    chart = Chart("Forecasts on the test set", _time_axis(trace), up, [truth], marks, legend=legend)
+    return lines_up_to(times[now] - (steps < FIRST_FORECAST), chart)
 
 
 def _whole_series(trace: EchoForecastTrace) -> Chart:
@@ -105,6 +107,7 @@ def _scores(trace: EchoForecastTrace, steps: Ints) -> Diagram:
 def _states(trace: EchoForecastTrace, steps: Ints) -> Chart:
     (now, begun), times = _latest(trace, steps), trace.times
     states = trace.states[:: -(-len(times) // (2 * _BUCKETS)), :_UNITS_SHOWN].T
+    columns = Each((now + 1) * states.shape[1] // len(times) * (steps >= FIRST_FORECAST))
     top, at = len(states) + 0.5, Each(times[now])
 
     return Chart(
@@ -112,14 +115,23 @@ def _states(trace: EchoForecastTrace, steps: Ints) -> Chart:
         _time_axis(trace),
         Axis("unit", (0.5, top), options={"showgrid": False}),
         marks=[
-            Raster(times[0] - 0.5, 0.5, len(times), len(states), states, low=-1, colours=SIGNED),
+            Raster(
+                times[0] - 0.5,
+                0.5,
+                len(times),
+                len(states),
+                states,
+                low=-1,
+                colours=SIGNED,
+                so_far={"upto": columns},
+            ),
             Segment(at, 0.5, at, top, shown=begun),
         ],
         legend=[Key("−1", colours.ORANGE, "square"), Key("+1", colours.BLUE, "square")],
     )
 
 
-def _ridge_curve(trace: EchoForecastTrace) -> Chart:
+def _ridge_curve(trace: EchoForecastTrace, steps: Ints) -> Chart:
     floor = 1e-9 * trace.spread  # a perfect fit has no place on a log axis
     curve, at = np.maximum(trace.ridge_curve, floor), float(np.log10(trace.problem.ridge))
     training, held_out = (
@@ -129,7 +141,7 @@ def _ridge_curve(trace: EchoForecastTrace) -> Chart:
     ticks = POWERS[::4].astype(int).tolist()
     labels = {"tickvals": ticks, "ticktext": [f"10<sup>{show(power)}</sup>" for power in ticks]}
     handle = Handle("ridge", "x")
-    return Chart(
+    chart = Chart(
         f"Error against penalty; now ‖v‖ = {show(np.linalg.norm(trace.v), 3)}",
         Axis("ridge penalty λ", (POWERS[0] - 0.6, POWERS[-1] + 0.6), options=labels | {"zeroline": False}),
         log_axis("RMSE", low, high),
@@ -151,3 +163,11 @@ def _ridge_curve(trace: EchoForecastTrace) -> Chart:
         legend=[Key("training", colours.GREEN, "circle"), Key("test", colours.BLUE, "diamond")],
         tools=[_PENALTY],
     )
+    fitted, tested = FIRST_FORECAST - 1, trace.steps - 1
+    from_step(fitted, steps, chart, title="Error against penalty")
+    from_step(fitted, steps, chart.marks[1])
+    from_step(tested, steps, chart.marks[2])
+    chart.traces = [
+        from_step(step, steps, each) for step, each in zip((fitted, tested), chart.traces, strict=True)
+    ]
+    return chart

@@ -9,7 +9,7 @@ from engine.topics.echo_state.fading import FORGOTTEN, EchoPropertyTrace
 from engine.topics.echo_state.memory import EchoMemoryTrace
 from engine.topics.echo_state.reservoir import Complexes, Reservoir
 from ui.figures.axes import counting_axis, log_axis, whole_ticks
-from ui.figures.bars import bar
+from ui.figures.bars import bar, bars_so_far
 from ui.figures.curves import growing
 from ui.figures.recurrent import UNIT_CIRCLE, complex_plane
 from ui.figures.traces import bars, line, markers
@@ -29,6 +29,7 @@ from ui.scene import (
     colours,
     numbers,
 )
+from ui.scene.future import from_step
 
 _SMALLEST_GAP = 1e-16
 _RECALLS_SHOWN = 30
@@ -91,11 +92,15 @@ def two_starts(trace: EchoPropertyTrace, steps: Ints) -> Scene:
 
 def memory_curve(trace: EchoMemoryTrace, steps: Ints) -> Scene:
     delays, now = np.arange(1, trace.steps + 1), trace.memory[steps]
-    capacities = bars(delays, trace.memory, colours.TEAL) | {"name": "m"}
+    capacities = bars(delays, trace.memory, colours.TEAL) | {"name": "m", "ahead": True}
     anchor = Each(["start" if step < 0.8 * trace.steps else "end" for step in steps.tolist()])
     marks = [
         bar(steps + 1, Each(now), 0.8, fill=colours.PURPLE, id="delay", tip="this delay"),
         Text(Each(steps + 1), Each(now), numbers(now.round(3)), dy=-12, bold=True, anchor=anchor),
+    ]
+    marks = [
+        bars_so_far(delays, trace.memory, steps, 0.8, fill=colours.TEAL, tip="m"),
+        *from_step(0, steps, marks),
     ]
     across = Axis("delay k", (0.3, trace.steps + 0.7), options=whole_ticks(trace.steps - 1))
     curve = Chart("The memory curve", across, Axis("squared correlation m", (0, 1.2)), [capacities], marks)
@@ -108,7 +113,7 @@ def memory_curve(trace: EchoMemoryTrace, steps: Ints) -> Scene:
         Axis("value", (-1.4, 1.4)),
         marks=[
             Curve(times, Each(targets), colour=colours.MUTED, width=4, opacity=0.6),
-            Curve(times, Each(recalled), colour=colours.PURPLE),
+            from_step(0, steps, Curve(times, Each(recalled), colour=colours.PURPLE)),
         ],
         legend=[Key("past input x", colours.MUTED), Key("readout ŷ", colours.PURPLE)],
     )

@@ -12,11 +12,10 @@ from engine.topics.gradient_descent.downhill import DescentTrace
 from engine.topics.gradient_descent.race import RaceTrace
 from engine.topics.gradient_descent.rules import METHODS, Path
 from ui.figures.axes import counting_axis, span
-from ui.figures.curves import moving_dot
+from ui.figures.curves import moving_dot, up_to
 from ui.figures.gaps import gap_rows
 from ui.scene import (
     Axis,
-    Cell,
     Chart,
     Curve,
     Dot,
@@ -30,6 +29,7 @@ from ui.scene import (
     colours,
     numbers,
 )
+from ui.scene.future import given, held_back, once_answered
 from ui.scene.marks import Shape
 
 from .landscape import FunctionPlot
@@ -84,15 +84,16 @@ def _descent_chart(trace: DescentTrace, steps: Ints) -> Chart:
     plot = FunctionPlot(trace.problem, [path])
     (x, y), following = plot.places(path), np.minimum(t + 1, path.updates)
     marks, legend = _local_model(trace, plot, t)
+    once_answered(steps, marks)
     visited = range(min(path.updates, 60))
     marks += [
         Dot(x[k], y[k], 3.5, fill=colours.ORANGE, width=0, shown=Each(t > k), tip=f"t = {k}") for k in visited
     ]
     ends = (Each(x[t]), Each(y[t]), Each(x[following]), Each(y[following]))
-    marks.append(
-        Segment(*ends, id="move", head="arrow", colour=colours.RED, width=3, shown=Each(following > t))
-    )
-    marks += plot.trail(path, t, colours.ORANGE, "Descent", id="here", r=7)
+    move = Segment(*ends, id="move", head="arrow", colour=colours.RED, width=3, shown=Each(following > t))
+    is_moved = steps % trace.phases == trace.phases - 1
+    marks.append(held_back(Each(is_moved, [False] * len(steps)), move))
+    marks += given(plot.trail(path, t, colours.ORANGE, "Descent", id="here", r=7))
     return plot.chart(marks, [Key("this update", colours.RED), *legend])
 
 
@@ -135,7 +136,7 @@ def _heights(named: Mapping[str, Path], t: Ints) -> Chart:
     marks: list[Mark] = []
     for name, values, (colour, shape) in zip(named, series, _PATH_STYLES, strict=False):
         updates, at = np.arange(len(values)), np.minimum(t, len(values) - 1)
-        marks.append(Curve(updates, values, colour=colour, tip=name))
+        marks.append(up_to(at, Curve(updates, values, colour=colour, tip=name)))
         marks.append(moving_dot(updates, values, at, colour, shape=shape, tween=True, tip=f"{name}, now"))
     across = counting_axis("updates", max(path.updates for path in paths))
     low, high = min(map(np.min, series)), max(map(np.max, series))
@@ -155,7 +156,7 @@ def _derivatives(trace: DescentTrace, t: Ints) -> Table:
 
     def row(name: str, formula: str, values: Each, highlight: str) -> Row:
         shown = formula if len(formula) < 60 else "see the working"
-        return Row([name, shown, Cell(values)], groups=[highlight])
+        return Row([name, shown, once_answered(t, values)], groups=[highlight])
 
     rows = [
         row(f"∂f/∂{x}", as_text(f.gradient[i]), numbers(path.gradients[t, i], 4), "slope")

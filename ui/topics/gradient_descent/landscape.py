@@ -12,6 +12,7 @@ from engine.topics.gradient_descent.rules import DescentProblem, Path
 from ui.figures.curves import growing, moving_dot
 from ui.figures.traces import line
 from ui.scene import Axis, Changes, Chart, Curve, Dot, Each, Gesture, Handle, Key, Mark, Tool, colours
+from ui.scene.future import given
 
 _MAP_SHADES = [[0, colours.BLUE], [1, colours.PAPER]]
 _SURFACE_SHADES = [[0, colours.BLUE], [1, colours.FAINT]]
@@ -127,7 +128,9 @@ class FunctionPlot:
         places[:, outside] = np.nan
         # As marks, the path and the ball move without WebGL drawing the surface again.
         trail = Curve(x, y, zs=z, upto=Each(reached + 1), colour=colours.ORANGE, width=3, tip="The path")
-        ahead = Curve(x, y, zs=z, colour=colours.ORANGE, dashed=True, width=1.5, tip="The whole path")
+        ahead = Curve(
+            x, y, zs=z, colour=colours.ORANGE, dashed=True, width=1.5, tip="The whole path", ahead=True
+        )
         ball = moving_dot(x, y, reached, colours.ORANGE, r=8, z=Each(z[reached]), id="ball", tween=True)
         ball.colour, ball.tip = colours.INK, "The current point"
         trace = {"type": "surface", "name": "f", "x": xs, "y": ys, "z": heights}
@@ -139,6 +142,9 @@ class FunctionPlot:
         scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.55}
         scene["camera"] = {"eye": {"x": -0.85, "y": -1.35, "z": 1}, "center": {"x": 0, "y": 0, "z": -0.27}}
         layout = {"scene": scene, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}, "hovermode": False}
-        traces, marks = [trace | {"colorscale": _SURFACE_SHADES, "showscale": False}], [ahead, trail, ball]
+        traces, marks = (
+            [trace | {"colorscale": _SURFACE_SHADES, "showscale": False}],
+            [ahead, *given([trail, ball])],
+        )
         turn = Tool("Turn", "Drag to turn the surface.")
         return Chart(self.title, Axis(""), Axis(""), traces, marks, layout=layout, tools=[turn])

@@ -31,6 +31,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step, given, held_back
 
 from .grids import axis_names, graph_panels, grid
 
@@ -52,6 +53,16 @@ def _power(p: int) -> Rich:
 
 def _compact(value: float) -> str:
     return show(whole_if_exact(value) if value < 1e6 else float(value), 2)
+
+
+def _hold_back_entries(trace: WalksTrace, steps: Ints, powers: list[int], marks: list[Mark]) -> None:
+    """An entry that has a step of its own waits for it. The others come with the first step of their power."""
+    firsts = {power: step for step, (power, _) in reversed(list(enumerate(trace.sums)))}
+    own = {(power, cell_id(trace.source, j)): step for step, (power, j) in enumerate(trace.sums)}
+    for mark in marks:
+        if mark.id:
+            since = np.array([own.get((power, mark.id), firsts[power]) for power in powers])
+            held_back(Each(steps >= since, steps > since), given(mark), label="?", label_colour=colours.MUTED)
 
 
 def _powers(trace: WalksTrace, steps: Ints) -> Diagram:
@@ -81,10 +92,11 @@ def _powers(trace: WalksTrace, steps: Ints) -> Diagram:
 
     left = _WIDTH - block
     marks = grid(left, 0, w, h, names, result)
+    _hold_back_entries(trace, steps, powers, marks)
     title = [_power(p) for p in powers]
     if in_full:
         lower, n = [p - 1 for p in powers], len(shown)
-        marks += grid(0, 0, w, h, names, lambda i, j: entry(lower, i, j))
+        marks += given(grid(0, 0, w, h, names, lambda i, j: entry(lower, i, j)))
         marks += grid(left / 2, 0, w, h, names, lambda i, j: entry([1] * len(powers), i, j))
         for place, node in enumerate(shown):
             x, y = left / 2 + (place + 1) * w + 3, (place + 1) * h + 3
@@ -94,7 +106,7 @@ def _powers(trace: WalksTrace, steps: Ints) -> Diagram:
         title = [Rich(f"{_power(p - 1).text} × A = {_power(p).text}") for p in powers]
     part = "" if len(shown) == graph.n else f", at {len(shown)} of {graph.n:,} nodes"
     titles = Each([Rich(f"{name.text}{part} (from a row to a column)") for name in title])
-    return Diagram(titles, _WIDTH, _HEIGHT, marks, tools=[_CHOOSE])
+    return Diagram(given(titles), _WIDTH, _HEIGHT, marks, tools=[_CHOOSE])
 
 
 def walks(trace: WalksTrace, steps: Ints) -> Scene:
@@ -133,16 +145,19 @@ def walks(trace: WalksTrace, steps: Ints) -> Scene:
         Row([str(number + 1), trace.walk_text(walk), *[show(float(weight))] * weighted], id=f"walk{number}")
         for number, (walk, weight) in enumerate(zip(trace.walks, trace.walk_weights, strict=True))
     ]
+    for number, row in enumerate(rows):
+        row.so_far = {"since": int(steps.searchsorted(len(trace.sums) + number))}
     which = "The walks" if len(rows) == trace.answer["count"] else f"The first {len(rows)} walks"
     listing = Table(
         f"{which} of length {trace.problem.length}",
         ["No.", "Walk", *["Weight"] * weighted],
-        rows or [Row(["", "There is none.", *[""] * weighted])],
+        rows or [Row(["", "There is none.", *[""] * weighted], so_far={"since": len(steps) - 1})],
+        so_far={"title": f"Walks of length {trace.problem.length}"},
     )
     return Scene([*drawing, _powers(trace, steps), listing], share=0.43 if drawing else 0.55, pace=0.8)
 
 
-def _elimination(trace: TreesTrace, plan: list[tuple[str, int]]) -> Diagram:
+def _elimination(trace: TreesTrace, plan: list[tuple[str, int]], steps: Ints) -> Diagram:
     size, last = min(trace.graph.n, MAX_SHOWN), len(trace.operations)
     done = [{"degree": 0, "strike": 0, "operation": place + 1}.get(stage, last) for stage, place in plan]
     matrices = {count: trace.matrix(count)[:size, :size].tolist() for count in set(done)}
@@ -167,6 +182,11 @@ def _elimination(trace: TreesTrace, plan: list[tuple[str, int]]) -> Diagram:
         }
 
     marks = grid(left, 0, w, h, axis_names(trace.graph, range(size), w), entry)
+    rows = {laplacian_id(i, j): i for i in range(size) for j in range(size)}
+    for mark in marks:
+        if mark.id in rows and ("degree", rows[mark.id]) in trace.plan:
+            step = trace.plan.index(("degree", rows[mark.id]))
+            from_step(step, steps, mark, label="?", label_colour=colours.MUTED)
     if trace.removed < size:
         x, y = left + (trace.removed + 1.5) * w, (trace.removed + 1.5) * h
         cross = f"M{left + w} {y}h{size * w}M{x} {h}v{size * h}"
@@ -210,12 +230,15 @@ def _gallery(trace: TreesTrace, current: list[int]) -> Diagram:
             Drawing(lines, x, y, colour=colours.GREEN, width=2.5, shown=shown),
             Drawing(dots, x, y, colour=colours.INK, width=6 if trace.graph.n <= 12 else 3, shown=shown),
         ]
+        held_back(Each(np.array(current) >= number), marks[-3:])
     titles = [
         f"Trees {page * each + 1} to {min(count, (page + 1) * each)} of {count}" for page in pages.tolist()
     ]
-    return Diagram(
+    gallery = Diagram(
         Each(titles) if count > each else "Every spanning tree; point at one", _WIDTH, _HEIGHT, marks
     )
+    held_back(Each(np.array(current) >= 0), gallery, title="Spanning trees")
+    return gallery
 
 
 def trees(trace: TreesTrace, steps: Ints) -> Scene:
@@ -240,7 +263,7 @@ def trees(trace: TreesTrace, steps: Ints) -> Scene:
         }
 
     title = "Graph (directions, weights and self-loops are ignored)"
-    panels: list[Panel] = [*graph_panels(graph, title, edge_style=edge), _elimination(trace, plan)]
+    panels: list[Panel] = [*graph_panels(graph, title, edge_style=edge), _elimination(trace, plan, steps)]
     if trace.trees and drawable:
         panels.append(_gallery(trace, current))
     return Scene(panels, share=0.43, pace=1)

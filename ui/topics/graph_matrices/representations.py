@@ -12,9 +12,10 @@ from engine.topics.graph_matrices.representations import RepresentationsTrace, e
 from engine.topics.graph_matrices.storage import FORMS, MAX_LINEAR_NODES, StorageTrace
 from engine.topics.graph_matrices.working import laplacian_corner, laplacian_id
 from ui.editors.graph_drawing import Style
-from ui.figures.curves import moving_dot
+from ui.figures.curves import moving_dot, up_to
 from ui.figures.signs import sign_colour
 from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Row, Scene, Table, Text, colours
+from ui.scene.future import from_step
 
 from .grids import axis_names, background, entry_box, graph_panels, grid, heading
 
@@ -202,16 +203,21 @@ def five_forms(trace: RepresentationsTrace, steps: Ints) -> Scene:
         *layout.arrays(layout.block + 28),
     ]
 
+    for mark in marks:
+        if isinstance(mark.opacity, Each):  # the pale entries
+            mark.so_far = {"shown": Each(np.equal(mark.opacity.values, 1), [False])}
+
     def edge(a: int, b: int) -> Style:
         own = [entry_id(k) for k, pair in enumerate(layout.pairs) if edge_id(*pair) in layout.edges(a, b)]
         return {"groups": [*layout.edges(a, b), *own]}
 
     title = "Five representations (later steps fill in the pale entries)"
     counts = (trace.size, graph.n, "nodes"), (trace.entries, len(trace.values), "entries")
+    so_far: dict[str, str] | None = {"title": "Five representations"}
     if parts := [f"{shown} of {whole:,} {things}" for shown, whole, things in counts if shown < whole]:
-        title = f"The first {', and '.join(parts)}"
+        title, so_far = f"The first {', and '.join(parts)}", None
     drawing = graph_panels(graph, "Graph, with each node's index", lambda i: {"caption": str(i + base)}, edge)
-    forms = Diagram(title, layout.width, layout.block + 28 + _ARRAYS_HEIGHT, marks)
+    forms = Diagram(title, layout.width, layout.block + 28 + _ARRAYS_HEIGHT, marks, so_far=so_far)
     if drawing:
         return Scene([*drawing, forms], share=0.41, pace=1)
     rows = [
@@ -239,7 +245,7 @@ def storage(trace: StorageTrace, steps: Ints) -> Scene:
     ]
     for form, (colour, shape) in zip(FORMS, looks, strict=True):
         size = trace.sizes[form].clip(int(log)).astype(np.float64)
-        marks.append(Curve(density, size, colour=colour, width=3))
+        marks.append(up_to(density[steps], Curve(density, size, colour=colour, width=3)))
         tip = f"{FORMS[form]}, at this step"
         marks.append(moving_dot(density, size, steps, colour, r=7, shape=shape, id=form, tween=True, tip=tip))
     ticks = {"dtick": 1} if log else {}
@@ -254,15 +260,16 @@ def storage(trace: StorageTrace, steps: Ints) -> Scene:
     )
     title = f"This graph: n = {n:,}, e = {trace.entries[trace.own]:,}"
     drawing = graph_panels(trace.graph, title)
-    return Scene([drawing[0] if drawing else _own_sizes(trace, title), chart], share=0.41, pace=3)
+    return Scene([drawing[0] if drawing else _own_sizes(trace, title, steps), chart], share=0.41, pace=3)
 
 
-def _own_sizes(trace: StorageTrace, title: str) -> Table:
+def _own_sizes(trace: StorageTrace, title: str, steps: Ints) -> Table:
     def row(form: str) -> Row:
         size = int(trace.sizes[form][trace.own])
         thousands = min(3, (len(str(8 * size)) - 1) // 3)
         room = f"{8 * size / 1000**thousands:.4g} {['B', 'kB', 'MB', 'GB'][thousands]}"
-        return Row([FORMS[form], Cell(f"{size:,}", shade=0.6 * (form in trace.smallest(trace.own))), room])
+        count = Cell(f"{size:,}", shade=0.6 * (form in trace.smallest(trace.own)))
+        return Row([FORMS[form], *from_step(trace.own, steps, [count, room])])
 
     return Table(
         title,

@@ -10,9 +10,10 @@ from engine.topics.hits.methods import HitsMethodsTrace
 from engine.topics.hits.model import LETTERS, SIDES
 from engine.topics.hits.rankings import MAX_RANKED, MEASURES, RankingsTrace
 from ui.editors.graph import is_drawable
-from ui.figures.graph_scores import score_table
+from ui.figures.graph_scores import score_table, scores_from_step
 from ui.figures.iteration_charts import falling_chart
 from ui.scene import Box, Cell, Diagram, Each, Mark, Panel, Rich, Scene, Segment, Text, colours
+from ui.scene.future import from_step
 
 from .scores import list_title, listed_nodes, score_text, scored_graph
 
@@ -36,7 +37,8 @@ def methods(trace: HitsMethodsTrace, steps: Ints) -> Scene:
         ]
         columns.append([Cell(Each([score_text(both[side, node]) for both in iterates])) for node in nodes])
         for direct in (trace.eigenvector, trace.svd):
-            columns.append([Cell(score_text(score), colour=colour) for score in direct.scores[side, nodes]])
+            cells = [Cell(score_text(score), colour=colour) for score in direct.scores[side, nodes]]
+            columns.append(from_step(0, steps, cells))
     title = list_title(graph, "Iteration, eigenvector and SVD")
     ks = np.unique(np.r_[now[now > 0], 1])
     gaps = np.array([trace.gap(history[k]) for k in ks.tolist()])
@@ -50,20 +52,24 @@ def methods(trace: HitsMethodsTrace, steps: Ints) -> Scene:
 
 
 def rankings(trace: RankingsTrace, steps: Ints) -> Scene:
-    graph = trace.graph
+    graph, visits = trace.graph, np.full(trace.graph.n, trace.steps - 1)
+    visits[list(trace.visited)] = np.arange(len(trace.visited))
     if is_drawable(graph):
-        first: Panel = scored_graph(graph, "Hubs and authorities", trace.hits_scores[np.newaxis])
+        drawing = scored_graph(graph, "Hubs and authorities", trace.hits_scores[np.newaxis])
+        first: Panel = scores_from_step(visits, steps, graph, drawing)
     else:
         nodes = np.array(trace.visited)
         places = [[f"{place:,}" for place in row] for row in trace.places[:, nodes].tolist()]
-        first = score_table(
+        first = table = score_table(
             graph, "Positions of the best nodes in each ranking", nodes, MEASURES, places, pick=True
         )
-    return Scene([first, _ranking_columns(trace)], share=0.52, pace=0.5)
+        for step, row in enumerate(table.rows):
+            row.so_far = {"since": int(steps.searchsorted(step))}
+    return Scene([first, _ranking_columns(trace, steps, visits)], share=0.52, pace=0.5)
 
 
-def _ranking_columns(trace: RankingsTrace) -> Diagram:
-    """The rankings side by side, with a line joining each node's places."""
+def _ranking_columns(trace: RankingsTrace, steps: Ints, visits: Ints) -> Diagram:
+    """The rankings side by side, with a line joining each node's places. `visits` has each node's step."""
     names, orders = trace.graph.nodes, trace.orders[:, :MAX_RANKED]
     pitch = min(56, (_HEIGHT - _HEADER) / orders.shape[1])
     card = 112 if len(names) <= MAX_RANKED and max(map(len, names)) <= 2 else 142
@@ -72,8 +78,18 @@ def _ranking_columns(trace: RankingsTrace) -> Diagram:
         {node: _HEADER + (row + 0.5) * pitch for row, node in enumerate(order)} for order in orders.tolist()
     ]
     marks: list[Mark] = [
-        Segment(
-            lefts[a] + card, y, lefts[b], ys[b][node], colour=colours.MUTED, width=1.5, groups=[node_id(node)]
+        from_step(
+            visits[node],
+            steps,
+            Segment(
+                lefts[a] + card,
+                y,
+                lefts[b],
+                ys[b][node],
+                colour=colours.MUTED,
+                width=1.5,
+                groups=[node_id(node)],
+            ),
         )
         for a, b in pairwise(_LEFT_TO_RIGHT)
         for node, y in ys[a].items()
@@ -96,6 +112,7 @@ def _ranking_columns(trace: RankingsTrace) -> Diagram:
                 Text(left + 28, y, trace.graph.label(node, 6), anchor="start", size=15, bold=True),
                 Text(left + card - 6, y, f"{score:.{digits}f}", anchor="end", size=15),
             ]  # fmt: skip
+            from_step(visits[node], steps, marks[-4:])
     whole = len(names) <= MAX_RANKED
     title = "Three rankings" if whole else f"The top {MAX_RANKED} of each ranking"
     return Diagram(title, _WIDTH, _HEADER + pitch * orders.shape[1], marks)

@@ -16,10 +16,18 @@ from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii
 from ui.figures.axes import numbered_axis
 from ui.figures.bars import bar
-from ui.figures.graph_scores import MAX_LISTED, matrix_table, score_bars, score_table
+from ui.figures.graph_scores import (
+    MAX_LISTED,
+    cells_of,
+    matrix_table,
+    score_bars,
+    score_table,
+    scores_from_step,
+)
 from ui.figures.iteration_charts import falling_chart
 from ui.figures.per_frame import text_per_frame
 from ui.scene import Axis, Cell, Chart, Diagram, Each, Key, Mark, Panel, Rich, Scene, Table, Text, colours
+from ui.scene.future import from_step
 from ui.scene.values import Label
 
 _LEGEND = (Key("size: authority score", colours.BLUE, "circle"), Key("outline: hub score", colours.ORANGE))
@@ -88,8 +96,15 @@ def scores_scene(trace: HitsIterationTrace | DecompositionTrace, steps: Ints) ->
 def _iteration(trace: HitsIterationTrace, steps: Ints) -> Scene:
     graph, positions = trace.graph, [trace.position(step) for step in steps.tolist()]
     table = _hand_table(trace, positions)
+    for row in table.rows:
+        name, *cells = row.cells
+        count = len(trace.starting_sides)
+        row.cells = [name, *from_step(0, steps, cells[:count]), *cells[count:]]
     if is_drawable(graph):
-        return Scene([_flow(trace, positions), table, *_bars(trace, positions)], share=0.58)
+        return Scene(
+            [scores_from_step(0, steps, graph, _flow(trace, positions)), table, *_bars(trace, positions)],
+            share=0.58,
+        )
     now = np.array([k for k, _ in positions])
     problem = trace.problem
     changed = "scores" if problem.order == "simultaneous" else problem.starting_scores
@@ -226,7 +241,7 @@ def _decomposition(trace: DecompositionTrace, steps: Ints) -> Scene:
     nodes, is_svd, vectors = listed_nodes(trace.scores), trace.method == "svd", _vectors(trace)
     columns = [
         [
-            Cell(Each([score_text(value) if step >= since else "" for step in steps]), colour=colour)
+            Cell(Each([score_text(value) if step >= since else "" for step in steps], [""]), colour=colour)
             for value in values[nodes].tolist()
         ]
         for _, values, since, colour in vectors
@@ -235,15 +250,20 @@ def _decomposition(trace: DecompositionTrace, steps: Ints) -> Scene:
     panels: list[Panel] = [score_table(graph, title, nodes, headings, columns, pick=True)]
     if n <= _MAX_STACKED and not is_svd:
         M = np.array([trace.row_of_m(i) for i in range(n)])
-        panels.insert(0, matrix_table(graph, ["M = AAᵀ"], ["hub"], [M], [0] * len(steps), pick=True))
+        matrix = matrix_table(graph, ["M = AAᵀ"], ["hub"], [M], [0] * len(steps), pick=True)
+        for i, cells in enumerate(cells_of(matrix)):
+            for j, cell in enumerate(cells):
+                from_step(int(i != j and isinstance(trace, HandEigenvectorTrace)), steps, cell)
+        panels.insert(0, matrix)
     elif len(trace.space.eigenvalues) == n:
-        panels.append(_spectrum(trace))
+        panels.append(_spectrum(trace, steps))
     if is_drawable(graph):
-        panels.insert(0, scored_graph(graph, "Hubs and authorities", trace.scores[np.newaxis]))
+        drawing = scored_graph(graph, "Hubs and authorities", trace.scores[np.newaxis])
+        panels.insert(0, scores_from_step(vectors[-1][2], steps, graph, drawing))
     return Scene(panels, share=0.56, pace=0.4)
 
 
-def _spectrum(trace: DecompositionTrace) -> Chart:
+def _spectrum(trace: DecompositionTrace, steps: Ints) -> Chart:
     eigenvalues = trace.space.eigenvalues[:_MAX_EIGENVALUES]
     is_svd = trace.method == "svd"
     values = (eigenvalues**0.5 if is_svd else eigenvalues).tolist()
@@ -258,5 +278,5 @@ def _spectrum(trace: DecompositionTrace) -> Chart:
         "Singular values of A" if is_svd else "Eigenvalues of M = AAᵀ",
         numbered_axis("position, from the largest", len(values)),
         Axis("σ" if is_svd else "λ", (0, 1.35 * values[0])),
-        marks=marks,
+        marks=from_step(int(not is_svd), steps, marks),
     )

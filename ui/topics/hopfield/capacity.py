@@ -12,9 +12,10 @@ from engine.topics.hopfield.capacity import (
     CapacityTrace,
     normal_cdf,
 )
-from ui.figures.curves import moving_dot
+from ui.figures.curves import moving_dot, up_to
 from ui.figures.traces import markers
 from ui.scene import Axis, Box, Chart, Curve, Each, Key, Mark, Panel, Scene, Segment, Text, colours
+from ui.scene.future import from_step, given
 
 
 def experiment(trace: CapacityTrace, steps: Ints) -> Scene:
@@ -26,16 +27,21 @@ def _recall(trace: CapacityTrace, steps: Ints) -> Panel:
     side_by_side = loads[:, np.newaxis] + (np.arange(trials) - (trials - 1) / 2) * 0.011 / trials
     dots = markers(side_by_side.ravel().round(4), trace.overlaps.ravel(), colours.MUTED, size=5, opacity=0.55)
     dots["hoverinfo"] = "y"  # trials are nudged sideways, so x is not their load
+    dots["so_far"] = {
+        axis: Each([dots[axis][: trials * (step + 1)] for step in steps], [[]]) for axis in "xy"
+    }
     low, right = min(0, trace.overlaps.min()) - 0.03, loads[-1] + 0.015
     left = Each(loads[steps] - 0.009)
     marks = [
-        Box(left, low, 0.018, 1.05 - low, fill=colours.GOLD, opacity=0.25, tween=True, tip="this load"),
+        given(
+            Box(left, low, 0.018, 1.05 - low, fill=colours.GOLD, opacity=0.25, tween=True, tip="this load")
+        ),
         Segment(0, RECALLED_OVERLAP, right, RECALLED_OVERLAP, colour=colours.GREEN, dashed=True, width=1.5),
         Segment(
             CRITICAL_LOAD, low, CRITICAL_LOAD, 1.05, colour=colours.RED, dashed=True, tip="limit for large n"
         ),
         Text(CRITICAL_LOAD, low, "0.138", anchor="end", dx=-6, dy=-14, colour=colours.RED, bold=True),
-        Curve(loads, means, colour=colours.BLUE, width=3),
+        up_to(loads[steps], Curve(loads, means, colour=colours.BLUE, width=3)),
         moving_dot(loads, means, steps, colours.BLUE, r=7, tween=True),
     ]
     legend = [
@@ -60,6 +66,7 @@ def _crosstalk(trace: CapacityTrace, steps: Ints) -> Panel:
     upper, lower = (below((centres + side - 1) / np.c_[spreads]) for side in (half, -half))
     expected = 100 * (upper - lower)
     marks.append(Curve(centres, Each(expected.round(2)), colour=colours.INK, tween=True))
+    from_step(0, steps, marks[1:])
     top = 1.05 * max(shares.max(), expected.max())
     legend = [
         Key("unstable", colours.ORANGE, "square"),

@@ -16,7 +16,7 @@ from ui.figures.axes import counting_axis, named_axis, span
 from ui.figures.bars import bar
 from ui.figures.curves import growing, spread
 from ui.figures.per_frame import text_per_frame
-from ui.figures.signs import SIGNED
+from ui.figures.signs import SIGNED, sign_colour
 from ui.scene import (
     Axis,
     Changes,
@@ -36,6 +36,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import given, once_answered
 
 MAX_SHOWN = 12
 _WIDTH, _HEIGHT, _LARGE, _SMALL, _GAP = 640, 344, 196, 88, 22
@@ -121,7 +122,17 @@ def _probe_and_state(trace: RecallTrace, steps: Ints, states: Array, top: int) -
         *canvas("start", lefts[0], top, cell, probe, name="Initial state", id="probe", **_ON_OFF),
         *picture(lefts[1], top, cell, shape, images, pick="pixel", tip="State", id="state", **_ON_OFF),
         *picture(
-            lefts[2], top, cell, shape, shades, low=-8, high=8, colours=SIGNED, pick="pixel", tip="Net inputs"
+            lefts[2],
+            top,
+            cell,
+            shape,
+            shades,
+            low=-8,
+            high=8,
+            colours=SIGNED,
+            pick="pixel",
+            tip="Net inputs",
+            so_far={"upto": 0},  # they say what the state will become
         ),
     ]
     if trace.order:
@@ -129,7 +140,10 @@ def _probe_and_state(trace: RecallTrace, steps: Ints, states: Array, top: int) -
         cursor = partial(Dot, shape="square", colour=colours.GOLD, width=4, shown=Each(steps > 0))
         for left in lefts[1:]:
             x, y = (left + (column + 0.5) * cell).round(1), (top + (row + 0.5) * cell).round(1)
-            marks.append(cursor(Each(x), Each(y), cell / 1.8 + 2))
+            marks.append(given(cursor(Each(x), Each(y), cell / 1.8 + 2)))
+        used = trace.fields(np.maximum(steps - 1, 0))[np.arange(len(steps)), row * shape[1] + column]
+        marks[-1].so_far = {"fill": Each([sign_colour(value, colours.NONE) for value in used.tolist()])}
+        once_answered(steps, marks[-1], fill=colours.NONE)
     return marks
 
 

@@ -10,6 +10,7 @@ from engine.numbers import Ints, show
 from engine.topics.hopfield.algorithm import Array
 from engine.topics.hopfield.recall import RecallTrace
 from engine.topics.hopfield.weights import WeightsTrace
+from ui.figures.graph_scores import cells_of
 from ui.figures.matrices import shaded_matrix, strengths
 from ui.figures.network_diagram import SIGNS
 from ui.figures.per_frame import per_frame
@@ -31,6 +32,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step, held_back
 from ui.scene.values import Bound, Label
 
 from . import pictures
@@ -52,6 +54,7 @@ def recall(trace: RecallTrace, steps: Ints) -> Scene:
         network_graph("Network", weights, states, fields, text),
         _matrix("Weights W", weights, text),
     )
+    _hold_back_fields(trace, steps, graph, text)
     if network.has_thresholds:
         matrix.title, matrix.columns = "Weights W, thresholds θ", [*matrix.columns, "θ"]
         for i, (row, theta) in enumerate(zip(matrix.rows, network.scaled(network.theta), strict=True)):
@@ -64,6 +67,15 @@ def recall(trace: RecallTrace, steps: Ints) -> Scene:
     )
 
 
+def _hold_back_fields(trace: RecallTrace, steps: Ints, graph: Diagram, text: NumberText) -> None:
+    """The net inputs of a state say what it will become, so only those that the step used are shown."""
+    used = trace.network.scaled(trace.fields(np.maximum(steps - 1, 0)))
+    for i, name in enumerate(mark for mark in graph.marks if isinstance(mark, Text)):
+        is_updated = [step > 0 and (not trace.order or trace.neuron(step) == i) for step in steps.tolist()]
+        name.so_far = {"text": Each([f"{i + 1}: h = {text(h)}" for h in used[:, i]])}
+        held_back(Each(is_updated, [False] * len(steps)), name, text=f"neuron {i + 1}")
+
+
 def storing(trace: WeightsTrace, steps: Ints) -> Scene:
     stages = [trace.stages[step] for step in steps.tolist()]
     matrices = np.array([trace.matrix(step) for step in steps.tolist()])
@@ -71,7 +83,9 @@ def storing(trace: WeightsTrace, steps: Ints) -> Scene:
     titles = {"outer": "Matrix of pattern {}", "add": "Sum over patterns 1 to {}"}
     title = Each([titles.get(stage, "Weights W").format(mu + 1) for stage, mu in stages])
     graph = network_graph(Each([f"Network with {_checked(trace, mu)}" for _, mu in stages]), matrices, states)
-    panels = [graph, _matrix(title, matrices, _fraction, picks=True), _checks(trace, steps)]
+    matrix = _matrix(title, matrices, _fraction, picks=True)
+    from_step(0, steps, [cells_of(matrix), [mark for mark in graph.marks if isinstance(mark, Edge | Box)]])
+    panels = [graph, matrix, _checks(trace, steps)]
     if sum(trace.checked.shape) > _MAX_STACKED_ROWS:
         return Scene(panels, arrange="row", share=0.3, pace=0.5)
     return Scene(panels, share=0.5, pace=0.5)
@@ -91,7 +105,7 @@ def network_graph(
     states: Array,
     fields: list[list[str]] | None = None,
     text: NumberText = _fraction,
-) -> Panel:
+) -> Diagram:
     """`weights` holds a matrix for each frame, or one for all."""
     n = states.shape[1]
     centre = (_SIDE + 30) / 2 + 0.5j * _SIDE + (10j if n % 2 else 0)

@@ -24,6 +24,7 @@ from ui.scene import (
     Tool,
     colours,
 )
+from ui.scene.future import from_step
 
 from .pictures import energy
 
@@ -46,9 +47,10 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
     fullest = max(Counter(node.energy for node in graph.values()).values())
     sheet = min(max(_MARGIN + 10 + fullest * (width + 14), _MIN_WIDTH), _MAX_WIDTH)
     centres, marks, height = _layout(graph, width, sheet)
+    at_end = partial(from_step, trace.steps - 1, steps)
     for state, node in graph.items():
         style: dict[str, Any] = {"colour": colours.FAINT, "width": 1.2, "groups": [f"from{state}"]}
-        marks += [_arrow(centres[state], centres[move], width, **style) for move in node.moves]
+        marks += at_end([_arrow(centres[state], centres[move], width, **style) for move in node.moves])
     path = list(map(tuple, trace.path.tolist()))
     for step, (state, move) in zip(trace.changes, pairwise(path), strict=True):
         style = {"colour": colours.INK, "width": 3, "shown": Each(steps >= step)}
@@ -56,7 +58,16 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
     visited = [path[row] for row in trace.changes_made(steps)]
     for state, node in graph.items():
         highlighted_by = [f"step{step}" for step, now in zip(steps, visited, strict=True) if now == state]
-        marks += _state(state, node, centres[state], width, trace.problem.states == "binary", highlighted_by)
+        box, tint, border, *name = _state(
+            state, node, centres[state], width, trace.problem.states == "binary", highlighted_by
+        )
+        box.so_far = {"groups": []}  # a step highlights the state that it leads to
+        marks += [
+            at_end(box, tip="Start here"),
+            at_end(tint),
+            at_end(border, colour=colours.MUTED, width=1.2, bold=False),
+            *at_end(name),
+        ]
     corner = np.array([centres[state] for state in visited]) - complex(width + 6, _BOX_HEIGHT + 6) / 2
     x, y = Each(corner.real), Each(corner.imag)
     marks.append(Box(x, y, width + 6, _BOX_HEIGHT + 6, radius=9, colour=colours.GOLD, width=4, tween=True))
@@ -66,7 +77,8 @@ def landscape(trace: RecallTrace, steps: Ints) -> Scene:
     hint = "Click a state to start from it. Stable states have a thick border."
     tools = [Tool("Start here", hint, on_mark=lambda _, gesture: {"start": gesture.key})]
     title = f"All {len(graph)} states, coloured by their final state"
-    return Scene([Diagram(title, sheet, height, marks, legend=legend, tools=tools)], pace=1)
+    diagram = Diagram(title, sheet, height, marks, legend=legend, tools=tools)
+    return Scene([at_end(diagram, title=f"All {len(graph)} states")], pace=1)
 
 
 def _text(state: State, binary: bool) -> str:

@@ -15,6 +15,7 @@ from ui.figures.plane import xy
 from ui.figures.traces import line
 from ui.scene import (
     Axis,
+    Cell,
     Changes,
     Chart,
     Dot,
@@ -33,6 +34,7 @@ from ui.scene import (
     either,
     numbers,
 )
+from ui.scene.future import from_step, given, once_answered
 from ui.scene.tools import write
 
 _PROBABILITIES = np.linspace(0.002, 0.998, 250)
@@ -63,15 +65,21 @@ def _loss_chart(
         ),
         Text((left + right) / 2, cost, f"cost J = {show(cost)}", dy=-17, shown=is_cost),
     ]
+    once_answered(steps, marks[0])
     for i, loss in enumerate(losses):
-        marks.append(_sample_dot(i, x[i], loss, 11, id=f"dot{i}", label=str(i + 1), handle=Handle(i, "x")))
+        dot = _sample_dot(i, x[i], loss, 11, id=f"dot{i}", label=str(i + 1), handle=Handle(i, "x"))
+        marks.append(from_step(i, steps, dot, y=0))  # until its loss is known, a sample is on the x axis
     return Chart("The loss", across, Axis("L", (-0.07 * top, top)), marks=marks)
 
 
-def _cost_table(trace: CostTrace[Any], columns: Sequence[str], given: Sequence[Sequence[str]]) -> Table:
-    losses = [show(loss) for loss in trace.losses]
-    rows = [Row([str(i + 1), *cells, losses[i]], groups=[f"sample{i}"]) for i, cells in enumerate(given)]
-    rows.append(Row(["cost J", *[""] * len(columns), show(trace.cost)], groups=["cost"]))
+def _cost_table(
+    trace: CostTrace[Any], columns: Sequence[str], samples: Sequence[Sequence[str | Cell]], steps: Ints
+) -> Table:
+    *losses, cost = (
+        from_step(step, steps, show(value)) for step, value in enumerate([*trace.losses, trace.cost])
+    )
+    rows = [Row([str(i + 1), *cells, losses[i]], groups=[f"sample{i}"]) for i, cells in enumerate(samples)]
+    rows.append(Row(["cost J", *[""] * len(columns), cost], groups=["cost"]))
     return Table("The losses and the cost", ["sample", *columns, "L"], rows, row_headers=True)
 
 
@@ -107,10 +115,15 @@ def loss_curves(trace: SampleTrace, steps: Ints) -> Scene:
     loss = _loss_chart(trace, x, trace.derivatives, across, top, steps)
     loss.traces, loss.legend = curves, [*legend, Key("tangent", colours.PURPLE)]
     loss.tools = [Tool("Move", "Drag a sample sideways.", on_drag=_move_prediction)]
-    dots = [_sample_dot(i, x[i], trace.derivatives[i], 6) for i in range(len(x))]
+    dots = [from_step(i, steps, _sample_dot(i, x[i], trace.derivatives[i], 6)) for i in range(len(x))]
     derivative = Chart("Its derivative", across, Axis("∂L/∂ŷ", (-steepest, steepest)), slopes, dots)
-    given = [[show(value) for value in row] for row in zip(a, y, trace.derivatives, strict=True)]
-    return Scene([loss, derivative, _cost_table(trace, ["ŷ", "y", "∂L/∂ŷ"], given)], share=0.54, pace=0.8)
+    samples = [
+        [show(a[i]), show(y[i]), from_step(i, steps, show(slope))]
+        for i, slope in enumerate(trace.derivatives)
+    ]
+    return Scene(
+        [loss, derivative, _cost_table(trace, ["ŷ", "y", "∂L/∂ŷ"], samples, steps)], share=0.54, pace=0.8
+    )
 
 
 def _move_bar(problem: ClassLogLoss, gesture: Gesture) -> Changes:
@@ -143,10 +156,13 @@ def class_losses(trace: ClassTrace, steps: Ints) -> Scene:
         marks=bars,
         tools=[Tool("Move", "Drag the top of a bar.", on_drag=_move_bar)],
     )
+    given(shares)
     top, across = max(3, 1.2 * trace.losses.max()), Axis("ŷ of the true class", _PROBABILITY_RANGE)
     curve = problem.loss_function.terms(_PROBABILITIES, np.ones_like(_PROBABILITIES))
     loss = _loss_chart(trace, a[samples, true], trace.derivatives[samples, true], across, top, steps)
     loss.traces = [line(_PROBABILITIES, curve, colours.BLUE, name="Loss")]
     loss.tools = [Tool("Move", "Drag a sample.", on_drag=_move_true_class)]
-    table = _cost_table(trace, ["true", "its ŷ"], [[names[k], show(a[i, k])] for i, k in enumerate(true)])
+    table = _cost_table(
+        trace, ["true", "its ŷ"], [[names[k], show(a[i, k])] for i, k in enumerate(true)], steps
+    )
     return Scene([shares, loss, table], arrange="row", share=0.33, pace=0.8)

@@ -11,6 +11,7 @@ from engine.topics.losses.sparsest_solution import SparseTrace, free_entries, ve
 from engine.topics.losses.vector_norms import NormTrace, norm_name
 from ui.figures.axes import named_axis, span
 from ui.figures.bars import bar
+from ui.figures.curves import lines_up_to
 from ui.figures.plane import xy
 from ui.figures.traces import line
 from ui.scene import (
@@ -32,6 +33,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step
 from ui.scene.tools import drag_field
 
 _BALL_COLOURS = (colours.RED, colours.BLUE, colours.ORANGE, colours.PURPLE, colours.GREEN)
@@ -61,7 +63,9 @@ def balls(trace: NormTrace, steps: Ints) -> Scene:
         now, size = steps == step, trace.norms[key]
         marks.append(Curve(x, y, colour=colour, width=either(now, 4, 1.5), opacity=either(now, 1, 0.6)))
         if p and is_plane:
-            marks.append(Curve(size * x, size * y, colour=colour, dashed=True, width=2.5, shown=Each(now)))
+            marks.append(
+                Curve(size * x, size * y, colour=colour, dashed=True, width=2.5, shown=Each(now, [False]))
+            )
     legend = [Key(norm_name(p), colour) for p, colour in zip(orders.values(), _BALL_COLOURS, strict=True)]
     tools = []
     if is_plane:
@@ -74,15 +78,16 @@ def balls(trace: NormTrace, steps: Ints) -> Scene:
     title = "Unit balls, and one scaled to reach x" if is_plane else "Unit balls for two entries"
     axes = Axis("x₁", (-limit, limit)), Axis("x₂", (-limit, limit))
     plane = Chart(title, *axes, marks=marks, equal=True, legend=legend, tools=tools)
-    return Scene([plane, _norm_bars(trace)], share=0.6, pace=0.6)
+    return Scene([plane, _norm_bars(trace, steps)], share=0.6, pace=0.6)
 
 
-def _norm_bars(trace: NormTrace) -> Chart:
+def _norm_bars(trace: NormTrace, steps: Ints) -> Chart:
     names = [norm_name(p) for p in trace.problem.orders.values()]
     marks: list[Mark] = []
     for place, ((key, size), colour) in enumerate(zip(trace.norms.items(), _BALL_COLOURS, strict=True)):
         marks.append(bar(place, size, id=key, fill=colour, width=0, tip=names[place]))
         marks.append(Text(place, size, show(size), dy=-13))
+        from_step(place, steps, marks[-2:])
     up = Axis("‖x‖", (0, 1.15 * max(trace.norms.values()) or 1))
     return Chart("The size of x by each norm", named_axis("norm", names), up, marks=marks)
 
@@ -106,11 +111,15 @@ def sparsest(trace: SparseTrace, steps: Ints) -> Scene:
     room = 0.25 * abs(solutions).max() or 1
     across = named_axis("unknown", [f"x{subscript(j + 1)}" for j in range(solutions.shape[1])])
     up = Axis("value", (min(solutions.min(), 0) - room / 3, max(solutions.max(), 0) + room))
+    last = trace.steps - 1
     sizes = [
-        Row([f"smallest {name}", *(show(norm(x, p), 3) for p in (0, 1, 2))], groups=[name])
+        Row(
+            [f"smallest {name}", *from_step(last, steps, [show(norm(x, p), 3) for p in (0, 1, 2)])],
+            groups=[name],
+        )
         for name, x in trace.smallest.items()
     ]
-    chart = Chart("Three solutions of Ax = b", across, up, marks=marks, legend=legend)
+    chart = Chart("Three solutions of Ax = b", across, up, marks=from_step(last, steps, marks), legend=legend)
     norms = Table("Each is smallest by its own norm", ["solution", "L0", "L1", "L2"], sizes, row_headers=True)
     return Scene([chart, search, norms], share=0.54, pace=1)
 
@@ -153,7 +162,8 @@ def _contour_and_ball(trace: PenaltyTrace, method: str, steps: Ints) -> Chart:
             Dot(*xy(given), 7, shape="diamond", id="given", fill=colours.GREEN, tip="The given weights")
         )
         legend += [Key("given w", colours.GREEN, "diamond")] * (p == 1)
-    titles = Each([f"{method.capitalize()}: w = {vector_text(at)}" for at in w])
+    titles = Each([f"{method.capitalize()}: w = {vector_text(at)}" for at in w], [method.capitalize()])
+    from_step(0, steps, marks[:5])
     return Chart(titles, axes[0], axes[1], marks=marks, equal=True, legend=legend)
 
 
@@ -177,4 +187,7 @@ def _paths(trace: PenaltyTrace, methods: Sequence[str], steps: Ints) -> Chart:
         legend = [Key(f"w{subscript(j + 1)}", colours.SERIES[j]) for j in range(len(trace.c))]
     title = "Weights as λ grows" if is_pair else f"{methods[0].capitalize()} weights as λ grows"
     across = Axis("λ", (-(0.14 if is_pair else 0.03) * strengths[-1], 1.03 * strengths[-1]))
-    return Chart(title, across, Axis("weight", (low, high)), traces, marks, legend=legend)
+    chart = Chart(
+        title, across, Axis("weight", (low, high)), traces, from_step(0, steps, marks), legend=legend
+    )
+    return lines_up_to(strengths[steps], chart)

@@ -12,6 +12,7 @@ from engine.topics.lstm.history import STAGES, LstmHistory
 from ui.figures.per_frame import text_per_frame
 from ui.figures.signs import brief, sign_colour
 from ui.scene import Box, Curve, Diagram, Dot, Each, Handle, Mark, Rich, Segment, Text, colours, either
+from ui.scene.future import with_before
 
 from .editor import FORCE_BY_CLICK
 
@@ -117,8 +118,8 @@ class _Signal:
 
 
 class _Cell:
-    def __init__(self, history: LstmHistory, unit: int, steps: Ints) -> None:
-        self.history, self.unit = history, unit
+    def __init__(self, history: LstmHistory, unit: int, steps: Ints, is_answered: bool) -> None:
+        self.history, self.unit, self.is_answered = history, unit, is_answered
         self.now, self.stage = np.divmod(steps, len(STAGES))
 
     def during(self, stages: list[str]) -> np.ndarray:
@@ -128,7 +129,8 @@ class _Cell:
         """It is animated in the stage that computes it, and in the stages listed in `used`."""
         made = STAGES.index(stage or name)
         active = self.during([stage or name, *used])
-        return _Signal(name, self.history.values[name][self.now, self.unit], self.stage >= made, active)
+        known = self.stage + self.is_answered > made
+        return _Signal(name, self.history.values[name][self.now, self.unit], known, active & known)
 
     def previous(self, name: str, used: str) -> _Signal:
         values = self.history.from_start(name)[self.now, self.unit]
@@ -255,7 +257,11 @@ class _Cell:
 
 
 def cell_diagram(history: LstmHistory, unit: int, steps: Ints) -> Diagram:
-    cell = _Cell(history, unit, steps)
+    answered, asked = (_diagram(_Cell(history, unit, steps, is_answered)) for is_answered in (True, False))
+    return with_before(answered, asked)
+
+
+def _diagram(cell: _Cell) -> Diagram:
     marks = [
         Box(80, 12, 472, 344, radius=26, fill=colours.PANEL, colour=colours.FAINT, width=1.5),
         *(mark for gate in _GATE_X for mark in cell.feed(gate)),
@@ -267,7 +273,7 @@ def cell_diagram(history: LstmHistory, unit: int, steps: Ints) -> Diagram:
         *cell.product("i", _TIMES_I, "c"),
         *cell.product("o", _TIMES_O, "h"),
     ]
-    whose = "The LSTM cell" if history.units == 1 else f"Unit {unit + 1}"
+    whose = "The LSTM cell" if cell.history.units == 1 else f"Unit {cell.unit + 1}"
     title = text_per_frame(cell.now + 1, lambda time: f"{whose} at time {time}")
     return Diagram(title, _WIDTH, _HEIGHT, marks, tools=[FORCE_BY_CLICK])
 

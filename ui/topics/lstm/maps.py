@@ -1,7 +1,7 @@
 """Heat maps of an LSTM's gates and states: a band for each, with a row per unit and a column per time step."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from engine.recurrent.notation import numbered
 from engine.topics.lstm.history import GATES
 from ui.figures.signs import SIGNED_ON_PANEL
 from ui.scene import Box, Each, Handle, Mark, Raster, Segment, Text, colours
+from ui.scene.future import given, held_back
 
 from .cell import GATE_COLOURS
 
@@ -37,6 +38,8 @@ class HeatMaps:
     headings: Sequence[str]
     width: float
     height: float
+    done: Mapping[str, Each] = field(default_factory=dict)
+    """For a band that the steps fill, how many of its columns have been worked out."""
 
     @cached_property
     def has_numbers(self) -> bool:
@@ -89,6 +92,8 @@ class HeatMaps:
         image.id, image.tip = f"map-{name}", f"{name} at each time step"
         if is_fixed and name != "x":
             image.pick, image.handle = name, Handle(name) if name in GATES else None
+        if done := self.done.get(name):
+            image.so_far = {"upto": done}
         marks: list[Mark] = [image]
         names = numbered(name, len(values)) if self.has_numbers else [name]
         for row, text in enumerate(names):
@@ -100,7 +105,12 @@ class HeatMaps:
                 self._row_height,
             )
             for (row, time), value in np.ndenumerate(values):
-                marks.append(self._box(time, top + row * h, h, label=_short(float(value)), **style))
+                box = self._box(time, top + row * h, h, label=_short(float(value)), **style)
+                if done:
+                    held_back(
+                        Each(np.greater(done.values, time), np.greater(done.before, time)), box, label="?"
+                    )
+                marks.append(box)
         elif height >= 26:  # there is room for a colour scale
             x, shades = _LEFT + self._span + 7, np.linspace(high, low, 24)[:, np.newaxis]
             marks.append(Raster(x, top, 8, height, shades, smooth=True, **scale))
@@ -118,11 +128,15 @@ class HeatMaps:
         column = self._box(
             now, _HEADER - 2, self.height - _HEADER - 1, colour=colours.INK, radius=3, tween=True
         )
+        given(column)
         if not stages:
             return [column]
         places = {name: self._place(name) for name in self.bands}
         top, height = map(Each, np.array([places[stage] for stage in stages]).T)
-        return [column, self._box(now, top, height, colour=colours.GOLD, width=4, radius=3, tween=True)]
+        return [
+            column,
+            given(self._box(now, top, height, colour=colours.GOLD, width=4, radius=3, tween=True)),
+        ]
 
     def pointers(self, unit: int) -> list[Mark]:
         """Arrows at one unit's row in every band."""

@@ -11,10 +11,11 @@ from engine.topics.lstm.history import STAGES
 from engine.topics.lstm.probe import ProbeTrace
 from engine.topics.lstm.recall import RecallTrace
 from ui.figures.axes import counting_axis, span
-from ui.figures.curves import growing
+from ui.figures.curves import growing, up_to
 from ui.figures.per_frame import text_per_frame
 from ui.figures.recurrent import chance_level
 from ui.scene import Axis, Box, Chart, Curve, Diagram, Each, Key, Mark, Scene, Segment, Text, Tool, colours
+from ui.scene.future import from_step
 from ui.scene.marks import Shape
 
 from .cell import cell_diagram
@@ -36,7 +37,10 @@ def over_time(trace: LstmTrace, steps: Ints) -> Scene:
     maps = _time_maps(trace, steps, "Gates and states", slice(None), (600, 380), (INSPECT, *BRUSHES))
     now, stage = np.divmod(steps, len(STAGES))
     times, others = np.arange(history.times + 1), np.delete(history.from_start("c"), unit, axis=1).T
-    marks: list[Mark] = [Curve(times, c, colour=colours.MUTED, dashed=True) for c in others]
+    marks: list[Mark] = [
+        up_to(now + (stage >= STAGES.index("c")), Curve(times, c, colour=colours.MUTED, dashed=True))
+        for c in others
+    ]
     for name, colour, shape in (("c", colours.BLUE, _SHAPES[0]), ("h", colours.RED, _SHAPES[1])):
         values = history.from_start(name)[:, unit]
         marks += growing(times, values, now + (stage >= STAGES.index(name)), colour, shape=shape, id=name)
@@ -71,12 +75,13 @@ def learning(trace: RecallTrace, steps: Ints) -> Scene:
     bands = {name: values[steps] for name, values in trace.gates.items()}
     maps = HeatMaps(bands, trace.problem.probe, 540, 420)
     gates = Diagram("Gates and cell state for your sequence (one row per unit)", 540, 420, maps.marks())
-    return Scene([gates, curve, _answer(trace.probabilities[steps])], share=0.53, pace=4)
+    return Scene([gates, curve, _answer(trace.probabilities[steps], steps)], share=0.53, pace=4)
 
 
 def probing(trace: ProbeTrace, steps: Ints) -> Scene:
     history = trace.history
-    maps = HeatMaps({name: history.values[name].T for name in STAGES}, trace.problem.probe, 560, 340)
+    bands, done = {name: history.values[name].T for name in STAGES}, Each(steps + 1, steps[:1])
+    maps = HeatMaps(bands, trace.problem.probe, 560, 340, dict.fromkeys(STAGES, done))
     marks = [*maps.marks(), *maps.cursor(steps), *maps.forced(history.forced), *maps.pointers(trace.unit)]
     gates = Diagram("Gates and states (one row per unit)", 560, 340, marks, tools=(INSPECT, *BRUSHES))
     times = np.arange(1, history.times + 1)
@@ -100,20 +105,24 @@ def _time_maps(
 ) -> Diagram:
     history, (now, stage) = trace.history, np.divmod(steps, len(STAGES))
     bands = {"x": history.inputs.T} | {name: history.values[name].T[units] for name in STAGES}
-    maps = HeatMaps(bands, [str(time + 1) for time in range(history.times)], *size)
+    done = {name: Each(now + (stage >= k), (now + (stage > k))[:1]) for k, name in enumerate(STAGES)}
+    maps = HeatMaps(bands, [str(time + 1) for time in range(history.times)], *size, done)
     marks = [*maps.marks(), *maps.cursor(now, [STAGES[k] for k in stage]), *maps.forced(history.forced)]
     return Diagram(title, *size, marks, tools=tools)
 
 
-def _answer(probabilities: Floats) -> Diagram:
+def _answer(probabilities: Floats, steps: Ints) -> Diagram:
     marks: list[Mark] = [Segment(14, 100, 446, 100, colour=colours.FAINT)]
     for k, letter in enumerate(LETTERS):
         x, height = 30 + 110 * k, (76 * probabilities[:, k]).round(1)
         is_largest = probabilities.argmax(axis=1) == k
         labels = text_per_frame(probabilities[:, k], "{:.0%}".format)
-        marks += [
+        output = [
             Box(x, Each(100 - height), 70, Each(height), fill=colours.SERIES[k], radius=4, tween=True),
             Text(x + 35, Each(88 - height), labels, bold=Each(is_largest), tween=True),
+        ]
+        marks += [
+            *from_step(0, steps, output),
             Text(x + 35, 115, letter, size=18, bold=True, groups=["answer"]),
         ]
     return Diagram("The output for your sequence", 460, 128, marks)

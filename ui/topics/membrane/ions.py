@@ -11,7 +11,7 @@ from engine.topics.membrane.pump_failure import PumpTrace
 from engine.topics.membrane.resting_potential import GOLDMAN_STEP, LABELS, SYMBOLS, RestingTrace
 from ui.figures.axes import named_axis, span
 from ui.figures.bars import bar
-from ui.figures.curves import growing
+from ui.figures.curves import growing, lines_up_to
 from ui.scene import (
     Axis,
     Box,
@@ -149,6 +149,7 @@ def run_down(trace: PumpTrace, steps: Ints) -> Scene:
         legend=[Key("K⁺", POTASSIUM), Key("Na⁺", SODIUM)],
         layout={"shapes": [stopped]},
     )
+    lines_up_to(t[steps].round(4), concentrations)
     return Scene([_leaks_and_pump(trace, steps), voltage, concentrations], share=0.48, pace=12)
 
 

@@ -6,9 +6,10 @@ from engine.numbers import Ints
 from engine.topics.membrane.firing_rate import GRID, FiringRateTrace
 from engine.topics.membrane.hodgkin_huxley import GATES, HodgkinHuxleyTrace
 from ui.figures.axes import span
-from ui.figures.curves import growing
+from ui.figures.curves import growing, lines_up_to
 from ui.figures.traces import line
 from ui.scene import Axis, Chart, Curve, Each, Key, Mark, Scene, Segment, Text, colours, either, numbers
+from ui.scene.future import from_step
 
 from .charts import current_value_dot, cursor, recorded_line, voltage_axis
 from .section import POTASSIUM, SODIUM
@@ -50,18 +51,23 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
     marks = [cursor(now, flow), *(current_value_dot(t, values, steps, colour) for values, colour in parts)]
     keys = [Key("Na⁺", SODIUM), Key("K⁺", POTASSIUM), Key("leak", colours.GREEN)]
     currents = Chart("Currents (outward is +)", across, flow, curves, marks, legend=keys)
-    return Scene([gates, voltage, currents], share=0.52, pace=15)
+    return Scene(
+        [lines_up_to(now.round(4), chart) for chart in (gates, voltage, currents)], share=0.52, pace=15
+    )
 
 
 def rate_curve(trace: FiringRateTrace, steps: Ints) -> Scene:
     currents, rates, early = trace.currents, trace.rates, steps < trace.steps / 2
     marker = {"color": colours.MUTED, "size": 7}
-    points = line(currents, rates, colours.FAINT, mode="lines+markers", marker=marker)
+    points = line(currents, rates, colours.FAINT, mode="lines+markers", marker=marker, ahead=True)
     text = numbers(rates[steps], pattern="{} Hz")
     label = Text(Each(currents[steps]), Each(rates[steps]), text, bold=True, size=17, colour=colours.BLUE)
     label.anchor, label.dx = either(early, "start", "end"), either(early, 16, 4)
     label.dy = either(early & (rates[steps] > 0), 14, -24)
-    marks = [*growing(currents, rates, steps, colours.BLUE, ahead=False, r=8, id="rate"), label]
+    marks = [
+        *growing(currents, rates, steps, colours.BLUE, ahead=False, r=8, id="rate"),
+        from_step(0, steps, label),
+    ]
     across = Axis("constant input current (µA/cm²)", span(currents, room=0.07))
     up = Axis("firing rate (Hz)", span(rates, (0, 60), room=0.12))
     curve = Chart("Firing rate for each input", across, up, [points], marks)
@@ -83,4 +89,4 @@ def _spike_train(trace: FiringRateTrace, steps: Ints) -> Chart:
         Text(Each((start + end) / 2), top, "T", dy=-14, bold=True, colour=colours.BLUE, shown=firing),
     ]
     across, up = Axis("time (ms)", (0, GRID.duration)), voltage_axis(outline, (-80, top + 8))
-    return Chart("Membrane potential at this current", across, up, marks=marks)
+    return Chart("Membrane potential at this current", across, up, marks=from_step(0, steps, marks))

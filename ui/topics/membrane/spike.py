@@ -13,7 +13,7 @@ from engine.topics.membrane.action_potential import SpikeTrace
 from engine.topics.membrane.phases import Phase, Refractory
 from engine.topics.membrane.summation import GRID, MAX_STRENGTH, SummationTrace
 from ui.figures.axes import span
-from ui.figures.curves import growing
+from ui.figures.curves import growing, lines_up_to
 from ui.figures.per_frame import text_per_frame
 from ui.scene import (
     Axis,
@@ -33,6 +33,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step
 
 from .charts import current_value_dot, cursor, recorded_line, rest_and_threshold, voltage_axis
 from .section import POTASSIUM, SODIUM, cross_section
@@ -62,7 +63,8 @@ def _phases(trace: SpikeTrace, steps: Ints) -> tuple[list[Mark], list[dict[str, 
         curves.append(Curve(xs.round(2), ys.round(2), upto=upto, colour=colour, width=4.5, tip=f"V: {name}"))
         if wash:
             area = {"fill": "toself", "fillcolor": wash, "hoverinfo": "skip", "name": f"area of {name}"}
-            areas.append(recorded_line(np.r_[xs[0], xs, xs[-1]], np.r_[v[0], ys, v[0]], wash, 0, **area))
+            shaded = recorded_line(np.r_[xs[0], xs, xs[-1]], np.r_[v[0], ys, v[0]], wash, 0, **area)
+            areas.append(from_step(end - 1, steps, shaded))
     return curves, areas
 
 
@@ -71,7 +73,8 @@ def _phase_names(trace: SpikeTrace, steps: Ints, top: float) -> Iterator[Mark]:
         if phase in trace.phases:
             now = trace.phases[steps] == phase
             text = Text(trace.problem.duration, top, phase.name.lower(), anchor="end", size=17, colour=colour)
-            yield replace(text, dx=-6, dy=52 + 23 * place, bold=Each(now), opacity=either(now, 1, 0.8))
+            text = replace(text, dx=-6, dy=52 + 23 * place, bold=Each(now), opacity=either(now, 1, 0.8))
+            yield from_step(int(np.argmax(trace.phases == phase)), steps, text)
 
 
 def _refractory_bars(trace: SpikeTrace, steps: Ints, bottom: float, height: float) -> Iterator[Mark]:
@@ -85,7 +88,9 @@ def _refractory_bars(trace: SpikeTrace, steps: Ints, bottom: float, height: floa
             bar.colour = either((start <= steps) & (steps < end), colours.INK, colours.NONE)
             bar.label = f"{name} refractory" if share > 0.36 else name if share > 0.16 else None
             bar.tip = f"The {name} refractory period"
-            yield bar
+            bar.so_far = {"w": Each(np.clip(t[steps] - t[start], 0, length).round(2))}
+            from_step(start, steps, bar)
+            yield from_step(end - 1, steps, bar, label="")
 
 
 def _stimulus(t: Floats, current: Floats, bottom: float, height: float) -> list[Mark]:
@@ -121,7 +126,7 @@ def spike(trace: SpikeTrace, steps: Ints) -> Scene:
     ]
     ticks = {"tickvals": np.arange(-80, 41, 20)} if np.ptp(v) < 180 else {}
     up = Axis("membrane potential V (mV)", (floor, top), options={"zeroline": False, **ticks})
-    traces = [*areas, recorded_line(t, v, colours.FAINT, name="V at all times")]
+    traces = [*areas, recorded_line(t, v, colours.FAINT, name="V at all times", ahead=True)]
     chart = Chart("The action potential", Axis("time (ms)", (0, end)), up, traces, marks)
     return Scene([chart, cross_section(recording, steps)], share=0.47, pace=15)
 
@@ -161,7 +166,13 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
             *rest_and_threshold(recording),
             *growing(t.round(4), v.round(2), steps, colours.INK),
             *(
-                Text(time, recording.cell.threshold + 10, "fires", anchor="end", dx=-12, bold=True, size=17)
+                from_step(
+                    t.searchsorted(time),
+                    steps,
+                    Text(
+                        time, recording.cell.threshold + 10, "fires", anchor="end", dx=-12, bold=True, size=17
+                    ),
+                )
                 for time in recording.spike_times.tolist()
             ),
         ],
@@ -185,4 +196,4 @@ def summation(trace: SummationTrace, steps: Ints) -> Scene:
     ]
     keys = [Key("excitatory", colours.BLUE, "circle"), Key("inhibitory", colours.ORANGE, "square")]
     timeline = Chart("Inputs", across, strength, areas, marks, legend=keys, tools=[_EDIT], layout=fixed)
-    return Scene([timeline, voltage], share=0.48, pace=20)
+    return Scene([timeline, lines_up_to(t[steps].round(4), voltage)], share=0.48, pace=20)

@@ -30,7 +30,7 @@ from ui.scene import (
 )
 
 from .layout import lay_out
-from .rojas import RojasDiagram, short_name
+from .rojas import RojasDiagram, all_at_once, short_name
 
 _HEIGHT = 340
 _CUBE_WIDTH, _LEVELS_WIDTH = 400, 590
@@ -46,6 +46,7 @@ def _flip(problem: BooleanFunction, gesture: Gesture) -> Changes:
 def synthesis(trace: MpSynthesisTrace, steps: Ints) -> Scene:
     circuit, rows = trace.circuit, np.array([trace.row(step) for step in steps.tolist()])
     drawing = RojasDiagram(circuit, lay_out(circuit.inputs, circuit.units), rows, steps, building=True)
+    drawing.computed = all_at_once(circuit, steps >= len(circuit.units))
     table = _truth_table(trace.problem, steps - len(circuit.units), None)
     return Scene([drawing.diagram("Rojas diagram"), table], share=0.62, pace=0.8)
 
@@ -60,6 +61,7 @@ def single_unit(trace: MpSingleUnitTrace, steps: Ints) -> Scene:
         signals_shown=checked >= 0,
         wired_inputs=steps + 1,
         theta_shown=checked >= -1,
+        computed=all_at_once(circuit, checked >= 0),
     )
     panels = [_cube(trace, steps), drawing.diagram("The best neuron")]
     if len(circuit.inputs) not in _CUBE_AXES:
@@ -135,9 +137,13 @@ def _cube(trace: MpSingleUnitTrace, steps: Ints) -> Diagram:
             ends, change = (row_id(off), row_id(on)), problem.outputs[on] - problem.outputs[off]
             colour = {1: colours.GREEN, -1: colours.ORANGE, 0: colours.MUTED}[change]
             marks += [
-                Edge(*ends, colour=colours.FAINT, width=1.5, shown=Each(steps != index)),
+                Edge(*ends, colour=colours.FAINT, width=1.5, shown=Each(steps != index, [True])),
                 Edge(
-                    *ends, colour=colour, width=4 if change else 2, head="arrow", shown=Each(steps == index)
+                    *ends,
+                    colour=colour,
+                    width=4 if change else 2,
+                    head="arrow",
+                    shown=Each(steps == index, [False]),
                 ),
             ]
     radius, size = {4: (16, 16), 5: (13, 15)}.get(count, (18, 17))

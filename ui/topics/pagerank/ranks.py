@@ -1,5 +1,6 @@
 """Scenes of the three ways to find PageRank, and of its matrices."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,15 @@ from engine.topics.pagerank.trace import RankTrace
 from engine.topics.pagerank.working import source_id
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii, weight_label
-from ui.figures.graph_scores import MAX_LISTED, decimals, matrix_table, score_table, shaded
+from ui.figures.graph_scores import (
+    MAX_LISTED,
+    cells_of,
+    decimals,
+    matrix_table,
+    score_table,
+    scores_from_step,
+    shaded,
+)
 from ui.figures.iteration_charts import falling_chart
 from ui.figures.per_frame import text_per_frame
 from ui.scene import (
@@ -39,6 +48,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step, given, held_back
 
 _MAX_STACKED = 6
 _TO_FROM = "to ↓ from →"
@@ -48,14 +58,19 @@ _SIZE_KEY = Key("size: final PageRank", colours.BLUE, "circle")
 def ranking(trace: RankTrace, steps: Ints) -> Scene:
     graph = trace.graph
     if isinstance(trace, DirectTrace):
-        first = ranked_graph(graph, trace.ranks, pick=True) if is_drawable(graph) else _top_table(trace)
+        size = trace.entries.size  # the last steps give the ranks of this many nodes
+        solved = trace.steps - size + np.minimum(np.arange(graph.n), size - 1)
+        if is_drawable(graph):
+            first: Panel = scores_from_step(solved, steps, graph, ranked_graph(graph, trace.ranks, pick=True))
+        else:
+            first = _top_table(trace, steps)
         return Scene([first, *_direct_tables(trace, steps)], share=0.52, pace=0.7)
     assert isinstance(trace, IterationTrace)
     positions = [trace.position(step) for step in steps.tolist()]
-    table = _iterates_table(trace, positions)
+    table = _iterates_table(trace, positions, steps)
     if not is_drawable(graph):
         return Scene([table, _changes(trace, positions)], share=0.56)
-    return Scene([_flow(trace, positions), table], share=0.62)
+    return Scene([_flow(trace, positions, steps), table], share=0.62)
 
 
 def ranked_graph(graph: Graph, ranks: Floats, *, pick: bool = False) -> Diagram:
@@ -68,7 +83,7 @@ def ranked_graph(graph: Graph, ranks: Floats, *, pick: bool = False) -> Diagram:
     return graph_diagram(graph, "PageRank", node)
 
 
-def _flow(trace: IterationTrace, positions: list[tuple[int, int]]) -> Diagram:
+def _flow(trace: IterationTrace, positions: list[tuple[int, int]], steps: Ints) -> Diagram:
     """Under each node is the rank that it sends in this iteration, until all have been summed."""
     graph, n = trace.graph, trace.chain.n
     shown = [k - (node < n) for k, node in positions]
@@ -77,6 +92,7 @@ def _flow(trace: IterationTrace, positions: list[tuple[int, int]]) -> Diagram:
     sent = np.array([iterates[max(k - 1, 0)] for k, _ in positions])
     summing, started = np.array([node for _, node in positions]), np.array([k > 0 for k, _ in positions])
     r, weights = radii(graph, trace.ranks), edges_among(graph, np.arange(n))
+    r_now = radii(graph, ranks / ranks.max(axis=1, keepdims=True).clip(1e-300))
     out = np.where(graph.out_weight > 0, graph.out_weight, 1)
 
     def node(i: int) -> Style:
@@ -84,6 +100,7 @@ def _flow(trace: IterationTrace, positions: list[tuple[int, int]]) -> Diagram:
             "r": r[i],
             "caption": text_per_frame(ranks[:, i], decimals) if fits_captions(graph) else "",
             "pick": f"node:{i}",
+            "so_far": {"r": Each(r_now[:, i]), "tween": True},
         }
 
     def edge(a: int, b: int) -> Style:
@@ -94,24 +111,24 @@ def _flow(trace: IterationTrace, positions: list[tuple[int, int]]) -> Diagram:
         # A dot any larger would hide the arrowhead.
         dots = np.sign(carried) * (4 + 3.5 * np.sqrt(abs(carried) / (sent.max() or 1)))
         plain, has_room = weight_label(weight), fits_captions(graph)
+        labels = text_per_frame(into, lambda amount: decimals(abs(amount)) if amount and has_room else plain)
         return {
-            "flow": Each((dots * (1 if has_room else 0.7)).round(1).tolist()),
-            "colour": either(into, colours.ORANGE, colours.MUTED),
-            "label": text_per_frame(
-                into, lambda amount: decimals(abs(amount)) if amount and has_room else plain
-            ),
+            "flow": given(Each((dots * (1 if has_room else 0.7)).round(1).tolist())),
+            "colour": given(either(into, colours.ORANGE, colours.MUTED)),
+            "label": Each(labels.values, [plain] * len(steps)),
         }
 
     title = text_per_frame(
         shown, lambda k: f"Ranks after {counted(k, 'iteration')}" if k else "Starting ranks"
     )
-    legend = [_SIZE_KEY] if trace.history.converged else [Key("size: last rank", colours.BLUE, "circle")]
-    return graph_diagram(
-        graph, title, node, edge, legend=[*legend, Key("rank passed along a link", colours.ORANGE)]
-    )
+    size = _SIZE_KEY if trace.history.converged else replace(_SIZE_KEY, label="size: last rank")
+    passed = Key("rank passed along a link", colours.ORANGE)
+    drawing = graph_diagram(graph, title, node, edge, legend=[size, passed])
+    drawing.so_far = {"legend": [replace(size, label="size: rank"), passed]}
+    return scores_from_step(0, steps, graph, drawing)
 
 
-def _iterates_table(trace: IterationTrace, positions: list[tuple[int, int]]) -> Table:
+def _iterates_table(trace: IterationTrace, positions: list[tuple[int, int]], steps: Ints) -> Table:
     graph, n, history = trace.graph, trace.chain.n, trace.history
     nodes = np.arange(n) if trace.by_node else trace.order[:MAX_LISTED]
     digits = _decimal_places(trace)
@@ -127,12 +144,13 @@ def _iterates_table(trace: IterationTrace, positions: list[tuple[int, int]]) -> 
         if trace.by_node
         else _top_title(graph)
     )
+    final = [shaded(trace.ranks[nodes], digits), [*map(str, trace.places[nodes])]]
     return score_table(
         graph,
         title,
         nodes,
         [*headings, "PageRank" if history.converged else "last rank", "Position"],
-        [old, new, shaded(trace.ranks[nodes], digits), [*map(str, trace.places[nodes])]],
+        [from_step(0, steps, old), new, *from_step(trace.steps - 1, steps, final)],
         pick=True,
     )
 
@@ -148,14 +166,14 @@ def _top_title(graph: Graph) -> str:
     return f"Top {min(MAX_LISTED, graph.n)} of {size}"
 
 
-def _top_table(trace: RankTrace) -> Table:
+def _top_table(trace: RankTrace, steps: Ints) -> Table:
     graph, nodes = trace.graph, trace.order[:MAX_LISTED]
     return score_table(
         graph,
         _top_title(graph),
         nodes,
         ["PageRank"],
-        [shaded(trace.ranks[nodes], _decimal_places(trace))],
+        [from_step(trace.steps - 1, steps, shaded(trace.ranks[nodes], _decimal_places(trace)))],
         pick=True,
     )
 
@@ -173,14 +191,22 @@ def _direct_tables(trace: DirectTrace, steps: Ints) -> list[Table]:
         three = [trace.entries.W, M[:size, :size], inverse[:size, :size]]
         titles = ["Transition matrix W", "M = I − cW", "The inverse, M⁻¹"]
         stage = (steps >= trace.first_inverse_step).astype(np.int64)
-        return _with_source(graph, titles, [_TO_FROM] * 3, three, stage + 1, stage)
+        tables = _with_source(graph, titles, [_TO_FROM] * 3, three, stage + 1, stage)
+        for i, cells in enumerate(cells_of(tables[-1])):
+            for j, cell in enumerate(cells):
+                own = stage * trace.first_inverse_step + trace.by_hand * (stage * i * size + j)
+                held_back(Each(steps >= own, steps > own), given(cell))
+        _follow_the_question(tables)
+        return tables
     assert isinstance(trace, EigenvectorTrace)
     letter, vector = ("y", trace.y) if trace.by_hand else ("x", trace.x)
     title = f"Google matrix G, and its eigenvector {letter}"
     table = matrix_table(graph, [title], [_TO_FROM], [trace.entries.G], [0] * len(steps))
-    table.columns = [*table.columns, letter]
+    from_step(0, steps, cells_of(table))
+    table.columns, solved = [*table.columns, letter], trace.steps - size - 1 - trace.by_hand
     for node, row in enumerate(table.rows):
-        row.cells = [*row.cells, Cell(decimals(vector[node]), id=node_id(node), colour=colours.PURPLE)]
+        entry = Cell(decimals(vector[node]), id=node_id(node), colour=colours.PURPLE)
+        row.cells = [*row.cells, from_step(solved, steps, entry)]
     return [table]
 
 
@@ -200,12 +226,25 @@ def _with_source(
     return [*above, table(stage.tolist(), pick=pick)]
 
 
+def _follow_the_question(tables: list[Table]) -> None:
+    """A step that starts a new matrix shows its name, and the matrix that it is made from."""
+    given(tables[:-1])
+    for table in tables:
+        table.title, table.columns = given(table.title), [given(text) for text in table.columns]
+
+
 def matrices(trace: GoogleMatrixTrace, steps: Ints) -> Scene:
     graph, stage = trace.graph, steps // trace.entries.size
     titles = ["Adjacency matrix A", "Out-degree matrix D", "Transition matrix W = AᵀD⁻¹", "Google matrix G"]
     corners = ["from ↓ to →", "node", _TO_FROM, _TO_FROM]
     source = np.array([1, 0, 0, 2])[stage]
     tables = _with_source(graph, titles, corners, trace.matrices(), stage, source, pick=True)
+    place = steps % trace.entries.size
+    for i, cells in enumerate(cells_of(tables[-1])):
+        for j, cell in enumerate(cells):
+            own = np.where(stage < 2, i, j)  # A and D are made row by row, and W and G column by column
+            held_back(Each(place >= own, place > own), given(cell))
+    _follow_the_question(tables)
     drawing = [graph_diagram(graph, "Graph")] if is_drawable(graph) else []
     return Scene([*drawing, *tables], share=0.52, pace=1)
 
@@ -221,15 +260,20 @@ def methods(trace: MethodsTrace, steps: Ints) -> Scene:
         ]
         for method in METHODS
     ]
+    for step, column in enumerate(columns):
+        from_step(step, steps, column)
     headings = [f"{method} {letter}" for method, letter in zip(METHODS, "pqr", strict=True)]
     title = "Results" if len(nodes) == trace.chain.n else _top_title(graph)
-    panels: list[Panel] = [score_table(graph, title, nodes, headings, columns, pick=False), _costs(trace)]
+    panels: list[Panel] = [
+        score_table(graph, title, nodes, headings, columns, pick=False),
+        _costs(trace, steps),
+    ]
     if is_drawable(graph):
-        panels.insert(0, ranked_graph(graph, best))
+        panels.insert(0, scores_from_step(0, steps, graph, ranked_graph(graph, best)))
     return Scene(panels, share=0.52, pace=0.4)
 
 
-def _costs(trace: MethodsTrace) -> Chart:
+def _costs(trace: MethodsTrace, steps: Ints) -> Chart:
     sizes = np.geomspace(1, 1e6, 13)
     here, costs = trace.answer["operations"], trace.operations_at(sizes)
     legend = [
@@ -242,6 +286,7 @@ def _costs(trace: MethodsTrace) -> Chart:
         look: dict[str, Any] = {"fill": key.colour, "shape": key.shape, "tip": f"This graph, by {method}"}
         marks.append(Curve(sizes, costs[method], colour=key.colour, width=2.5, id=method))
         marks.append(Dot(trace.graph.n, float(here[method]), 6, **look))
+        from_step(list(METHODS).index(method), steps, marks[-2:])
     return Chart(
         "Time complexity",
         Axis("nodes |V|, with the same links per node", (0.8, 1e6), log=True, options={"dtick": 1}),

@@ -8,10 +8,11 @@ from engine.topics.pagerank.damping import DampingTrace
 from engine.topics.pagerank.random_surfer import SurferTrace
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, node_places, radii
-from ui.figures.curves import growing, moving_dot, spread
+from ui.figures.curves import growing, moving_dot, spread, up_to
 from ui.figures.graph_scores import MAX_BARS, score_bars
 from ui.figures.per_frame import text_per_frame
 from ui.scene import Axis, Chart, Curve, Diagram, Dot, Each, Key, Mark, Panel, Scene, Segment, Text, colours
+from ui.scene.future import from_step
 
 
 def damping(trace: DampingTrace, steps: Ints) -> Scene:
@@ -46,10 +47,16 @@ def _errors(trace: DampingTrace, steps: Ints) -> Chart:
     errors = trace.errors.clip(floor / 100)
     marks: list[Mark] = [
         Segment(0, tolerance, end, tolerance, colour=colours.MUTED, width=1, label="ε", label_at=0.04),
-        Segment(bound, floor, bound, 4, colour=colours.PURPLE, tip="iteration bound K", id="bound"),
-        Text(bound, 4, f"K = {bound:,}", colour=colours.PURPLE, anchor="end", dx=-6, dy=12),
-        Curve(ks, trace.guarantees[ks].clip(1e-300), colour=colours.PURPLE, dashed=True),
-        Curve(ks, errors[ks], colour=colours.BLUE, width=3),
+        from_step(
+            0,
+            steps,
+            Segment(bound, floor, bound, 4, colour=colours.PURPLE, tip="iteration bound K", id="bound"),
+        ),
+        from_step(
+            0, steps, Text(bound, 4, f"K = {bound:,}", colour=colours.PURPLE, anchor="end", dx=-6, dy=12)
+        ),
+        up_to(steps, Curve(ks, trace.guarantees[ks].clip(1e-300), colour=colours.PURPLE, dashed=True)),
+        up_to(steps, Curve(ks, errors[ks], colour=colours.BLUE, width=3)),
         moving_dot(
             np.arange(bound + 1),
             errors.clip(floor),

@@ -52,12 +52,15 @@ def _predictions_chart(
         for x in points[problem.labelled[shown]]
     ]
     crosses = [
-        Dot(*xy(points[i]), shape="cross", colour=colours.RED, width=2.5, shown=Each(wrong[:, i]))
+        Dot(*xy(points[i]), shape="cross", colour=colours.RED, width=2.5, shown=Each(wrong[:, i], [False]))
         for i in np.flatnonzero(wrong.any(axis=0))
     ]
     chart = plane(problem, title, [*under, *rings], [*crosses, *over], [*_KEYS, *legend], drag=drag_probe)
-    for dot, fills in zip(dots(chart), _PREDICTION_COLOURS[predictions].T.tolist(), strict=True):
-        dot.fill = Each(fills)
+    first = np.where(problem.labelled, problem.y, -1)[shown]
+    for dot, (start, *fills) in zip(
+        dots(chart), _PREDICTION_COLOURS[np.vstack([first, predictions])].T.tolist(), strict=True
+    ):
+        dot.fill = Each(fills, [start])
     hint = "Click a point to make it one of those whose label is given."
     chart.tools = [*chart.tools, Tool("Give label", hint, "◯", on_mark=_give_label)]
     make_inspectable(chart)
@@ -69,7 +72,9 @@ def _progress(problem: FewLabels, title: str, unit: str, steps: Ints, guesses: S
     marks = growing(steps + 1, right, np.arange(len(steps)), colours.PURPLE, tween=True, tip="Now")
     across = counting_axis(unit, steps[-1] + 1, first=1)
     up = Axis("unlabelled points correct", (0, 1.08 * hidden), options=whole_ticks(hidden))
-    return Chart(Each([f"{title}: {count:,} of {hidden:,}" for count in right]), across, up, marks=marks)
+    return Chart(
+        Each([f"{title}: {count:,} of {hidden:,}" for count in right], [title]), across, up, marks=marks
+    )
 
 
 def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
@@ -80,7 +85,7 @@ def self_training(trace: SelfTrainingTrace, steps: Ints) -> Scene:
         *fixed_line(trace.weights[0].tolist(), problem.x, colour=colours.MUTED, dashed=True),
         boundary.line(width=3, tween=True, tip="The decision boundary"),
         *(
-            Dot(x, y, 13, fill=colours.GREEN_WASH, colour=colours.GREEN, shown=Each(steps == step))
+            Dot(x, y, 13, fill=colours.GREEN_WASH, colour=colours.GREEN, shown=Each(steps == step, [False]))
             for step, adopted in enumerate(trace.adopted)
             for x, y in problem.x[np.intersect1d(adopted, shown)].tolist()
         ),
@@ -108,7 +113,7 @@ def propagation(trace: PropagationTrace, steps: Ints) -> Scene:
     links = Curve(xs, ys, colour=colours.MUTED, width=1, opacity=0.6, tip="Links")
     title = "Labels spread along links; size shows |f|"
     chart = _predictions_chart(problem, title, np.array(guesses), [links], [], [])
-    radii = (5 + 4 * abs(trace.scores[np.ix_(steps + 1, shown)])).round(1)
+    radii = (5 + 4 * abs(trace.scores[np.ix_(np.r_[steps[0], steps + 1], shown)])).round(1)
     for dot, radius in zip(dots(chart), radii.T, strict=True):
-        dot.r = Each(radius)
+        dot.r = Each(radius[1:], radius[:1])
     return Scene([chart, _progress(problem, "Correct", "iteration", steps, guesses)], share=0.7, pace=2)

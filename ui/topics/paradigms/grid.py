@@ -38,6 +38,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step, held_back, with_before
 
 _MARGIN = 22
 _MIN_NUMBERED_CELL = 72
@@ -119,11 +120,13 @@ def sketch(problem: GridWorld) -> Scene:
 
 
 def q_learning(trace: QTrace, steps: Ints) -> Scene:
-    return Scene([_table(trace, steps), _optimum(trace), _returns(trace, steps)], share=0.64, pace=3)
+    q = trace.tables(steps)
+    table = with_before(_table(trace, steps, q), _table(trace, steps[:1], np.zeros_like(q[:1])))
+    return Scene([table, _optimum(trace, steps), _returns(trace, steps)], share=0.64, pace=3)
 
 
-def _table(trace: QTrace, steps: Ints) -> Diagram:
-    world, q = trace.problem, trace.tables(steps)
+def _table(trace: QTrace, steps: Ints, q: Floats) -> Diagram:
+    world = trace.problem
     board = _Board(world, 598, 350)
     scale = abs(world.arrival_rewards).max() or 1
     marks = board.editor(Each((q.max(axis=2) / scale).clip(-1, 1).reshape(-1, *board.shape)))
@@ -164,7 +167,7 @@ def _brief(value: float) -> str:
     return show(round(value, 1 if abs(value) < 9.95 else 0))
 
 
-def _optimum(trace: QTrace) -> Diagram:
+def _optimum(trace: QTrace, steps: Ints) -> Diagram:
     board, arrows = _Board(trace.problem, 350, 170, margin=2), _arrows(trace.optimal)
     marks = [
         *picture(2, 2, board.cell, board.shape, np.zeros(board.shape)),
@@ -173,6 +176,7 @@ def _optimum(trace: QTrace) -> Diagram:
     for state in trace.problem.open_states:
         size = min(22, board.cell * min(0.55, 1.0 / max(1, len(arrows[state]))))
         marks.append(Text(board.x[state], board.y[state], arrows[state] or "·", size=size, bold=True))
+        from_step(trace.steps - 1, steps, marks[-1], text="?")
     return Diagram("Optimal policy (by value iteration)", *board.size, marks)
 
 
@@ -182,9 +186,10 @@ def _returns(trace: QTrace, steps: Ints) -> Chart:
 
     numbers = np.arange(len(returns)) + 1
     marks = [
-        Curve(numbers, returns, colour=colours.FAINT, width=1),
-        Curve(numbers, returns, upto=Each(done), colour=colours.PURPLE, width=1.5),
+        Curve(numbers, returns, colour=colours.FAINT, width=1, ahead=True),
+        Curve(numbers, returns, upto=Each(done, [0]), colour=colours.PURPLE, width=1.5),
         moving_dot(numbers, returns, episodes, colours.PURPLE, r=5, opacity=either(done > episodes, 1, 0.4)),
     ]
+    held_back(Each(done > episodes, [False]), marks[-1])
     across, up = counting_axis("episode", len(returns), first=1), Axis("reward", span(returns, room=0.1))
     return Chart("Total reward", across, up, marks=marks)

@@ -51,6 +51,7 @@ def kmeans(trace: KMeansTrace, steps: Ints) -> Scene:
         pairs = [np.broadcast_arrays(at[j], x[own == j]) for at, own in zip(centres, clusters, strict=True)]
         xs, ys = (Each([np.c_[a[:, axis], b[:, axis]].ravel() for a, b in pairs]) for axis in range(2))
         path, upto = np.vstack([start, centres[:, j]]).T, Each(np.arange(len(steps)) + 2)
+        xs, ys = (Each(ends.values, [[]]) for ends in (xs, ys))
         under += [
             Curve(xs, ys, colour=colour, width=1, opacity=0.35, tip=f"Centre {j + 1} to its points"),
             Curve(*path, upto=upto, colour=colour, dashed=True, tip="A centre's path"),
@@ -65,7 +66,7 @@ def kmeans(trace: KMeansTrace, steps: Ints) -> Scene:
     chart.x, chart.y = plane_axes(np.vstack([problem.x, starts]), problem.features)
     styles = [*CLASS_STYLES, (colours.MUTED, "circle", "")]
     for dot, own in zip(dots(chart), clusters.T.tolist(), strict=True):
-        dot.fill, dot.shape = Each([styles[j][0] for j in own]), Each([styles[j][1] for j in own])
+        dot.fill, dot.shape = (Each([styles[j][k] for j in own], [styles[-1][k]]) for k in (0, 1))
     make_inspectable(chart)
     return Scene([chart, _inertia(trace, steps)], share=0.68, pace=1)
 
@@ -77,7 +78,9 @@ def _inertia(trace: KMeansTrace, steps: Ints) -> Chart:
     values = np.array([trace.inertia(step) for step in every.tolist()])
     reached = (steps - first).clip(-1)
     marks = growing(every, values, reached, colours.PURPLE, tween=True, tip="J now")
-    titles = Each([f"J = {show(values[i])}" if i >= 0 else "J, once all are assigned" for i in reached])
+    titles = Each(
+        [f"J = {show(values[i])}" if i >= 0 else "J, once all are assigned" for i in reached], ["J"]
+    )
     across = counting_axis("step", trace.steps - 1)
     return Chart(titles, across, Axis("squared distances J", (0, 1.1 * values.max() or 1)), marks=marks)
 

@@ -11,6 +11,7 @@ from ui.figures.axes import span, whole_ticks
 from ui.figures.boundary import Boundary, fixed_line
 from ui.figures.curves import growing
 from ui.scene import Axis, Chart, Each, Key, Mark, Panel, Scene, Segment, colours, numbers
+from ui.scene.future import once_answered
 
 from .learning_rule import mistake_bars, sample_ring
 from .threshold_network import MAX_LABELLED_UNITS, UNIT_COLOURS, Unit, network
@@ -25,14 +26,17 @@ def beside_perceptron(trace: AdalineTrace, steps: Ints) -> Scene:
     if trace.problem.dimensions != 2:
         return Scene(charts)
     x = trace.problem.x
-    adaline = Boundary(trace.w[steps + 1], x)
+    adaline = Boundary(trace.w[steps + 1], x, trace.w[steps[:1]])
+    perceptron = Boundary(
+        trace.perceptron.weights_before(steps + 1), x, trace.perceptron.weights_before(steps[:1])
+    )
     under = [
         adaline.firing_side(tween=True),
-        *fixed_line(best.tolist(), x, colour=colours.MUTED, dashed=True),
-        Boundary(trace.perceptron.weights_before(steps + 1), x).line(colour=colours.GREEN, tween=True),
+        *fixed_line(best.tolist(), x, colour=colours.MUTED, dashed=True, ahead=True),
+        perceptron.line(colour=colours.GREEN, tween=True),
         adaline.line(colour=colours.PURPLE, width=4, tween=True),
     ]
-    legend = [*_LEARNERS, Key("least squares", colours.MUTED, "dashed")]
+    legend = [*_LEARNERS, Key("least squares", colours.MUTED, "dashed", ahead=True)]
     plane = point_chart(trace.problem, "Input plane", under, [sample_ring(x, steps)], legend)
     return Scene([plane, *charts], arrange="row", share=0.5, pace=3)
 
@@ -52,10 +56,11 @@ def _squared_error(trace: AdalineTrace, steps: Ints, minimum: float) -> Panel:
     log = 0 < _WIDE_RANGE * min(errors) < max(errors) > 10
     limits = (min(errors) / 3, 3 * max(errors)) if log else (0, 1.1 * max(errors) or 1)
     floor = Segment(0, minimum, trace.steps, minimum, colour=colours.MUTED, dashed=True)
-    floor.shown = not log or minimum > 0
+    floor.shown, floor.ahead = not log or minimum > 0, True
     marks = [floor, *_history(trace, steps, errors, colours.PURPLE, 3)]
-    title = numbers(errors[1:], pattern="ADALINE's error: {}")
-    legend = [Key(f"minimum: {show(round(minimum, 12), 3)}", colours.MUTED, "dashed")]
+    first, *titles = numbers(errors, pattern="ADALINE's error: {}").values
+    title = Each(titles, [first])
+    legend = [Key(f"minimum: {show(round(minimum, 12), 3)}", colours.MUTED, "dashed", ahead=True)]
     return Chart(title, _epochs(trace), Axis("mean squared error", limits, log), marks=marks, legend=legend)
 
 
@@ -68,9 +73,10 @@ def _wrong(trace: AdalineTrace, steps: Ints) -> Panel:
         *_history(trace, steps, adaline, colours.PURPLE, 4),
         *_history(trace, steps, perceptron, colours.GREEN, 2),
     ]
-    counts = zip(adaline[1:], perceptron[1:], strict=True)
-    title = Each([f"Wrong: ADALINE {a:,}, perceptron {b:,}" for a, b in counts])
-    return Chart(title, _epochs(trace), up, marks=marks, legend=_LEARNERS)
+    first, *titles = (
+        f"Wrong: ADALINE {a:,}, perceptron {b:,}" for a, b in zip(adaline, perceptron, strict=True)
+    )
+    return Chart(Each(titles, [first]), _epochs(trace), up, marks=marks, legend=_LEARNERS)
 
 
 def madaline(trace: MadalineTrace, steps: Ints) -> Scene:
@@ -81,10 +87,10 @@ def madaline(trace: MadalineTrace, steps: Ints) -> Scene:
     hidden = []
     for k, colour in enumerate(UNIT_COLOURS[:count]):
         w, h = trace.w[steps + 1, k], trace.h[visits, k]
-        before, boundary = Boundary(trace.w[steps, k], x), Boundary(w, x)
+        before, boundary = Boundary(trace.w[steps, k], x), Boundary(w, x, trace.w[steps[:1], k])
         areas.append(boundary.firing_side(problem.at_zero == "fires", tween=True))
         lines += [
-            before.line(trace.learner[steps] == k, colour=colour, dashed=True, width=1),
+            once_answered(steps, before.line(trace.learner[steps] == k, colour=colour, dashed=True, width=1)),
             boundary.line(colour=colour, width=3, tween=True, id=f"unit{k}"),
         ]
         short = w.round(2)
@@ -92,7 +98,10 @@ def madaline(trace: MadalineTrace, steps: Ints) -> Scene:
         hidden.append(Unit(f"h{subscript(k + 1)}", numbers(h), h > 0, weights, bias, colour))
     y_hat = trace.y_hat[visits]
     output = Unit("ŷ: OR", numbers(y_hat), y_hat > 0, ["1"] * count, f"b = {count - 1}")
-    diagram = network([numbers(column) for column in x[visits % n].T], hidden, output)
+    is_known = Each(
+        steps >= 0, trace.learner[steps] >= 0
+    )  # an update follows the step that finds the outputs
+    diagram = network([numbers(column) for column in x[visits % n].T], hidden, output, is_known)
     if count <= MAX_LABELLED_UNITS:
         diagram.title = "The network, to two decimals"
     legend = [Key(f"ADALINE {k + 1}", colour) for k, colour in enumerate(UNIT_COLOURS[:count])]

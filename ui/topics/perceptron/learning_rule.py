@@ -1,5 +1,6 @@
 """Scenes of perceptron learning."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from engine.numbers import Floats, Ints, show
 from engine.topics.perceptron.learning_rule import PerceptronTrace
 from ui.editors.points import MAX_DRAWN, point_chart
 from ui.figures.axes import whole_ticks
-from ui.figures.bars import bar
+from ui.figures.bars import bar, bars_so_far
 from ui.figures.boundary import Boundary, fixed_line
 from ui.figures.curves import spread
 from ui.figures.gaps import gap_rows
@@ -36,6 +37,7 @@ from ui.scene import (
     colours,
     numbers,
 )
+from ui.scene.future import from_step, given, once_answered, with_before
 
 _MAX_BARS = 120
 _ORIGIN, _MAX_ARROW = (200, 122), (150, 98)  # in pixels, across and down
@@ -62,11 +64,12 @@ def sketch(problem: TwoClasses) -> Scene:
 def _plane(trace: PerceptronTrace, steps: Ints) -> Panel:
     problem = trace.problem
     old, new = trace.history.weights_before(steps), trace.history.weights_before(steps + 1)
-    boundary, moved = Boundary(new, problem.x), np.any(old != new, axis=1)
-    edges = [Boundary(new - (0, 0, side * (problem.dead_zone or 0)), problem.x) for side in (1, -1)]
+    boundary, moved = Boundary(new, problem.x, old[:1]), np.any(old != new, axis=1)
+    shifts = [(0, 0, side * (problem.dead_zone or 0)) for side in (1, -1)]
+    edges = [Boundary(new - shift, problem.x, old[:1] - shift) for shift in shifts]
     under = [
         edges[0].firing_side(problem.at_zero == "fires" and problem.dead_zone is None, tween=True),
-        Boundary(old, problem.x).line(moved, colour=colours.MUTED, dashed=True),
+        once_answered(steps, Boundary(old, problem.x).line(moved, colour=colours.MUTED, dashed=True)),
         boundary.line(width=3, tween=True, tip="The decision boundary, z = 0"),
     ]
     legend = [Key("fires", colours.BLUE_WASH, "area"), Key("before the update", colours.MUTED, "dashed")]
@@ -74,19 +77,26 @@ def _plane(trace: PerceptronTrace, steps: Ints) -> Panel:
         under += [edge.line(colour=colours.RED, width=1.5, tween=True) for edge in edges]
         legend.append(Key("dead zone", colours.RED))
     if is_square(problem.x):  # on axes with different scales, w would not look perpendicular to the line
-        ends = *xy(boundary.foot), *xy(boundary.foot + 0.16 * boundary.width * boundary.normal)
-        shown = Each(boundary.exists)
-        under.append(Segment(*ends, head="arrow", width=3, colour=colours.PURPLE, shown=shown, tween=True))
+        under.append(with_before(_direction(boundary), _direction(Boundary(old[:1], problem.x))))
         legend.append(Key("direction of w", colours.PURPLE))
     if not trace.history.converged and problem.rule != "hebb":
-        under += fixed_line(trace.history.exact_weights(trace.history.best), problem.x, colour=colours.GREEN)
-        legend.append(Key("best weights", colours.GREEN))
+        best = trace.history.exact_weights(trace.history.best)
+        under += fixed_line(best, problem.x, colour=colours.GREEN, ahead=True)
+        legend.append(Key("best weights", colours.GREEN, ahead=True))
     return point_chart(problem, "Input plane", under, [sample_ring(problem.x, steps)], legend)
+
+
+def _direction(boundary: Boundary) -> Mark:
+    ends = *xy(boundary.foot), *xy(boundary.foot + 0.16 * boundary.width * boundary.normal)
+    return Segment(
+        *ends, head="arrow", width=3, colour=colours.PURPLE, shown=Each(boundary.exists), tween=True
+    )
 
 
 def sample_ring(points: Floats, visits: Ints) -> Mark:
     radius = 15 if len(points) <= MAX_DRAWN else 9
-    return Dot(*xy(points[visits % len(points)]), radius, colour=colours.INK, tip="This sample")
+    ring = Dot(*xy(points[visits % len(points)]), radius, colour=colours.INK, tip="This sample")
+    return given(ring)
 
 
 def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
@@ -128,15 +138,18 @@ def _vectors(trace: PerceptronTrace, steps: Ints) -> Panel:
         Segment(x0, y0, x0, 6, colour=colours.FAINT, dashed=True, width=1.5),
         Segment(x0, y0, x0 + 175, y0, head="arrow", width=2),
         Text(x0 + 182, y0, "(x, 1)", anchor="start", bold=True),
-        Curve(arc_x, arc_y, id="angle", colour=colours.MUTED, shown=Each(exists)),
-        arrow(_ORIGIN, w_tip, colours.MUTED, exists),
+        given(Curve(arc_x, arc_y, id="angle", colour=colours.MUTED, shown=Each(exists))),
+        given(arrow(_ORIGIN, w_tip, colours.MUTED, exists)),
+        given(name(w_tip, new_tip, "w", colours.MUTED, exists)),
+    ]
+    results = [
         arrow(_ORIGIN, new_tip, colours.PURPLE, moved),
         arrow(w_tip, new_tip, colours.GREEN, moved, "update"),
-        name(w_tip, new_tip, "w", colours.MUTED, exists),
         name(new_tip, w_tip, "w′", colours.PURPLE, moved),
         Text(*xy((w_tip + new_tip) / 2 - (0, 15)), change, colour=colours.GREEN, bold=True, shown=is_long),
         Text(x0, y0 + 18, Each(verdicts), size=16),
     ]
+    marks += once_answered(steps, results)
     return Diagram("The angle between (w, b) and (x, 1), and the update", 430, 150, marks)
 
 
@@ -146,9 +159,14 @@ def mistake_bars(counts: Ints, mistakes: Ints, visits: Ints, samples: int) -> Pa
     so_far = mistakes.searchsorted(visits + 1) - mistakes.searchsorted((epoch - 1) * samples)
     shown = spread(len(counts), _MAX_BARS)
     bar_width = 0.8 * max(1, len(counts) / _MAX_BARS)
-    marks = [
+    current = [
         bar(epoch, Each(so_far), bar_width, fill=colours.RED),
         Text(Each(epoch), Each(so_far), numbers(so_far), dy=-10, colour=colours.RED, bold=True),
+    ]
+    finished = shown.searchsorted(epoch - 1)
+    marks = [
+        bars_so_far(shown + 1, counts[shown], finished, bar_width, fill=colours.FAINT, tip="whole epoch"),
+        *from_step(visits[0], visits, current),
     ]
 
     across = Axis("epoch", (0.5 - bar_width / 8, len(counts) + 0.5), options=whole_ticks(len(counts)))
@@ -157,7 +175,8 @@ def mistake_bars(counts: Ints, mistakes: Ints, visits: Ints, samples: int) -> Pa
         "each epoch" if len(shown) == len(counts) else f"{len(shown)} of the epochs"
     )
     legend = [Key("so far", colours.RED, "square"), Key("whole epoch", colours.FAINT, "square")]
-    return Chart(title, across, up, [bars(shown + 1, counts[shown], colours.FAINT)], marks, legend=legend)
+    whole = bars(shown + 1, counts[shown], colours.FAINT) | {"ahead": True}
+    return Chart(title, across, up, [whole], marks, legend=legend)
 
 
 def _hand_table(trace: PerceptronTrace, steps: Ints) -> Panel:
@@ -170,11 +189,12 @@ def _hand_table(trace: PerceptronTrace, steps: Ints) -> Panel:
         if not frame:
             rows.append(Row(["start", *[""] * (len(inputs) + len(outputs) + 2), *map(show, row.old)]))
         else:
-            rows += gap_rows(int(steps[frame - 1]), step, "row", len(rows[0].cells))
+            gaps = gap_rows(int(steps[frame - 1]), step, "row", len(rows[0].cells))
+            rows += [replace(gap, so_far={"since": frame}) for gap in gaps]
         values = [*row.x, row.y, *trace.outputs(row).values(), *row.new]
         first_red = len(values) - len(row.new) - 1 if outputs and row.y != row.y_hat else len(values)
         cells = [str(row.epoch), str(row.sample), *map(show, values[:first_red])]
         changed = [Cell(show(value), colour=colours.RED) for value in values[first_red:]]
-        rows.append(Row([*cells, *changed], id=f"step{step}"))
+        rows.append(Row([*cells, *changed], id=f"step{step}", so_far={"since": frame}))
     columns: list[str | Rich] = ["epoch", "sample", *inputs, "y", *outputs, *weights]
     return Table("The training table, in exact arithmetic", columns, rows)

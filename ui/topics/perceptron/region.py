@@ -29,6 +29,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import given
 
 from .threshold_network import Unit, network
 
@@ -89,13 +90,14 @@ def _edge(trace: RegionTrace, k: int, steps: Ints) -> list[Mark]:
     middle, inward = (p + q) / 2, w / (np.hypot(*w) or 1)
     tip = middle + 0.1 * np.ptp(points, axis=0).min() * inward
     dx, dy = (18 * inward * [-1, 1]).tolist()
+    shown = Each(added, steps[:1] > k)
     return [
-        *fixed_line(trace.units[k], points, id=f"unit{k}", colour=colours.BLUE, width=1.5, shown=Each(added)),
+        *fixed_line(trace.units[k], points, id=f"unit{k}", colour=colours.BLUE, width=1.5, shown=shown),
         Segment(*p, *q, colour=either(added, colours.BLUE, colours.MUTED), width=3, dashed=Each(~added)),
-        Segment(*middle, *tip, head="arrow", colour=colours.PURPLE, shown=Each(added & is_square(points))),
-        Text(*xy(middle), f"h{subscript(k + 1)}", dx=dx, dy=dy, bold=True, size=16, shown=Each(added)),
-        Text(*xy(p), "p", dx=1.2 * dx, dy=1.2 * dy, bold=True, size=18, shown=Each(steps == k)),
-        Text(*xy(q), "q", dx=1.2 * dx, dy=1.2 * dy, bold=True, size=18, shown=Each(steps == k)),
+        Segment(*middle, *tip, head="arrow", colour=colours.PURPLE, shown=is_square(points) and shown),
+        Text(*xy(middle), f"h{subscript(k + 1)}", dx=dx, dy=dy, bold=True, size=16, shown=shown),
+        Text(*xy(p), "p", dx=1.2 * dx, dy=1.2 * dy, bold=True, size=18, shown=given(Each(steps == k))),
+        Text(*xy(q), "q", dx=1.2 * dx, dy=1.2 * dy, bold=True, size=18, shown=given(Each(steps == k))),
     ]
 
 
@@ -105,7 +107,7 @@ def region(trace: RegionTrace, steps: Ints) -> Scene:
     areas, edges, hidden, rows = [], [], [], []
     for k, (unit, z, h) in enumerate(zip(trace.units, result.hidden_sums, result.h, strict=True)):
         name = f"h{subscript(k + 1)}"
-        areas += cell(_in_view(problem), *units[: k + 1], shown=Each(newest == k))
+        areas += cell(_in_view(problem), *units[: k + 1], shown=Each(newest == k, [False]))
         edges += _edge(trace, k, steps)
         hidden.append(Unit(name, either(steps >= k, str(h), ""), (steps >= k) * h))
         rows.append(Row([name, *(show(value, 3) for value in (*unit, z))], id=f"unit{k}", since=k))
@@ -113,7 +115,7 @@ def region(trace: RegionTrace, steps: Ints) -> Scene:
     output = Unit("y: AND", y, (steps == n) * result.output, bias=f"c = {show(trace.bias)}")
     panels = [
         _plane(problem, [*areas, *edges], trace.unused_corners()),
-        network([show(value, 3) for value in problem.point], hidden, output),
+        network([show(value, 3) for value in problem.point], hidden, output, Each(steps >= 0, steps[:1] > 0)),
         Table("Hidden neurons", ["neuron", "w₁", "w₂", "b", "z"], rows),
     ]
     return Scene(panels, arrange="row", share=0.42, pace=0.7)

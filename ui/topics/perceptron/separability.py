@@ -9,15 +9,16 @@ from engine.topics.perceptron.unit_lines import bracketed
 from ui.editors.points import CLASS_STYLES, point_chart
 from ui.figures.boundary import fixed_line
 from ui.scene import Cell, Curve, Dot, Each, Key, Mark, Panel, Row, Scene, Segment, Table, Text, colours
+from ui.scene.future import from_step
 
 _WASHES = (colours.ORANGE_WASH, colours.BLUE_WASH)
 
 
 def proof(trace: SeparableTrace | OverlapTrace, steps: Ints) -> Scene:
-    table = _nearest(trace) if isinstance(trace, SeparableTrace) else _shares(trace)
+    table = _nearest(trace, steps) if isinstance(trace, SeparableTrace) else _shares(trace)
     if trace.problem.dimensions != 2:
         return Scene([table])
-    plane = _gap(trace) if isinstance(trace, SeparableTrace) else _shared_point(trace, steps)
+    plane = _gap(trace, steps) if isinstance(trace, SeparableTrace) else _shared_point(trace, steps)
     return Scene([plane, table], share=0.62, pace=0.4)
 
 
@@ -27,12 +28,13 @@ def _hulls(trace: SeparableTrace | OverlapTrace) -> list[Mark]:
     return [Curve(*hull.T, fill=_WASHES[k], colour=CLASS_STYLES[k][0]) for k, hull in enumerate(hulls)]
 
 
-def _gap(trace: SeparableTrace) -> Panel:
+def _gap(trace: SeparableTrace, steps: Ints) -> Panel:
     *w, b = trace.weights
     x, marks = trace.problem.x, _hulls(trace)
     for label, (nearest, *_) in enumerate(trace.nearest_points):
         edge = [*w, b - trace.z(nearest)]
-        marks += fixed_line(edge, x, id=f"edge{label}", colour=colours.MUTED, dashed=True, width=1.5)
+        line = fixed_line(edge, x, id=f"edge{label}", colour=colours.MUTED, dashed=True, width=1.5)
+        marks += from_step(label, steps, line)
     marks += fixed_line(trace.weights, x, width=3)
     legend = [Key("a separating line", colours.INK), Key("edges of the gap", colours.MUTED, "dashed")]
     return point_chart(trace.problem, "Convex hulls", marks, legend=legend)
@@ -41,7 +43,11 @@ def _gap(trace: SeparableTrace) -> Panel:
 def _shared_point(trace: OverlapTrace, steps: Ints) -> Panel:
     problem, (x, y) = trace.problem, map(float, trace.mixture(0))
     links = [
-        Segment(x, y, *problem.points[index], colour=CLASS_STYLES[label][0], width=3, dashed=True)
+        from_step(
+            label,
+            steps,
+            Segment(x, y, *problem.points[index], colour=CLASS_STYLES[label][0], width=3, dashed=True),
+        )
         for label in (0, 1)
         for index in trace.shares(label)
     ]
@@ -51,19 +57,22 @@ def _shared_point(trace: OverlapTrace, steps: Ints) -> Panel:
         Text(x, y, names, dy=-30, colour=colours.RED, bold=True, size=19),
     ]
     legend = [Key("in both convex hulls", colours.RED, "diamond")]
-    return point_chart(problem, "Convex hulls", [*_hulls(trace), *links], over, legend)
+    return point_chart(problem, "Convex hulls", [*_hulls(trace), *links], from_step(0, steps, over), legend)
 
 
-def _row(trace: SeparableTrace | OverlapTrace, index: int, last: str) -> Row:
+def _row(trace: SeparableTrace | OverlapTrace, index: int, last: str | Cell) -> Row:
     label = trace.problem.labels[index]
     colour, _, symbol = CLASS_STYLES[label]
     place, name = bracketed(trace.problem.points[index]), Cell(f"{symbol} {label}", colour=colour)
     return Row([f"{index + 1:,}", name, place, last], id=f"point{index}")
 
 
-def _nearest(trace: SeparableTrace) -> Panel:
+def _nearest(trace: SeparableTrace, steps: Ints) -> Panel:
     negative, positive = trace.nearest_points
-    rows = [_row(trace, index, show(trace.z(index))) for index in negative[::-1] + positive]
+    rows = [
+        _row(trace, index, from_step(trace.problem.labels[index], steps, show(trace.z(index))))
+        for index in negative[::-1] + positive
+    ]
     return Table("The points nearest to the boundary", ["point", "class", "x", "z"], rows)
 
 

@@ -10,6 +10,7 @@ from engine.numbers import subscript
 from ui.figures.network_diagram import NetworkDiagram
 from ui.figures.per_frame import per_frame
 from ui.scene import Box, Diagram, Each, colours, either
+from ui.scene.future import given, held_back
 
 UNIT_COLOURS = (colours.PURPLE, colours.GREEN, colours.RED, colours.TEAL)
 MAX_LABELLED_UNITS = 2  # with more hidden units, there is no room for their weights
@@ -26,8 +27,11 @@ class Unit:
     colour: str = colours.INK
 
 
-def network(inputs: Sequence[str | Each], hidden: Sequence[Unit], output: Unit) -> Diagram:
-    """Hidden unit j has the id `unit<j>`, and the output unit has the id `output`."""
+def network(inputs: Sequence[str | Each], hidden: Sequence[Unit], output: Unit, known: Each) -> Diagram:
+    """Hidden unit j has the id `unit<j>`, and the output unit has the id `output`.
+
+    `known` says when the units' outputs have been worked out.
+    """
     layers = [hidden, [output]] if hidden else [[output]]
     has_room = len(hidden) <= MAX_LABELLED_UNITS and all(unit.weights for unit in hidden)
     net = NetworkDiagram(
@@ -37,13 +41,14 @@ def network(inputs: Sequence[str | Each], hidden: Sequence[Unit], output: Unit) 
     if has_room:
         net.row_height = 230
     for j, value in enumerate(inputs):
-        net.unit(0, j, value)
+        net.unit(0, j, given(value))
         net.note(0, j, -1, f"x{subscript(j + 1)}", bold=True)
     for k, j in net.units(1):
         unit = layers[k - 1][j]
         name = "output" if unit is output else f"unit{j}"
         fill = either(unit.firing, colours.BLUE_WASH, colours.PAPER)
         net.unit(k, j, unit.value, id=name, fill=fill, colour=unit.colour, width=3)
+        held_back(known, net.marks[-1], label="?", fill=colours.PAPER)
         net.note(k, j, -1, unit.name, colour=unit.colour, bold=True)
         if has_room or unit is output:
             net.note(k, j, 1, unit.bias)

@@ -10,7 +10,8 @@ from engine.topics.perceptron.xor_network import XorNetwork, XorTrace
 from ui.editors.points import CLASS_STYLES, point_chart
 from ui.figures.axes import span
 from ui.figures.boundary import cell, fixed_line
-from ui.scene import Axis, Chart, Curve, Dot, Key, Mark, Panel, Scene, Text, colours, numbers
+from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Panel, Scene, Text, colours, numbers
+from ui.scene.future import from_step, once_answered
 
 from .learning_rule import sample_ring
 from .threshold_network import UNIT_COLOURS, Unit, network
@@ -27,6 +28,7 @@ def xor(trace: XorTrace, steps: Ints) -> Scene:
     for h in CORNERS if problem.hidden else ():
         if problem.forward(h, skip_hidden=True).output:
             under += _inputs_that_give(problem, h)
+    from_step(trace.steps - 1, steps, under)  # the shaded region gives every output
     for k, (w1, w2, b) in enumerate(problem.hidden):
         under += fixed_line((w1, w2, b), x, colour=UNIT_COLOURS[k], width=3, id=f"unit{k}")
         h = [result.h[k] for result in passes]
@@ -35,9 +37,10 @@ def xor(trace: XorTrace, steps: Ints) -> Scene:
     y_hat = [result.output for result in passes]
     output = Unit(names[-1], numbers(y_hat), y_hat, weights, f"{'c' if hidden else 'b'} = {bias}")
     legend = [Key("ŷ = 1", colours.BLUE_WASH, "area"), *(Key(unit.name, unit.colour) for unit in hidden)]
+    answered = Each(steps >= 0, steps < 0)
     panels = [
         point_chart(problem, "Input plane", under, [sample_ring(x, steps)], legend),
-        network([numbers(column) for column in x[steps].T], hidden, output),
+        network([numbers(column) for column in x[steps].T], hidden, output, answered),
         _hidden_plane(trace, steps) if hidden else _threshold_function(trace, steps),
     ]
     return Scene(panels, arrange="row", share=0.38, pace=0.7)
@@ -73,10 +76,13 @@ def _hidden_plane(trace: XorTrace, steps: Ints) -> Panel:
             members = np.flatnonzero(here & (problem.y == label)).tolist()
             colour, shape, _ = CLASS_STYLES[label]
             across, groups = h1 + 0.14 * (place - (len(present) - 1) / 2), [f"point{i}" for i in members]
-            marks.append(Dot(across, h2, 8, shape=shape, fill=colour, groups=groups))
+            marks.append(
+                from_step(members[0], steps, Dot(across, h2, 8, shape=shape, fill=colour, groups=groups))
+            )
             if len(members) > 1:
-                marks.append(Text(across, h2, f"×{len(members)}", dy=-26, colour=colour, bold=True))
-    marks.append(sample_ring(h, steps))
+                count = Text(across, h2, f"×{len(members)}", dy=-26, colour=colour, bold=True)
+                marks.append(from_step(members[-1], steps, count))
+    marks.append(once_answered(steps, sample_ring(h, steps)))
     across_axis, up_axis = (Axis(name, (-0.35, 1.35), options=_BITS) for name in ("h₁", "h₂"))
     return Chart("The hidden layer's outputs", across_axis, up_axis, marks=marks, equal=True)
 
@@ -90,7 +96,8 @@ def _threshold_function(trace: XorTrace, steps: Ints) -> Panel:
     marks: list[Mark] = [Curve(xs, np.array([0, 0, 1, 1, 0, 0][: len(xs)]), width=3)]
     for index, label in enumerate(problem.labels):
         colour, shape, _ = CLASS_STYLES[label]
-        marks.append(Dot(z[index], y_hat[index], 8, shape=shape, fill=colour, groups=[f"point{index}"]))
-    marks.append(sample_ring(np.c_[z, y_hat], steps))
+        dot = Dot(z[index], y_hat[index], 8, shape=shape, fill=colour, groups=[f"point{index}"])
+        marks.append(from_step(index, steps, dot))
+    marks.append(once_answered(steps, sample_ring(np.c_[z, y_hat], steps)))
     across, up = Axis("weighted sum z", (low, high)), Axis("output ŷ", (-0.35, 1.35), options=_BITS)
     return Chart("The threshold function", across, up, marks=marks)

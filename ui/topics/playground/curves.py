@@ -9,7 +9,7 @@ import numpy as np
 from engine.numbers import Floats, Ints, show
 from engine.topics.playground.training import PlaygroundTrace, Training
 from ui.figures.axes import counting_axis, log_axis
-from ui.figures.curves import growing, spread
+from ui.figures.curves import growing, spread, up_to
 from ui.scene import Axis, Box, Changes, Chart, Curve, Handle, Key, Mark, Segment, Text, Tool
 from ui.scene import colours as c
 
@@ -53,9 +53,8 @@ def _curves(series: Sequence[Series], steps: Ints, x: Place, y: Place) -> list[M
         epochs = np.union1d(spread(len(values), _MAX_POINTS), steps[steps <= last])
         xs, ys = x(epochs), y(values[epochs].clip(_FLOOR))
         if is_pinned:
-            marks.append(
-                Curve(xs, ys, colour=colour, width=1.4, dashed=True, opacity=0.75, tip=f"pinned: {name}")
-            )
+            pinned = Curve(xs, ys, colour=colour, width=1.4, dashed=True, opacity=0.75, tip=f"pinned: {name}")
+            marks.append(up_to(x(steps), pinned))
             continue
         shape = "circle" if colour == c.INK else "diamond"
         marks += growing(xs, ys, np.searchsorted(epochs, steps), colour, width=2.4, r=4.5, shape=shape)

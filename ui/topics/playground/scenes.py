@@ -9,6 +9,7 @@ from engine.topics.playground.curve_fitting import MAX_X, CurveFitting, CurveFit
 from engine.topics.playground.training import PlaygroundTrace, Training
 from ui.figures.curves import spread
 from ui.scene import Axis, Changes, Chart, Curve, Each, Gesture, Key, Mark, Scene, Segment, Tool, colours
+from ui.scene.future import from_step
 
 from .curves import Series, loss_chart, over_epochs, weights_chart
 from .network import network
@@ -66,6 +67,7 @@ def approximation(trace: CurveFittingTrace, steps: Ints) -> Scene:
         Curve(x, Each(fitted.round(3)), colour=colours.BLUE, width=3),
         Segment(there, Each(heights[worst]), there, reached, id="gap", colour=colours.RED, width=2.5),
     ]
+    from_step(0, steps, marks[-1])
     across, limit = Axis("x", (-MAX_X - 0.1, MAX_X + 0.1)), max(1.5, 1.05 * abs(heights).max())
     legend = [
         Key("your curve", colours.ORANGE, "area"),

@@ -26,7 +26,7 @@ def phi_table(trace: TwoStepTrace[Any], steps: Ints) -> Table:
 
     def from_step(step: int, value: Any, before: Any = "") -> Each:
         hidden = int(np.searchsorted(steps, step))
-        return Each([before] * hidden + [value] * (len(steps) - hidden))
+        return Each([before] * hidden + [value] * (len(steps) - hidden), [before] * (not step))
 
     def unit_row(name: Label, texts: list[Each], last: Label = "", **options: Any) -> Row:
         cells = [Cell(text, pick=f"centre:{j}") for j, text in enumerate(texts)]

@@ -11,15 +11,16 @@ from engine.topics.rbf.growth import GrowthTrace
 from engine.topics.rbf.locality import LocalityTrace
 from engine.topics.rbf.race import RaceTrace
 from ui.figures.axes import counting_axis, log_axis, span
-from ui.figures.curves import growing
+from ui.figures.curves import growing, up_to
 from ui.scene import Axis, Chart, Curve, Diagram, Dot, Drawing, Each, Key, Mark, Scene, Segment, Text, colours
+from ui.scene.future import from_step, with_before
 
 from .curve import CENTRE_LEVEL, CurvePlot
 from .two_step import centre_dot, new_point_dot
 
 RBF, MLP, EXACT = colours.PURPLE, colours.TEAL, colours.MUTED
 _BOTH = [Key("RBF network", RBF), Key("MLP", MLP, "dashed")]
-_PSEUDO_INVERSE = Key("pseudo-inverse", EXACT)
+_PSEUDO_INVERSE = Key("pseudo-inverse", EXACT, ahead=True)
 _SAMPLES = 64
 _DECADES = 6
 
@@ -30,7 +31,9 @@ def _costs(runs: Sequence[tuple[Floats, str]], best: float, epochs: Ints) -> Cha
     floor = max(max(costs[0] for costs, _ in runs), 1e-30) * 10.0**-_DECADES
     bottom, last = max(floor, min(best, *(costs.min() for costs, _ in runs))), max(1, int(epochs[-1]))
     level = max(best, floor / 10)
-    marks: list[Mark] = [Segment(0, level, last, level, colour=EXACT, width=1.5, tip="Pseudo-inverse")]
+    marks: list[Mark] = [
+        Segment(0, level, last, level, colour=EXACT, width=1.5, tip="Pseudo-inverse", ahead=True)
+    ]
     for costs, colour in runs:
         xs = np.unique(np.r_[0, epochs].clip(max=len(costs) - 1))
         ys, now = costs[xs].clip(floor / 10), np.searchsorted(xs, epochs, "right")
@@ -44,20 +47,24 @@ def descent(trace: DescentTrace, steps: Ints) -> Scene:
     run, fit, j, epochs = trace.history, trace.fit, trace.shown_unit, steps + 1
     plot = CurvePlot(trace.problem)
     grid = plot.grid(_SAMPLES, run.centres[-1].clip(*plot.across))
-    terms = np.array([run.features(epoch, grid) * run.w[epoch] for epoch in epochs])
-    under = [
-        plot.curve(grid, fit.predict(grid), colour=EXACT, width=1.5),
-        plot.curve(grid, terms[..., j], colour=colours.GREEN, dashed=True),
-        plot.curve(grid, terms.sum(axis=2), colour=RBF, width=3.5),
-    ]
-    centres = [centre_dot(k, Each(c), CENTRE_LEVEL, RBF) for k, c in enumerate(run.centres[epochs].T)]
-    centres[j].colour, centres[j].id = colours.GREEN, "bump"
+
+    def after(epochs: Ints) -> list[Mark]:
+        terms = np.array([run.features(epoch, grid) * run.w[epoch] for epoch in epochs])
+        centres = [centre_dot(k, Each(c), CENTRE_LEVEL, RBF) for k, c in enumerate(run.centres[epochs].T)]
+        centres[j].colour, centres[j].id = colours.GREEN, "bump"
+        return [
+            plot.curve(grid, terms[..., j], colour=colours.GREEN, dashed=True),
+            plot.curve(grid, terms.sum(axis=2), colour=RBF, width=3.5),
+            *centres,
+        ]
+
+    exact = plot.curve(grid, fit.predict(grid), colour=EXACT, width=1.5, ahead=True)
     legend = [
         Key("gradient descent", RBF),
         Key(f"weighted basis function {j + 1}", colours.GREEN, "dashed"),
         _PSEUDO_INVERSE,
     ]
-    chart = plot.chart("The fit", [*under, *centres], legend=legend)
+    chart = plot.chart("The fit", [exact, *with_before(after(epochs), after(steps[:1]))], legend=legend)
     return Scene([chart, _costs([(run.costs, RBF)], fit.cost, epochs)], share=0.6, pace=6)
 
 
@@ -66,7 +73,7 @@ def race(trace: RaceTrace, steps: Ints) -> Scene:
     grid = plot.grid(_SAMPLES, trace.fit.centres[:, 0])
     rbf, mlp = zip(*(trace.outputs(step, grid) for step in steps.tolist()), strict=True)
     under = [
-        plot.curve(grid, trace.fit.predict(grid), colour=EXACT, width=1.5),
+        plot.curve(grid, trace.fit.predict(grid), colour=EXACT, width=1.5, ahead=True),
         plot.curve(grid, mlp, colour=MLP, width=3, dashed=True),
         plot.curve(grid, rbf, colour=RBF, width=3),
     ]
@@ -91,6 +98,7 @@ def locality(trace: LocalityTrace, steps: Ints) -> Scene:
             plot.curve(grid, after[:, k], **style),
         ]
         changes.append(plot.curve(grid, after[:, k] - before[k], tip=str(_BOTH[k].label), **style))
+        from_step(0, steps, [under[-1], changes[-1]])
     centres = [centre_dot(j, c, CENTRE_LEVEL, RBF) for j, c in enumerate(trace.fit.centres[:, 0])]
     fits = plot.chart("Before (thin) and now", [*under, *centres], [new_point_dot((x, y))], _BOTH)
     change = Chart(
@@ -120,7 +128,7 @@ def growth(trace: GrowthTrace, steps: Ints) -> Scene:
     drawn = 4 if n <= 5 else 3
     grids: list[Mark] = []
     for k, size in enumerate((16, 13, max(7, 24 / n), max(3, 18 / n))[:drawn], 1):
-        (lines, dots), shown = _lattice(n, k), Each(np.minimum(d[steps], drawn) == k)
+        (lines, dots), shown = _lattice(n, k), Each(np.minimum(d[steps], drawn) == k, [False])
         grids += [
             Drawing(lines, 250, 150, colour=colours.FAINT, width=1, shown=shown),
             Drawing(dots, 250, 150, colour=RBF, width=size, shown=shown),
@@ -131,13 +139,24 @@ def growth(trace: GrowthTrace, steps: Ints) -> Scene:
         if k - 1 in steps
     ]
     grid = Diagram(
-        "A grid of centres", 500, 320, [*grids, Text(250, 300, Each(captions), size=17, bold=True)]
+        "A grid of centres", 500, 320, [*grids, Text(250, 300, Each(captions, [""]), size=17, bold=True)]
     )
     marks: list[Mark] = []
     for name, counts, colour in (("rbf", trace.centres, RBF), ("mlp", trace.mlp_weights, MLP)):
         marks += [
-            Curve(d, counts, colour=colour, width=3, dashed=colour == MLP),
-            Dot(Each(d[steps]), Each([counts[step] for step in steps]), 7, id=name, fill=colour, tween=True),
+            up_to(d[steps], Curve(d, counts, colour=colour, width=3, dashed=colour == MLP)),
+            from_step(
+                0,
+                steps,
+                Dot(
+                    Each(d[steps]),
+                    Each([counts[step] for step in steps]),
+                    7,
+                    id=name,
+                    fill=colour,
+                    tween=True,
+                ),
+            ),
         ]
     across = Axis("inputs d", (0.5, trace.steps + 0.5), options={"dtick": 1})
     up = log_axis("count", 1, 5 * max(trace.centres[-1], trace.mlp_weights[-1]))

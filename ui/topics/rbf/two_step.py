@@ -14,6 +14,7 @@ from ui.figures.boundary import cell, fixed_line
 from ui.figures.plane import plane_ranges
 from ui.figures.surfaces import Surface
 from ui.scene import Axis, Chart, Curve, Dot, Each, Handle, Key, Mark, Scene, Segment, colours, either
+from ui.scene.future import from_step
 
 from .curve import CENTRE_LEVEL, CurvePlot
 from .editor import NEW_POINT, PLANE_TOOLS, SETTLED, START
@@ -58,7 +59,7 @@ def _lines_to_centres(
         ends = np.dstack([ends, np.full(ends.shape, level)])
     starts = np.broadcast_to(points[some], ends.shape)
     lines = np.stack([starts, ends, ends * np.nan], axis=2).reshape(len(ends), -1, 2).astype(np.float32)
-    xs, ys = (Each([*lines[..., axis], *[[]] * (len(steps) - len(ends))]) for axis in (0, 1))
+    xs, ys = (Each([*lines[..., axis], *[[]] * (len(steps) - len(ends))], [[]]) for axis in (0, 1))
     return [Curve(xs, ys, colour=colours.MUTED, width=1, opacity=0.6, tip="Points to their centres")]
 
 
@@ -73,7 +74,7 @@ def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
         sized, style = steps >= trace.step_of("widths", j), {"colour": unit_colour(j), "id": f"bump{j}"}
         style["tip"] = f"Basis function {j + 1}"
         under += [
-            plot.curve(grid, features[:, j], shown=Each(sized & ~solved), **style),
+            plot.curve(grid, features[:, j], shown=Each(sized & ~solved, [False]), **style),
             plot.curve(grid, features[:, j] * fit.w[j], shown=Each(solved), **style),
         ]
     rows = [index if stage == "row" else -1 for stage, index in (trace.plan[step] for step in steps)]
@@ -84,11 +85,12 @@ def curve(trace: TwoStepTrace[Any], steps: Ints) -> Scene:
     under += [Dot(x, Each(fit.phi[rows, j]), 4, fill=unit_colour(j), shown=reading) for j in range(units)]
     ending = {"width": either(solved, 4, 1.5), "dashed": Each(~solved), "opacity": either(solved, 1, 0.4)}
     under.append(plot.curve(grid, features @ fit.w, tip="Final output", **ending))
+    from_step(trace.step_of("weights"), steps, under[-1])
     fills = []
     if (assignments := trace.assignments_at(steps)) is not None:
         palette = np.array([*map(unit_colour, range(units)), colours.INK])
         shown = np.where(steps < trace.step_of("widths"), assignments[:, :MAX_DRAWN].T, -1)
-        fills = [Each(row) for row in palette[shown].tolist()]
+        fills = [Each(row, [colours.INK]) for row in palette[shown].tolist()]
     legend = [
         Key("centres", colours.MUTED, "diamond"),
         Key("basis functions", colours.BLUE),
@@ -137,7 +139,7 @@ def _plane(trace: ClassifierTrace, steps: Ints) -> Chart:
     under: list[Mark] = [surface.raster(y, low=0.4, high=0.6, colours=washes, shown=Each(solved))]
     under += _lines_to_centres(trace, steps, fit.x)
     for j, ((x1, x2), sigma) in enumerate(zip(fit.centres, fit.sigmas, strict=True)):
-        rim, sized = complex(x1, x2) + sigma * _CIRCLE, Each(steps >= trace.step_of("widths", j))
+        rim, sized = complex(x1, x2) + sigma * _CIRCLE, Each(steps >= trace.step_of("widths", j), [False])
         faded = either(solved, 0.3, 0.8)
         under.append(Curve(rim.real, rim.imag, colour=colours.PURPLE, width=1.5, shown=sized, opacity=faded))
     wrong = fit.x[trace.wrong[:MAX_DRAWN]].tolist()
@@ -152,7 +154,11 @@ def _plane(trace: ClassifierTrace, steps: Ints) -> Chart:
         mark.size = 16
     boundary = surface.border(y.clip(-9, 9).round(3), THRESHOLD, either(solved, colours.INK, colours.FAINT))
     boundary["name"] = "Output ŷ"
-    crossed = [boundary] if y.min() < THRESHOLD - 1e-3 and y.max() > THRESHOLD + 1e-3 else []
+    crossed = (
+        [from_step(trace.step_of("weights"), steps, boundary)]
+        if y.min() < THRESHOLD - 1e-3 and y.max() > THRESHOLD + 1e-3
+        else []
+    )
     return replace(chart, traces=[*chart.traces, *crossed], tools=PLANE_TOOLS)
 
 
@@ -177,7 +183,7 @@ def feature_space(trace: ClassifierTrace, steps: Ints) -> Scene:
         dot.tip, dot.pick = f"Point {i + 1}", f"point:{i}"
         dot.opacity = either(steps >= trace.step_of("row", i), 1, 0.35)
         dot.caption = inputs if sharing[:1] == [i] else None
-        marks.append(dot)
+        marks.append(from_step(trace.step_of("row", i), steps, dot))
     legend = [Key("ŷ = ½", colours.INK), Key("class 1", colours.BLUE_WASH, "area")]
     title = "Feature space" if len(fit.y) <= MAX_DRAWN else f"Feature space, first {MAX_DRAWN} points"
     space = Chart(

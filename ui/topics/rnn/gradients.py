@@ -10,9 +10,10 @@ from engine.numbers import Floats, Ints, show
 from engine.topics.rnn.gradient_through_time import VanishingTrace
 from engine.topics.rnn.memory_race import CELLS, MemoryTrace
 from ui.figures.axes import counting_axis, log_axis
-from ui.figures.curves import growing, moving_dot
+from ui.figures.curves import growing, moving_dot, up_to
 from ui.figures.recurrent import UNIT_CIRCLE, chance_level, complex_plane
 from ui.scene import Axis, Box, Chart, Curve, Dot, Each, Handle, Key, Mark, Scene, Segment, Tool, colours
+from ui.scene.future import from_step
 from ui.scene.marks import Shape
 
 _SMALLEST, _LARGEST = 1e-30, 1e30
@@ -60,11 +61,13 @@ def powers(trace: VanishingTrace, steps: Ints) -> Scene:
     marks: list[Mark] = []
     legend = [Key("gradient" if trace.problem.clip is None else "before clipping", colour)]
     if len(trace.eigenvalues) > 1:
-        marks.append(Curve(back, _drawable(trace.trend), colour=colours.INK, dashed=True, width=1.5))
+        marks.append(
+            up_to(steps, Curve(back, _drawable(trace.trend), colour=colours.INK, dashed=True, width=1.5))
+        )
         legend.append(Key("proportional to ρᵏ", colours.INK, "dashed"))
     if trace.problem.clip is not None:
         clipped = _drawable(trace.clipped)
-        marks.append(Curve(back, clipped, colour=colours.PURPLE, width=3, dashed=True))
+        marks.append(up_to(steps, Curve(back, clipped, colour=colours.PURPLE, width=3, dashed=True)))
         marks.append(moving_dot(back, clipped, steps, colours.PURPLE, id="clipped", shape="square"))
         legend.append(Key("after clipping", colours.PURPLE, "dashed"))
     *curves, dot = growing(back, lengths, steps, colour, width=4, r=8, id="now")
@@ -96,10 +99,10 @@ def memory(trace: MemoryTrace, steps: Ints) -> Scene:
     for size, (cell, (colour, shape)) in zip((7, 9, 5), _STYLES.items(), strict=True):
         percent = 100 * trace.accuracy(cell)
         style: dict[str, Any] = {"colour": colour, "width": 3, "dashed": cell == "gru"}
-        scores.append(Curve(lengths, percent, **style))
+        scores.append(up_to(now, Curve(lengths, percent, **style)))
         dot = partial(Dot, shape=shape, fill=colour, colour=colours.PAPER)
-        for length, score in zip(lengths.tolist(), percent.round(1).tolist(), strict=True):
-            scores.append(dot(length, score, size, tip=f"{CELLS[cell]}: {score:g}%"))
+        for step, (length, score) in enumerate(zip(lengths.tolist(), percent.round(1).tolist(), strict=True)):
+            scores.append(from_step(step, steps, dot(length, score, size, tip=f"{CELLS[cell]}: {score:g}%")))
         gradients.append(Curve(Each([np.arange(1, n + 1) for n in now]), Each(curves[cell]), **style))
         gradients.append(dot(1, Each([curve[0] for curve in curves[cell]]), 7))
     legend = [Key(CELLS[cell], colour, shape) for cell, (colour, shape) in _STYLES.items()]
@@ -115,7 +118,7 @@ def memory(trace: MemoryTrace, steps: Ints) -> Scene:
             f"The gradient at each letter, {trace.problem.gradient} training",
             Axis("position in the sequence", (0, lengths[-1] + 1)),
             y,
-            marks=gradients,
+            marks=from_step(0, steps, gradients),
             legend=[Key("positions of the capital letter", colours.PURPLE_WASH, "area")],
         ),
     ]

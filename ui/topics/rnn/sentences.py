@@ -26,6 +26,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step
 
 _STRIP, _LEFT, _MARGIN, _LONGEST_WORD = 180, 102, 5, 11
 _UNKNOWN = Key("unknown word", colours.RED, "dashed")
@@ -137,7 +138,7 @@ def sentiment(trace: sentiment_tagger.SentimentTrace, steps: Ints) -> Scene:
         )
         for time in range(last + 1):
             read, width = steps >= strip.first + time, 0.56 * strip.column
-            shown, p = Each(read), float(output.probabilities[row, time])
+            shown, p = Each(read, steps[:1] > strip.first + time), float(output.probabilities[row, time])
             x, top, h = strip.x(time), strip.top, output.states[row, time, :, np.newaxis]
             marks += [
                 Segment(x, top + 35, x, top + 49, head="arrow", colour=colours.MUTED),
@@ -166,9 +167,10 @@ def names(trace: name_tagger.NameTrace, steps: Ints) -> Scene:
             marks.append(strip.heading(y, name))
             for t in times:
                 colour = colours.BLUE if scores[row, t] > 0 else colours.ORANGE
-                marks.append(
-                    Text(strip.x(t), strip.top + y, show(round(scores[row, t], 1)), size=14, colour=colour)
+                score = Text(
+                    strip.x(t), strip.top + y, show(round(scores[row, t], 1)), size=14, colour=colour
                 )
+                marks.append(from_step(strip.first + t, steps, score))
             marks += [strip.link(t, y, direction) for t in times[:-1]]
         for k, (model, name) in enumerate(name_tagger.MODELS.items()):
             y, p = 104 + 28 * k, trace.outputs[model].probabilities[row].tolist()
@@ -176,4 +178,5 @@ def names(trace: name_tagger.NameTrace, steps: Ints) -> Scene:
             for t in times:
                 fills, groups = (colours.PAPER, colours.BLUE_WASH), None if k else [strip.word_id(t)]
                 marks.append(strip.probability(t, y, p[t], fills, bold=p[t] > 0.5, groups=groups))
+                from_step(strip.first + t, steps, marks[-1], label="?", fill=colours.PAPER, bold=False)
     return _scene(trace, name_tagger.MODELS, "Named entity recognition: is each word a name?", marks)

@@ -41,13 +41,22 @@ _ROWS = {"y": 52, "h": 165, "x": 278}
 _UPPER, _LOWER, _FOOT = 108, 222, 324
 
 
+def _either(known: Each, yes: str, no: str) -> Each:
+    return Each(either(known.values, yes, no).values, either(known.before, yes, no).values)
+
+
+def reached(last: Ints, time: int) -> Each:
+    """Whether a time has been computed. `last` is the last one that has: before the first frame, and at each."""
+    return Each(last[1:] >= time, last[:1] >= time)
+
+
 def value_dot(
-    name: str, x: float, y: float, value: float, known: Any, r: float = _RADIUS, **more: Any
+    name: str, x: float, y: float, value: float, known: Each, r: float = _RADIUS, **more: Any
 ) -> Dot:
     """A unit that is blank until the frames in which it is `known`."""
     wash = colours.PANEL if value == 0 else colours.BLUE_WASH if value > 0 else colours.ORANGE_WASH
-    label, fill = either(known, short(value), ""), either(known, wash, colours.PAPER)
-    colour = either(known, colours.INK, colours.FAINT)
+    label, fill = _either(known, short(value), ""), _either(known, wash, colours.PAPER)
+    colour = _either(known, colours.INK, colours.FAINT)
     return Dot(
         x, y, r, id=name, label=label, fill=fill, colour=colour, width=1.5, size=min(16, 0.58 * r), **more
     )
@@ -104,10 +113,10 @@ def _columns(history: RnnHistory, left: float, right: float) -> dict[int, float]
 def _unrolled(
     history: RnnHistory, xs: dict[int, float], known: dict[str, Any], outputs: Sequence[int]
 ) -> list[Mark]:
-    """`known[row]` is, for each frame, the last time that has been computed."""
+    """`known[row]` is the last time that has been computed, as `reached` takes it."""
     marks: list[Mark] = []
     r, tag = min([_RADIUS, *0.36 * np.diff(list(xs.values()))]), history.tag
-    fed, always = FED_BACK.get(tag, "h"), known["h"] > -1
+    fed, always = FED_BACK.get(tag, "h"), reached(known["h"], 0)
     for t, x in xs.items():
         h, y = f"{tag}h@{t}", f"{tag}y@{t}"
         marks.append(Text(x, _FOOT, f"t = {t}", size=14, colour=colours.MUTED))
@@ -116,12 +125,12 @@ def _unrolled(
             continue
         marks += [
             value_dot(f"{tag}x@{t}", x, _ROWS["x"], history.inputs[t - 1], always, r, shape="square"),
-            value_dot(h, x, _ROWS["h"], history.at("h", t), known["h"] >= t, r),
+            value_dot(h, x, _ROWS["h"], history.at("h", t), reached(known["h"], t), r),
             arrow(f"{tag}x@{t}", h, groups=[f"w_i@{t}", "w_i"]),
         ]
         if t in outputs:
             marks += [
-                value_dot(y, x, _ROWS["y"], history.at("y", t), known["y"] >= t, r),
+                value_dot(y, x, _ROWS["y"], history.at("y", t), reached(known["y"], t), r),
                 arrow(h, y, groups=[f"w_o@{t}", "w_o"]),
             ]
         if t - 1 in xs:
@@ -130,17 +139,17 @@ def _unrolled(
     return marks
 
 
-def _vector_box(name: str, x: float, y: float, width: float, values: Floats, known: Any) -> list[Mark]:
+def _vector_box(name: str, x: float, y: float, width: float, values: Floats, known: Each) -> list[Mark]:
     """A column of numbers that is blank until the frames in which it is `known`."""
     half = _half_height(values)
     box = Box(x - width / 2, y - half, width, 2 * half, id=name, width=1.5, radius=2 if "x@" in name else 10)
     box.fill, box.colour = (
-        either(known, colours.PANEL, colours.PAPER),
-        either(known, colours.INK, colours.FAINT),
+        _either(known, colours.PANEL, colours.PAPER),
+        _either(known, colours.INK, colours.FAINT),
     )
     top, size = y - 8 * (len(values) - 1), min(15, 0.29 * width)
     texts = map(short, values.tolist())
-    return [box, *(Text(x, top + 16 * k, text, size=size, shown=Each(known)) for k, text in enumerate(texts))]
+    return [box, *(Text(x, top + 16 * k, text, size=size, shown=known) for k, text in enumerate(texts))]
 
 
 def _half_height(values: Floats) -> float:
@@ -155,7 +164,7 @@ def _unrolled_vectors(history: RnnHistory, xs: dict[int, float], known: dict[str
         vectors = {row: history.vector(row, t) for row in ("hy" if t else fed)}
         vectors |= {"x": history.inputs[t - 1]} if t else {}
         for row, values in vectors.items():
-            is_known = known["h"] > -1 if row == "x" else known[row] >= t
+            is_known = reached(known["h"], 0) if row == "x" else reached(known[row], t)
             marks += _vector_box(f"{tag}{row}@{t}", x, _ROWS[row], width, values, is_known)
         half = {row: _half_height(values) for row, values in vectors.items()}
         for low, high in (("x", "h"), ("h", "y")) if t else ():
@@ -169,15 +178,15 @@ def _unrolled_vectors(history: RnnHistory, xs: dict[int, float], known: dict[str
 
 
 def _last_computed(trace: ElmanJordanTrace, history: RnnHistory, layer: str) -> Ints:
-    """For each step, the last time at which this network's layer is known."""
-    return np.cumsum([stage == layer and history in group for _, stage, group in trace.plan])
+    """Before each step, and after the last: the last time at which this network's layer is known."""
+    return np.cumsum([0, *(stage == layer and history in group for _, stage, group in trace.plan)])
 
 
 def side_by_side(trace: ElmanJordanTrace, steps: Ints) -> Scene:
     problem, panels = trace.problem, []
     for history in trace.histories:
         times, xs = range(1, history.times + 1), _columns(history, 170, 510)
-        known = {layer: _last_computed(trace, history, layer)[steps] for layer in "hy"}
+        known = {layer: _last_computed(trace, history, layer)[np.r_[steps[0], steps + 1]] for layer in "hy"}
         marks = [
             *_folded(problem, history),
             Segment(166, 14, 166, _FOOT + 6, colour=colours.FAINT, dashed=True, width=1),
@@ -233,7 +242,9 @@ def through_time(trace: BpttTrace, steps: Ints) -> Scene:
     xs = _columns(trace.history, 16, right)
     marks = [
         *(Text(10, y, letter, size=18, bold=True) for letter, y in zip("ŷax", _ROWS.values(), strict=True)),
-        *_unrolled(trace.history, xs, {"h": steps + 1, "y": steps + 1}, trace.problem.scored_times),
+        *_unrolled(
+            trace.history, xs, dict.fromkeys("hy", np.r_[steps[0], steps + 1]), trace.problem.scored_times
+        ),
         *_backward_marks(trace, xs, steps),
     ]
     legend = [Key("hidden state", colours.PURPLE), Key("error", colours.RED, "dashed")]

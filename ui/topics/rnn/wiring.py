@@ -8,9 +8,10 @@ from engine.topics.rnn.shapes import SHAPES, Place, ShapesTrace
 from ui.figures.curves import growing
 from ui.figures.recurrent import short
 from ui.scene import Axis, Box, Chart, Curve, Diagram, Dot, Each, Key, Mark, Scene, Text, colours, either
+from ui.scene.future import given
 from ui.scene.marks import Shape
 
-from .unrolled import arrow, value_dot
+from .unrolled import arrow, reached, value_dot
 
 _COLOURS = {"r": colours.TEAL, "u": colours.PURPLE, "a": colours.GREEN, "h": colours.BLUE}
 _SHAPES: dict[str, Shape] = {"r": "triangle", "u": "square", "a": "diamond", "h": "circle"}
@@ -60,21 +61,21 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
     history, cell, stages = trace.history, trace.problem.cell, trace.stages
     now, every = (steps // len(stages) + 1).tolist(), range(1, history.times + 1)
 
-    def values(wire: str, back: int = 0) -> list[str]:
-        done = steps % len(stages) >= (0 if back else stages.index(wire))
-        texts = (
+    def values(wire: str, back: int = 0) -> Each:
+        since = steps % len(stages) - (-1 if back else stages.index(wire))
+        texts = [
             ", ".join(
                 short(round(history.at(wire, t - back, k), 4 - history.units)) for k in range(history.units)
             )
             for t in now
-        )
-        return [text if known else "?" for text, known in zip(texts, done, strict=True)]
+        ]
+        return Each(np.where(since >= 0, texts, "?").tolist(), np.where(since > 0, texts, "?").tolist())
 
     def groups(stage: str) -> list[str] | None:
         return [f"{stage}@{t}" for t in every] if stage else None
 
     def box(
-        x: float, y: float, w: float, name: str | Each, texts: list[str], colour: str, stage: str = ""
+        x: float, y: float, w: float, name: str | Each, texts: str | Each, colour: str, stage: str = ""
     ) -> list[Mark]:
         return [
             Box(
@@ -89,7 +90,7 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
                 groups=groups(stage),
             ),
             Text(x, y - 11, name, size=16, colour=colour, bold=True),
-            Text(x, y + 11, Each(texts), size=18 if history.units == 1 else 14),
+            Text(x, y + 11, texts, size=18 if history.units == 1 else 14),
         ]
 
     from_x: list[_Wire] = [
@@ -103,13 +104,13 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
     ]
     marks += box(50, _TOP, 88, "previous h", values("h", 1), colours.BLUE)
     marks += box(_OUT, _TOP, 88, "new h", values("h"), colours.BLUE, "h")
-    inputs = [short(history.inputs[t - 1]) for t in now]
-    marks += box(50, _BUS, 72, Each([f"x{subscript(t)}" for t in now]), inputs, colours.INK)
+    inputs = given(Each([short(history.inputs[t - 1]) for t in now]))
+    marks += box(50, _BUS, 72, given(Each([f"x{subscript(t)}" for t in now])), inputs, colours.INK)
     for name, (x, y) in _BOXES[cell].items():
         title = "tanh layer" if name == "h" else f"{trace.problem.title(name).removesuffix(' gate')} {name}"
         marks += box(x, y, 110, title, values(name), _COLOURS[name], name)
     if cell == "leaky":
-        marks += box(290, _LOW, 110, "fixed α", [short(trace.problem.alpha)] * len(now), colours.PURPLE)
+        marks += box(290, _LOW, 110, "fixed α", short(trace.problem.alpha), colours.PURPLE)
     if cell in ("gru", "leaky"):
         signs = [(290, _TOP, "×"), (430, _TOP, "+"), (430, _MIDDLE, "×")]
         if cell == "gru":
@@ -121,7 +122,7 @@ def _cell_diagram(trace: CellTrace, steps: Ints) -> Diagram:
         marks.append(
             Text(355, _MIDDLE - 13, "1 − u" if cell == "gru" else "1 − α", size=17, colour=colours.PURPLE)
         )
-    return Diagram(Each([f"{NAMES[cell]} at time {t}" for t in now]), 604, 310, marks)
+    return Diagram(given(Each([f"{NAMES[cell]} at time {t}" for t in now])), 604, 310, marks)
 
 
 def inside_the_cell(trace: CellTrace, steps: Ints) -> Scene:
@@ -167,15 +168,17 @@ def shapes(trace: ShapesTrace, steps: Ints) -> Scene:
     ancestors = [trace.ancestors(step) for step in steps.tolist()]
     marks: list[Mark] = []
     for unit in trace.units:
-        colour = either([unit.place in found for found in ancestors], colours.PURPLE, colours.FAINT)
+        colour = given(either([unit.place in found for found in ancestors], colours.PURPLE, colours.FAINT))
         marks += [
             arrow(source.name, unit.place.name, colour, 2.5, groups=[unit.place.name])
             for source in unit.sources
         ]
     for place, value in trace.values.items():
-        dot = value_dot(place.name, *position(place), value, steps >= order.get(place, 0), r)
+        dot = value_dot(
+            place.name, *position(place), value, reached(np.r_[steps[0] - 1, steps], order.get(place, -1)), r
+        )
         dot.shape = "square" if place.row == "x" else "circle"
-        dot.colour = either([place in found for found in ancestors], colours.PURPLE, colours.FAINT)
+        dot.colour = given(either([place in found for found in ancestors], colours.PURPLE, colours.FAINT))
         dot.width = 3
         marks.append(dot)
     for row in rows:

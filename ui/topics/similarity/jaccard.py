@@ -12,9 +12,10 @@ from engine.topics.similarity.jaccard import SECOND_SET, JaccardTrace
 from engine.topics.similarity.neighbours import InNeighbours
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram
-from ui.figures.graph_scores import MAX_LISTED, score_table, shaded
+from ui.figures.graph_scores import MAX_LISTED, cells_of, score_table, shaded
 from ui.figures.matrices import shaded_matrix
-from ui.scene import Box, Diagram, Each, Key, Mark, Panel, Scene, Table, Text, colours
+from ui.scene import Box, Diagram, Dot, Each, Key, Mark, Panel, Scene, Table, Text, colours
+from ui.scene.future import from_step
 from ui.scene.values import Label
 
 from .editor import PAIR_TOOL
@@ -111,10 +112,13 @@ def jaccard(trace: JaccardTrace, steps: Ints) -> Scene:
         nodes = nodes[nodes != a]
         title = f"Most similar to {graph.label(a)}"
         table = score_table(graph, title, nodes, ["Jaccard"], [shaded(trace.row[nodes])], pick=True)
+    from_step(trace.steps - 1, steps, cells_of(table))
     panels: list[Panel] = [_sets(trace, steps), table]
     if is_drawable(graph):
         pairs = [(a, b if step >= SECOND_SET else None) for step in steps.tolist()]
-        panels.insert(0, pair_graph(trace.links, "The pair and its in-neighbours", pairs))
+        drawing = pair_graph(trace.links, "The pair and its in-neighbours", pairs)
+        from_step(0, steps, [mark for mark in drawing.marks if isinstance(mark, Dot)], fill=colours.PAPER)
+        panels.insert(0, drawing)
     return Scene(panels, share=0.6, pace=0.5)
 
 
@@ -154,4 +158,5 @@ def _sets(trace: JaccardTrace, steps: Ints) -> Diagram:
             )
             for row, (text, groups) in enumerate(rows)
         ]
+    from_step(0, steps, marks[5:])
     return Diagram("The two sets", 400, 152, marks)

@@ -9,11 +9,12 @@ from engine.topics.similarity.simrank_matrix import WHOLE, SimRankMatrixTrace, q
 from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii
 from ui.figures.axes import counting_axis
-from ui.figures.curves import moving_dot
-from ui.figures.graph_scores import MAX_LISTED, score_table, shaded
+from ui.figures.curves import moving_dot, up_to
+from ui.figures.graph_scores import MAX_LISTED, cells_of, score_table, shaded
 from ui.figures.iteration_charts import falling_chart
 from ui.figures.per_frame import text_per_frame
-from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Panel, Rich, Scene, colours
+from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Panel, Rich, Scene, Table, colours
+from ui.scene.future import from_step, given, held_back
 
 from .jaccard import pair_graph, pairs_table, with_pair_tool
 
@@ -25,6 +26,7 @@ def double_sum(trace: SimRankTrace, steps: Ints) -> Scene:
     panels: list[Panel] = []
     if is_drawable(graph):
         panels.append(pair_graph(links, "The pair and its in-neighbours", [pair for _, pair in positions]))
+        given(panels[-1])
     rows, columns = (links.into(node)[:MAX_STORED_NEIGHBOURS].tolist() for node in trace.problem.chosen)
     part = (
         "the terms"
@@ -39,15 +41,27 @@ def double_sum(trace: SimRankTrace, steps: Ints) -> Scene:
         block = trace.history[needed][:, down][:, :, across]
         title = Each([Rich(f"Before: S_{{{k}}}, which holds {part}") for k in before])
         panels.append(pairs_table(graph, title, rows, columns, [*block], stage.tolist(), term_id))
+        given(panels[-1])
     if links.n <= MAX_BY_HAND:
         needed, stage = np.unique(ks, return_inverse=True)
         title = Each([Rich(f"After: S_{{{k}}}" if k else "S_{0}") for k in ks])
-        panels.append(
-            pairs_table(graph, title, rows, columns, [*trace.history[needed]], stage.tolist(), pick=True)
-        )
+        after = pairs_table(graph, title, rows, columns, [*trace.history[needed]], stage.tolist(), pick=True)
+        _hold_back_pairs(trace, steps, after)
+        panels.append(after)
     else:
         panels.append(_growth(trace, ks))
     return Scene(panels, share=0.58, pace=0.8)
+
+
+def _hold_back_pairs(trace: SimRankTrace, steps: Ints, table: Table) -> None:
+    """A pair that has a step of its own waits for it. The others come with the iteration's first step."""
+    own, count = {frozenset(pair): place for place, pair in enumerate(trace.pairs)}, len(trace.pairs)
+    place = np.where(steps > 0, (steps - 1) % count, count)
+    table.title = given(table.title)
+    for i, cells in enumerate(cells_of(table)):
+        for j, cell in enumerate(cells):
+            since = own.get(frozenset((i, j)), 0)
+            held_back(Each(place >= since, (place > since) & (steps > 0)), given(cell))
 
 
 def _growth(trace: SimRankTrace, ks: list[int]) -> Chart:
@@ -55,7 +69,7 @@ def _growth(trace: SimRankTrace, ks: list[int]) -> Chart:
     scores, jaccard, last = trace.rows[:, b], float(trace.jaccard[b]), trace.iterations
     marks: list[Mark] = [
         Curve([0, last], [jaccard] * 2, colour=colours.ORANGE, dashed=True, width=2),
-        Curve(np.arange(last + 1), scores, colour=colours.BLUE, width=3),
+        up_to(ks, Curve(np.arange(last + 1), scores, colour=colours.BLUE, width=3)),
         moving_dot(np.arange(last + 1), scores, np.array(ks), colours.BLUE, r=7, tip="this step"),
     ]
     top = max(float(scores.max()), jaccard) or 1
@@ -76,12 +90,13 @@ def most_similar(trace: SimRankTrace, steps: Ints) -> Scene:
         Cell(text_per_frame(values, "{:.4f}".format), shade=Each((values / top).round(2).tolist()))
         for values in trace.rows[:, nodes][ks].T
     ]
+    limit, jaccard = (shaded(scores[nodes]) if len(nodes) else [] for scores in (trace.limit, trace.jaccard))
     table = score_table(
         graph,
         f"Most similar to {graph.label(a)}",
         nodes,
         [Each([Rich(f"s_{{{k}}}") for k in ks]), "SimRank", "Jaccard"],
-        [growing, *(shaded(scores[nodes]) if len(nodes) else [] for scores in (trace.limit, trace.jaccard))],
+        [growing, from_step(trace.steps - 1, steps, limit), jaccard],
         pick=len(trace.stored) == trace.links.n,
     )
     first: list[Panel] = [_similarity_graph(trace, ks)] if is_drawable(graph) else []
@@ -129,16 +144,22 @@ def matrix_form(trace: SimRankMatrixTrace, steps: Ints) -> Scene:
         range(len(steps)),
         pick=True,
     )
+    from_step(0, steps, cells_of(Q))
     drawing: list[Panel] = [graph_diagram(graph, "Graph")] if is_drawable(graph) else []
     return Scene([*drawing, Q, now], share=0.52, pace=0.8)
 
 
 def error(trace: SimRankErrorTrace, steps: Ints) -> Scene:
     graph, bound = trace.graph, trace.problem.bound
-    steps, ends = steps.clip(max=bound), [0, bound]
+    steps = steps.clip(max=bound)
+    ks = np.union1d(steps, [0, bound])
     under: list[Mark] = [
-        Curve(ends, trace.error_bounds[ends], colour=colours.ORANGE, width=2.5),
-        Curve([bound, bound], [1e-18, 2], colour=colours.PURPLE, dashed=True, width=2, id="bound"),
+        up_to(steps, Curve(ks, trace.error_bounds[ks], colour=colours.ORANGE, width=2.5)),
+        from_step(
+            0,
+            steps,
+            Curve([bound, bound], [1e-18, 2], colour=colours.PURPLE, dashed=True, width=2, id="bound"),
+        ),
     ]
     legend = [
         Key("error", colours.BLUE),

@@ -10,7 +10,9 @@ from engine.data.series import outline
 from engine.numbers import Floats, Ints, counted, show
 from engine.topics.time_series.comparison import METHODS, ComparisonTrace
 from ui.editors.series import MAX_DOTTED, time_axis
+from ui.figures.curves import up_to
 from ui.scene import Axis, Chart, Curve, Dot, Each, Key, Mark, Scene, Segment, Text, colours
+from ui.scene.future import from_step
 from ui.scene.marks import Shape
 
 from .segments import residual_strokes, segment_strokes
@@ -49,6 +51,7 @@ def _lanes(trace: ComparisonTrace, steps: Ints) -> Chart:
             Curve(xs, ys, colour=colour, width=3 if of_fits or len(x) <= MAX_DOTTED else 1.2),
             Text(len(x) + 0.5, 0.82 - lane, Each(labels), anchor="end", dx=-4, colour=colour, bold=best),
         ]
+        from_step(0, steps, marks[-2:])
     hidden = {"showticklabels": False, "showgrid": False, "zeroline": False}
     scale = f"{'x' if of_fits else 'x − x̂'}, from {show(low, 3)} to {show(high, 3)} in each row"
     up = Axis(scale, (0.9 - len(lines), 1), options=hidden)
@@ -66,8 +69,10 @@ def _error_against_size(trace: ComparisonTrace, steps: Ints) -> Chart:
     for name, rmse in errors.items():
         colour, shape = _STYLES[name]
         style: dict[str, Any] = {"shape": shape, "colour": colour, "fill": colour, "tween": True}
-        marks.append(Curve(sizes, rmse, colour=colour))
-        marks.append(Dot(now, Each(rmse[steps]), 6, tip=f"{name}, at this step", **style))
+        marks.append(up_to(sizes[steps], Curve(sizes, rmse, colour=colour)))
+        marks.append(
+            from_step(0, steps, Dot(now, Each(rmse[steps]), 6, tip=f"{name}, at this step", **style))
+        )
     across = Axis(
         "numbers stored", (0, 1.06 * sizes[-1]), options={"tickvals": sizes} if len(sizes) <= 8 else {}
     )

@@ -10,6 +10,7 @@ from ui.editors.series import series_chart, value_range
 from ui.figures.bars import bar
 from ui.figures.traces import bars
 from ui.scene import Axis, Chart, Curve, Each, Key, Mark, Panel, Scene, colours
+from ui.scene.future import from_step
 
 from .segments import SHARE, band, fit_marks, residual_chart, segment_by_segment
 
@@ -31,7 +32,11 @@ def adaptive_means(trace: ApcaTrace, steps: Ints) -> Scene:
     ys = Each([np.repeat(stairs.levels, 2) for stairs, _ in states])
     rebuilding = steps < len(search.rebuilt)
     colour = Each([colours.PURPLE if early else colours.BLUE for early in rebuilding])
-    marks = [band(left, right, span), Curve(xs, ys, colour=colour, width=3, shown=Each(searching)), *final]
+    marks = [
+        band(left, right, span),
+        Curve(xs, ys, colour=colour, width=3, shown=Each(searching, [False])),
+        *final,
+    ]
     legend = [Key("from wavelets", colours.PURPLE), Key("exact means", colours.BLUE)]
     chart = series_chart(trace.problem, "Series and segments", marks, legend, span)
     return Scene([chart, _weights(search, steps), residual_chart(fit, done)], share=SHARE)
@@ -54,7 +59,7 @@ def _weights(search: HaarSearch, steps: Ints) -> Panel:
     count = len(search.rebuilt)
     listed = search.wavelets.ranking[: max(8, 2 * count)]
     weights, places = abs(search.wavelets.normalised[listed]), np.arange(1, len(listed) + 1)
-    every = bars(places, weights, colours.FAINT) | {"hoverinfo": "y"}
+    every = bars(places, weights, colours.FAINT) | {"hoverinfo": "y", "ahead": True}
     corners = np.add.outer(places, [-0.4, -0.4, 0.4, 0.4]).ravel(), np.outer(weights, [0, 1, 1, 0]).ravel()
     rank = np.minimum(steps, count - 1)
     marks: list[Mark] = [
@@ -64,4 +69,4 @@ def _weights(search: HaarSearch, steps: Ints) -> Panel:
     ticks = {"tickvals": places, "ticktext": list(map(str, listed))} if len(listed) <= 16 else {}
     across = Axis("coefficient" if ticks else "rank", (0.4, len(listed) + 0.6), options=ticks)
     up = Axis("weight w", (0, 1.1 * weights.max() or 1))
-    return Chart("Haar coefficients, largest weight first", across, up, [every], marks)
+    return Chart("Haar coefficients, largest weight first", across, up, [every], from_step(0, steps, marks))

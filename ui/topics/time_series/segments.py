@@ -13,6 +13,7 @@ from engine.topics.time_series.segment_working import MAX_TABULATED, SegmentTrac
 from ui.editors.series import MAX_DOTTED, series_chart, time_axis, value_range
 from ui.figures.signs import brief
 from ui.scene import Axis, Box, Cell, Chart, Curve, Dot, Each, Key, Mark, Panel, Row, Scene, Table, colours
+from ui.scene.future import from_step, given
 
 SHARE = 0.6
 _MAX_DRAWN = 600
@@ -39,9 +40,8 @@ def residual_strokes(fit: Fit, buckets: int) -> tuple[Floats, Floats]:
 
 
 def band(left: Floats, right: Floats, span: tuple[float, float]) -> Mark:
-    return Box(
-        Each(left), span[0], Each(right - left), span[1] - span[0], fill=colours.BLUE_WASH, tip="this step"
-    )
+    left_edge, width = given(Each(left)), given(Each(right - left))
+    return Box(left_edge, span[0], width, span[1] - span[0], fill=colours.BLUE_WASH, tip="this step")
 
 
 def segment_by_segment(trace: SegmentTrace[Any], steps: Ints) -> Scene:
@@ -52,14 +52,14 @@ def segment_by_segment(trace: SegmentTrace[Any], steps: Ints) -> Scene:
     marks = [band(fit.edges[current - 1], fit.edges[current], span), *fit_marks(fit, done, span)]
     if isinstance(trace, PlaTrace):
         centre = Each(trace.fit.lines.c[current - 1]), Each(fit.means[current - 1])
-        marks.append(
-            Dot(*centre, 6, shape="diamond", fill=colours.PURPLE, id="centre", tip="The centre (c, m)")
-        )
+        dot = Dot(*centre, 6, shape="diamond", fill=colours.PURPLE, id="centre", tip="The centre (c, m)")
+        marks.append(from_step(0, steps, dot))
     is_tabulated = trace.cost is not None and len(fit.x) <= MAX_TABULATED
     if is_tabulated:
-        detail = _least_errors(trace)
+        detail = _least_errors(trace, done)
     elif trace.cost is not None and len(fit) > 1:
         detail = _moved_boundary(trace, current)
+        from_step(trace.steps - 1, steps, detail.marks)  # its errors are those of the whole fit
     else:
         detail = _coefficients(fit, done)
     chart = series_chart(
@@ -75,11 +75,11 @@ def fit_marks(fit: Fit, done: Ints, span: tuple[float, float]) -> list[Mark]:
         inner = fit.edges[1:-1]
         ys = strokes(np.full(len(inner), span[0]), span[1])
         xs = strokes(inner, inner)
-        marks.append(Curve(xs, ys, upto=Each(3 * done), colour=colours.FAINT, width=1, tip="boundary"))
+        marks.append(Curve(xs, ys, upto=Each(3 * done, [0]), colour=colours.FAINT, width=1, tip="boundary"))
     if len(fit.x) <= MAX_DOTTED:
         t = np.arange(1, len(fit.x) + 1)
         stems = strokes(t, t), strokes(fit.x, fit.approximation())
-        marks.append(Curve(*stems, upto=Each(3 * fit.cuts[done]), colour=colours.ORANGE, width=2.5))
+        marks.append(Curve(*stems, upto=Each(3 * fit.cuts[done], [0]), colour=colours.ORANGE, width=2.5))
     if len(fit) <= _MAX_DRAWN:
         (xs, ys), upto = segment_strokes(fit), 3 * done
     else:
@@ -93,12 +93,12 @@ def fit_marks(fit: Fit, done: Ints, span: tuple[float, float]) -> list[Mark]:
         Each(np.column_stack([fit.edges[last], fit.edges[last + 1]])),
         Each(np.column_stack([heights[last] for heights in fit.heights()])),
     )
-    preview = Curve(xs, ys, colour=colours.BLUE, width=2.5, opacity=0.5)
+    preview = Curve(xs, ys, colour=colours.BLUE, width=2.5, opacity=0.5, ahead=True)
     return [
         preview,
         *marks,
-        Curve(xs, ys, upto=Each(upto), **style),
-        Curve(*newest, id="fit", shown=Each(done > 0), **style),
+        Curve(xs, ys, upto=Each(upto, [0]), **style),
+        Curve(*newest, id="fit", shown=Each(done > 0, [False]), **style),
     ]
 
 
@@ -108,12 +108,12 @@ def residual_chart(fit: Fit, done: Ints) -> Panel:
         upto, width = 3 * fit.cuts[done], float(np.clip(160 / n, 2, 8))
     else:
         upto, width = np.searchsorted(t, fit.cuts[done], "right"), 1.2
-    curve = Curve(t, residuals, upto=Each(upto), colour=colours.ORANGE, width=width, tip="residual")
-    preview = replace(curve, upto=None, opacity=0.25)
+    curve = Curve(t, residuals, upto=Each(upto, [0]), colour=colours.ORANGE, width=width, tip="residual")
+    preview = replace(curve, upto=None, opacity=0.25, ahead=True)
     limit = 1.15 * float(np.nanmax(abs(residuals))) if fit.sse else 1
     so_far = [f"Residuals: error so far E = {show(fit.totals[k - 1])}" if k else "Residuals" for k in done]
     up = Axis("x − x̂", (-limit, limit))
-    return Chart(Each(so_far), time_axis(n), up, marks=[preview, curve])
+    return Chart(Each(so_far, ["Residuals"]), time_axis(n), up, marks=[preview, curve])
 
 
 def _coefficients(fit: Fit, done: Ints) -> Panel:
@@ -127,14 +127,14 @@ def _coefficients(fit: Fit, done: Ints) -> Panel:
     return Table("Coefficients", names, rows)
 
 
-def _least_errors(trace: SegmentTrace[Any]) -> Panel:
+def _least_errors(trace: SegmentTrace[Any], done: Ints) -> Panel:
     E, cuts = trace.error_table, trace.fit.cuts
 
     def cell(k: int, j: int) -> str | Cell:
         if j < k:
             return ""
         shade = 0.5 if j == cuts[k] else None
-        return Cell(brief(E[k, j]), id=f"cell{k}:{j}", pick=f"{k}:{j}", shade=shade)
+        return from_step(k, done, Cell(brief(E[k, j]), id=f"cell{k}:{j}", pick=f"{k}:{j}", shade=shade))
 
     ends = range(1, E.shape[1])
     rows = [Row([str(k), *(cell(k, j) for j in ends)]) for k in range(1, len(E))]
@@ -142,7 +142,7 @@ def _least_errors(trace: SegmentTrace[Any]) -> Panel:
     return Table(title, ["k \\ j", *map(str, ends)], rows, row_headers=True)
 
 
-def _moved_boundary(trace: SegmentTrace[Any], current: Ints) -> Panel:
+def _moved_boundary(trace: SegmentTrace[Any], current: Ints) -> Chart:
     fit = trace.fit
     boundary = np.minimum(current, len(fit) - 1)
     curves = {}

@@ -11,7 +11,7 @@ from engine.topics.transfer.comparison import TransferTrace
 from engine.topics.transfer.labels import COUNTS, LabelsTrace
 from ui.editors.digit_sheets import PAINTING, caption, digit_row, own_digit
 from ui.figures.axes import counting_axis
-from ui.figures.curves import moving_dot
+from ui.figures.curves import moving_dot, up_to
 from ui.figures.signs import signed
 from ui.scene import (
     Axis,
@@ -30,6 +30,7 @@ from ui.scene import (
     colours,
     either,
 )
+from ui.scene.future import from_step
 from ui.scene.marks import Shape
 
 _STYLES: dict[str, tuple[str, str, Shape]] = {
@@ -57,9 +58,15 @@ def _accuracy_chart(title: str, x: Axis, xs: Any, accuracies: Floats, steps: Int
         worst, best, places_shown = runs[first:].min(axis=1), runs[first:].max(axis=1), at[first:]
         outline = np.r_[places_shown, places_shown[::-1]], np.r_[worst, best[::-1]]
         bands.append(Curve(*outline, fill=wash, opacity=0.55, tip=f"{method}: worst to best run"))
+        from_step(len(accuracies) - 1, steps, bands[-1])
         marks += [
-            Curve(places_shown, mean[first:], colour=colour, width=2.5, dashed=method == "fine-tuned"),
-            moving_dot(at, mean, now, colour, id=method, shape=shape, tween=True, shown=Each(steps >= first)),
+            up_to(
+                at[steps],
+                Curve(places_shown, mean[first:], colour=colour, width=2.5, dashed=method == "fine-tuned"),
+            ),
+            moving_dot(
+                at, mean, now, colour, id=method, shape=shape, tween=True, shown=Each(steps >= first, [False])
+            ),
         ]
     y = Axis("Test accuracy (%)", (max(0.0, accuracies.min() - 5), min(101, accuracies.max() + 5)))
     return Chart(title, x, y, marks=bands + marks, legend=_LEGEND)
@@ -158,6 +165,7 @@ def against_time(trace: TransferTrace, steps: Ints) -> Scene:
         Curve([pretraining, pretraining], [low, high], colour=colours.MUTED, dashed=True, tip="pre-training"),
         caption(pretraining, low, "cost of pre-training", anchor="end", dx=-6, dy=-14, size=14),
     ]
+    from_step(trace.steps - 1, steps, work.marks[-4:-2])
     return Scene([_by_updates(trace, steps), work], share=0.45, pace=3)
 
 
@@ -171,7 +179,7 @@ def against_labels(trace: LabelsTrace, steps: Ints) -> Scene:
             Cell(Each([f"{value:.1f}" for value in column]), shade=Each(0.4 * lead))
             for column, lead in zip(values.T, leads.T, strict=True)
         ]
-        return Row([name, *cells])
+        return Row([name, *from_step(0, steps, cells)])
 
     now = trace.accuracies[steps]
     rows = [row(f"Run {k + 1}", now[:, k]) for k in range(trace.problem.runs)]

@@ -162,7 +162,9 @@ def test_a_challenge_stops_at_the_first_row_that_fails():
     problem = mp_challenge.KIND.examples["XOR with two neurons"].replace(units=[unit("y", 2, "x1 x2")])
     trace = engine.solve(problem)
     assert dict(trace.answer) == {"solved": False, "first_wrong_row": 1, "right_rows": 1}
-    assert trace.working(trace.steps - 1).title == "Row (0, 1) is wrong."
+    last = trace.working(trace.steps - 1)
+    assert last.title == "Row (0, 1)."
+    assert last.sentence.endswith("this row is wrong.")
     with pytest.raises(engine.InputError, match="must include “y”"):
         problem.replace(units=[])
     with pytest.raises(engine.InputError, match="goal: uses “x3”"):
