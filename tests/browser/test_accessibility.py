@@ -14,7 +14,7 @@ def test_axe_finds_nothing_serious_in_the_folds_or_the_classroom(arrive, theme):
     for page, shown in (
         ("practice", ".ns-tile"),
         ("practice?topic=hits", ".ns-answer"),
-        ("", ".st-key-card-worksheets img"),
+        ("", ".ns-course-card"),
     ):
         visitor.page.goto(f"{visitor.base}/{page}")
         visitor.page.locator(shown).first.wait_for()

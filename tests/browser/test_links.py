@@ -72,9 +72,7 @@ def test_edits_outlast_another_page_and_a_reload_and_a_new_link_shows_its_own_nu
     visitor.page.reload()
     expect(bias(visitor)).to_have_value("7")
     visitor.page.get_by_role("link", name="NeuroStep").click()
-    visitor.page.locator(".st-key-card-worksheets a").wait_for()  # the cards arrive one by one
-    visitor.page.locator(".st-key-card-perceptron").click()
-    expect(visitor.button("Pause")).to_be_visible()
+    visitor.page.get_by_role("link", name="Explore Perceptron").click()
     expect(bias(visitor)).to_have_value("7")
     visitor.page.go_back()
     visitor.page.go_back()

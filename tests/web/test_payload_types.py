@@ -78,7 +78,7 @@ def test_refusals_files_and_the_other_pages_send_what_is_declared(tmp_path):
         ("TopicHeader", visit.press("Save the problem").header),
         ("TopicHeader", visit.type("Learning rate", "x").header),
         ("Header", Visit("worksheets").header),
-        ("Header", Visit("").header),
+        ("HomeHeader", Visit("").header),
     ]
     assert type_errors(tmp_path, payloads) == ""
 

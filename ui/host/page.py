@@ -11,6 +11,7 @@ from ui.host.graph_explorer import explore
 from ui.host.large_work import turn_if_large
 from ui.host.load import Load, Run
 from ui.host.long_work import long_work
+from ui.host.navigation import follow_links
 from ui.host.upload_dialog import show_dialog
 from ui.session.session import Address, Session
 
@@ -26,8 +27,8 @@ def show_page(stem: str, pages: Mapping[str, Any]) -> None:
         st.switch_page(pages[go_to])
     # Only a rerun of the whole page stops long work, so `web/streamlit.js` presses this hidden button.
     st.button("Start again", key="rerun")
-    address = Address(stem, *(st.query_params.get(name, "") for name in Address._fields[1:]))
-    _respond(session, address)
+    follow_links(session, pages)
+    _respond(session, Address.of(stem, st.query_params))
 
 
 @st.fragment

@@ -31,6 +31,12 @@ class Address(NamedTuple):
     play: str = ""
     topic: str = ""
     example: str = ""
+    slide: str = ""
+    deck: str = ""
+
+    @classmethod
+    def of(cls, page: str, query: Mapping[str, str]) -> "Address":
+        return cls(page, *(query.get(name, "") for name in cls._fields[1:]))
 
     @property
     def is_locked(self) -> bool:
@@ -89,7 +95,7 @@ class Page:
         return Screen({})
 
     def draw(self) -> Screen:
-        return Screen({"module": "home"})
+        raise NotImplementedError
 
 
 R = TypeVar("R", bound=Record)
@@ -103,6 +109,10 @@ class Session:
     applied: int = 0
     """The number of the last event applied."""
     address: Address | None = None
+    followed: Address | None = None
+    """The link that the visitor clicked, until they move on. It opens as it would in a new tab."""
+    has_moved: bool = False
+    """Whether the visit began at another address."""
     records: dict[str, Record] = field(default_factory=dict)
     touched: dict[str, int] = field(default_factory=dict)
     """For each record, the last event that may have changed it."""
@@ -127,18 +137,23 @@ class Session:
                 screen.header["preview"] = self.applied
                 return screen
             if address != self.address:
+                self.has_moved = self.address is not None
+                self.followed = address if address == self.followed else None
                 self.address, self.requests.upload, self.notice = address, None, ""
-                page.arrive("moved")
+                page.arrive(self._way_to(page))
             screen = page.draw()
             screen.header |= self._envelope(page)
             return screen
+
+    def _way_to(self, page: Page) -> str:
+        return "opened" if page.address == self.followed else "moved"
 
     def _page(self, address: Address) -> Page:
         if any(entry.stem == address.page for entry in TOPICS):
             return import_module("ui.topic").TopicPage(self, address)
         if any(entry.stem == address.page for entry in CLASSROOM):
             return import_module(f"pages.{address.page}").PAGE(self, address)
-        return Page(self, address)
+        return import_module("ui.home").HomePage(self, address)
 
     def _apply_once(self, event: Event) -> None:
         """A host stops a run with a BaseException. The next run then applies the event."""
@@ -181,7 +196,7 @@ class Session:
             page.restore_version_1(
                 [key for key, copies in event["copies"].items() if not copies], event["version_1"]
             )
-        page.arrive(event["arrival"])
+        page.arrive(self._way_to(page) if event["arrival"] == "moved" else event["arrival"])
 
     def _envelope(self, page: Page) -> dict[str, Any]:
         """A record that no event has touched holds nothing worth storing."""
@@ -197,6 +212,7 @@ class Session:
             "visit": self.visit,
             "applied": self.applied,
             "address": list(page.address),
+            "arrival": self._way_to(page) if self.has_moved else None,
             "keys": list(page.records),
             "records": {key: {"data": data, "parts": list(named)} for key, (data, named) in saved.items()},
             "contents": {name: _text(parts[name]) for name in parts.keys() - self.stored_parts},

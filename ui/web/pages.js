@@ -3,9 +3,13 @@ import { ControlList, focusTarget } from "./controls.js";
 import { div, html, isNew, scrollBehaviour, set, textButton } from "./dom.js";
 import { Explanation } from "./explanation.js";
 import { Glossary } from "./glossary.js";
+import { HomePage } from "./home.js";
+import { LessonOffer } from "./lesson_links.js";
+import { LessonPage } from "./lesson.js";
 import { Meanings } from "./meanings.js";
 import { Player } from "./player.js";
 import { PracticePage } from "./practice.js";
+import { noteExplored } from "./progress.js";
 import { Segments } from "./widgets.js";
 
 class Page {
@@ -65,10 +69,12 @@ class TopicPage extends Page {
   meanings = new Meanings(this.explanation);
   toExplanation = textButton("Explanation", () => this.explanation.goTo());
   toPractice = html("a", { class: "ns-link", title: "Answer questions on this topic" }, "Questions");
-  links = html("nav", { class: "ns-study", "aria-label": "Study this topic" }, this.toExplanation, this.toPractice);
+  lesson = new LessonOffer();
+  ways = [this.lesson.link, this.toExplanation, this.toPractice];
+  links = html("nav", { class: "ns-study", "aria-label": "Study this topic" }, ...this.ways);
   extraNote = html("p", { class: "ns-extra-note" }, `* ${EXTRA}`);
   heading = html("header", {}, this.title, this.tabs.root, this.extraNote, this.error);
-  parts = [this.links, this.player.root, this.controls.root, this.below.root, this.explanation.root];
+  parts = [this.links, this.lesson.root, this.player.root, this.controls.root, this.below.root, this.explanation.root];
   root = div("ns ns-page ns-topic", this.heading, ...this.parts, this.meanings.root);
 
   constructor(channel) {
@@ -94,8 +100,13 @@ class TopicPage extends Page {
     const [topic, view] = header.view.split("/");
     const options = /** @type {Payload.Options} */ (header.views.map(([name, title]) => [name, title]));
     const extras = header.views.filter(([, , isExtra]) => isExtra).map(([name]) => name);
+    const isFree = !header.locked && !header.present && !new URLSearchParams(location.search).has("embed");
+    if (header.arrival) this.channel.arrival = header.arrival;
+    if (isFree && !this.view) noteExplored(topic);
     await this.player.update(header, body, () => {
       this.view = view;
+      this.lesson.show(topic, isFree);
+      this.lesson.link.hidden = header.locked;
       this.title.textContent = header.title;
       this.tabs.extras = extras;
       this.tabs.update({ ...TABS, options, value: view });
@@ -144,16 +155,9 @@ class GlossaryPage extends Page {
   }
 }
 
-class HomePage extends Page {
-  root = div("ns ns-page", this.controls.root);
-
-  update() {
-    this.controls.show([{ type: "storage", name: "storage" }]);
-  }
-}
-
 export const PAGES = {
   topic: TopicPage,
+  lesson: LessonPage,
   practice: PracticePage,
   worksheets: WorksheetsPage,
   glossary: GlossaryPage,

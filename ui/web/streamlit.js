@@ -14,3 +14,5 @@ export function onReconnect(action) {
   const watcher = new MutationObserver(() => document.querySelector(`[${CONNECTION}="CONNECTED"]`) && action());
   watcher.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
 }
+
+export const scrollingPart = () => document.querySelector('[data-testid="stMain"]') ?? document.scrollingElement;
