@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from typing import Any
 
 from engine.kinds import validate
 from engine.problem import InputError, Problem
@@ -14,25 +15,32 @@ FILE_LISTS = 1_000_000  # the largest graph needs 600,000
 
 
 def from_json(data: bytes, source: str = "file") -> Problem:
+    return validate(read_json(data, source, "a saved problem"))
+
+
+def read_json(data: bytes, source: str, expected: str) -> Any:
     if len(data) > FILE_BYTES:
         raise InputError(source, "is larger than the limit of 20 MB")
     if data.count(b"[") + data.count(b"{") > FILE_LISTS:  # building millions would take seconds
         raise InputError(source, f"holds more than the limit of {FILE_LISTS:,} lists")
     try:
-        fields = json.loads(data)
+        return json.loads(data)
     except json.JSONDecodeError as error:
-        raise InputError(source, f"is not a saved problem: its JSON breaks at line {error.lineno}") from None
+        raise InputError(source, f"is not {expected}: its JSON breaks at line {error.lineno}") from None
     except UnicodeDecodeError:
-        raise InputError(source, "is not a saved problem: it cannot be read as JSON") from None
+        raise InputError(source, f"is not {expected}: it cannot be read as JSON") from None
     except RecursionError:
-        raise InputError(source, "is not a saved problem: its JSON is nested too deeply") from None
+        raise InputError(source, f"is not {expected}: its JSON is nested too deeply") from None
     except ValueError:
         raise InputError(source, "holds a number with thousands of digits; the limit is 10¹⁵") from None
-    return validate(fields)
 
 
 def to_token(problem: Problem) -> str:
-    return base64.urlsafe_b64encode(zlib.compress(problem.as_json.encode())).decode().rstrip("=")
+    return pack(problem.as_json)
+
+
+def pack(text: str) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
 def token_within(problem: Problem, max_characters: int) -> str | None:
@@ -44,10 +52,12 @@ def token_within(problem: Problem, max_characters: int) -> str | None:
 
 
 def from_token(token: str, max_characters: int = LINK_CHARACTERS) -> Problem:
+    return from_json(unpack(token, max_characters), "link")
+
+
+def unpack(token: str, max_characters: int = LINK_CHARACTERS) -> bytes:
     if len(token) > max_characters:
-        raise InputError(
-            "link", f"is longer than {max_characters:,} characters; share a problem file instead"
-        )
+        raise InputError("link", f"is longer than {max_characters:,} characters; share a file instead")
     damaged = InputError("link", "is damaged or was cut short; ask for it again")
     unpacker = zlib.decompressobj()
     try:
@@ -55,7 +65,7 @@ def from_token(token: str, max_characters: int = LINK_CHARACTERS) -> Problem:
     except (ValueError, zlib.error):
         raise damaged from None
     if len(data) > LINK_UNPACKED_BYTES:
-        raise InputError("link", "unpacks to more than 1 MB; share a problem file instead")
+        raise InputError("link", "unpacks to more than 1 MB; share a file instead")
     if not unpacker.eof:
         raise damaged
-    return from_json(data, "link")
+    return data

@@ -120,12 +120,14 @@ TOPICS = (
     ),
 )
 CLASSROOM = (
+    Entry("Classroom", "lesson", "Lessons", "Learn a topic from the beginning, one idea at a time."),
     Entry(
         "Classroom",
         "practice",
         "Practice",
         "Answer exam questions, find your weak topics, and take a mock exam.",
     ),
+    Entry("Classroom", "lecture", "My lecture", "Collect simulations as slides, and present or share them."),
     Entry(
         "Classroom",
         "worksheets",

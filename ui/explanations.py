@@ -26,7 +26,7 @@ def explanation(topic: str, view: str) -> dict[str, str]:
     """HTML. The row of a symbol lists, in `data-explains`, the keys of the symbols that it explains."""
     tokens = tokens_of(markdown_of(topic, view))
     _name_symbol_rows(tokens)
-    _mark_terms(tokens, _term_finder(topic))
+    mark_terms(tokens, topic)
     return {"text": html_of(tokens), "notation": _notation()}
 
 
@@ -66,8 +66,9 @@ def _defined_in(cell: Token) -> Iterator[Symbol]:
                 yield from (symbol for _, symbol in islice(symbols_in(parsed(tex)), 1))
 
 
-def _mark_terms(tokens: Sequence[Token], finder: TermFinder) -> None:
+def mark_terms(tokens: Sequence[Token], topic: str) -> None:
     """Marks the first use of each term in the running text."""
+    finder = _term_finder(topic)
     seen: set[str] = set()
 
     def split(text: str) -> Iterator[Token]:

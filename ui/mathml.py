@@ -1,12 +1,13 @@
-"""Typesets our own TeX as MathML. A line of working gets numbered slots. Users' text never comes here."""
+"""Typesets TeX as MathML. A line of working gets numbered slots. Users' TeX comes only through `ui.decks.text`."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from html import unescape
 from itertools import count, pairwise
 from xml.etree.ElementTree import Element, fromstring, tostring
 
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 
 from ui.symbols import symbols_in
 
@@ -14,6 +15,7 @@ _PARTS = ("symbol", "formula", "filled", "result")
 _BREAK_BEFORE = {"+", "−", "×", "⊙"}
 _FUNCTIONS = {"ln", "log", "sin", "cos"}
 _LONG_BRACKET = 9
+_ENTITY = re.compile(r"&#x[0-9A-Fa-f]+;")
 
 
 @lru_cache(maxsize=2048)
@@ -39,7 +41,9 @@ def formula_html(tex: str, is_display: bool = False) -> str:
 
 def parsed(tex: str) -> Element:
     tex = re.sub(r"\\mathrm\{(\w)\}", r"\\text{\1}", tex)  # latex2mathml leaves a lone letter in italics
-    row = fromstring(re.sub(r' xmlns="[^"]*"', "", convert(tex)))[0]
+    row = convert_to_element(tex)[0]
+    for element in row.iter():  # latex2mathml writes its characters as numbered entities
+        element.text = element.text and _ENTITY.sub(lambda entity: unescape(entity[0]), element.text)
     for element in list(row.iter("mrow")):
         _join_upright_letters(element)
     return row

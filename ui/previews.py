@@ -8,7 +8,7 @@ from engine.progress import listening
 from ui.controls import Event, every
 from ui.edits import Edit, FormState
 from ui.form import Form
-from ui.frames import OPENING, choose_frames, frame_at
+from ui.frames import OPENING, frame_at
 from ui.payload import pack_scene
 from ui.requests import Requests
 from ui.session.session import Screen
@@ -60,7 +60,7 @@ class Trial:
             with listening(check_time):
                 trace = solve(self.problem)
                 # Curves and axes depend on all the frames, so the scene is built as it will be after the release.
-                frames = choose_frames(trace, focus, view.even_frames)
+                frames = view.frames(trace, focus)
                 scene = view.scene(trace, frames)
         except _TooSlowError:
             return Screen({"is_slow": True})

@@ -35,13 +35,17 @@ def _term(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
     return f'<span role="button" tabindex="0" {about}>{escape(text)}</span>'
 
 
-_MARKDOWN = (
+def add_render_rules(markdown: MarkdownIt) -> MarkdownIt:
+    markdown.add_render_rule("math_inline", _inline_formula)
+    markdown.add_render_rule("math_inline_double", _displayed_formula)
+    markdown.add_render_rule("math_block", _displayed_formula)
+    markdown.add_render_rule("term", _term)
+    return markdown
+
+
+_MARKDOWN = add_render_rules(
     MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarmath_plugin, double_inline=True)
 )
-_MARKDOWN.add_render_rule("math_inline", _inline_formula)
-_MARKDOWN.add_render_rule("math_inline_double", _displayed_formula)
-_MARKDOWN.add_render_rule("math_block", _displayed_formula)
-_MARKDOWN.add_render_rule("term", _term)
 
 
 @lru_cache(maxsize=1024)

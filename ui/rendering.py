@@ -3,14 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from threading import Condition
 
 import numpy as np
 from cachetools import LRUCache, cached
 
 from engine import InputError, Problem
-from ui.frames import Focus, choose_frames, frame_at, frames_near
+from ui.frames import Focus, frame_at, frames_near
 from ui.payload import pack_scene
 from ui.scene import Diagram, Scene, Tool
 from ui.solving import MAX_ENTRIES, solved, trace_or_error
@@ -30,7 +30,7 @@ class RenderedScene:
     """Whether some frames lack their working."""
 
 
-@cache
+@lru_cache(maxsize=256)
 def _usual_layout(view: View) -> tuple[Scene, int]:
     """The opening example's scene with empty panels, and the place of its editor."""
     trace = solved(next(iter(view.engine.examples.values())))
@@ -62,7 +62,7 @@ def render(
         scene = _in_usual_place(view, view.sketch(problem)) if view.sketch else Scene([])
         payload = pack_scene(scene, None, frames, digits)
     else:
-        frames = choose_frames(trace, focus, view.even_frames)
+        frames = view.frames(trace, focus)
         scene = view.scene(trace, frames)
         worked = None if near is None else frames_near(frame_at(trace, frames, near), len(frames))
         payload = pack_scene(scene, trace, frames, digits, worked=worked)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from engine import InputError, Problem
+from engine import InputError, Problem, Trace
 from engine.kinds import Kind, Preset, find_kind
 from engine.numbers import Ints
+from ui.frames import Focus, choose_frames
 from ui.scene import Changes, Scene
 
 if TYPE_CHECKING:
@@ -61,6 +62,9 @@ class View:
     feed: Feed | None = None
     even_frames: bool = False
     """Sample a long run evenly, as suits continuous time, and not densely at its start."""
+
+    def frames(self, trace: Trace[Any], focus: Focus | None) -> Ints:
+        return choose_frames(trace, focus, self.even_frames)
 
     @property
     def engine(self) -> Kind[Any]:

@@ -78,7 +78,7 @@ class Visit:
             "visit": self.session.visit,
             "number": next(self.numbers),
             "address": self.address,
-            "view": self.header.get("view", "").partition("/")[2],
+            "view": self.header.get("moment") or self.header.get("view", "").partition("/")[2],
             "stored": self.header["applied"],
             "parts": [],
         }

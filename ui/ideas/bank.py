@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from engine import InputError
 from ui.catalogue import TOPICS
-from ui.ideas.format import Spec
+from ui.ideas.format import Situation, Spec
 from ui.views import View
 
 _FILE = TypeAdapter(dict[str, Spec])
@@ -35,7 +35,7 @@ def find_spec(name: str) -> Spec:
     return spec
 
 
-def view_of(name: str, spec: Spec) -> tuple[str, View]:
+def view_of(name: str, spec: Situation) -> tuple[str, View]:
     """The page and the view that simulate a question."""
     other_page, _, wanted = spec.view.rpartition("/")
     page = other_page or name.partition("/")[0]

@@ -81,7 +81,8 @@ def _functions(page: str) -> dict[str, tuple[Callable[..., Any], bool]]:
     """The shared functions and those of the topic's `questions.py`, and whether each takes the generator."""
     found = dict(_FUNCTIONS)
     if find_spec(name := f"ui.topics.{page}.questions"):
-        found |= {key: value for key, value in vars(import_module(name)).items() if inspect.isfunction(value)}
+        own = {key: value for key, value in vars(import_module(name)).items() if inspect.isfunction(value)}
+        found = own | found  # that module may import another `solve`
     return {
         key: (function, inspect.isfunction(function) and function.__code__.co_varnames[:1] == ("rng",))
         for key, function in found.items()

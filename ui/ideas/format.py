@@ -8,11 +8,11 @@ Words = Annotated[str, Field(min_length=1)]
 Expression = str
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class PictureSpec(_Strict):
+class PictureSpec(Strict):
     draw: Expression | None = None
     panel: int = 0
     step: int | Expression | None = None
@@ -23,7 +23,7 @@ class PictureSpec(_Strict):
     legend: bool = True
 
 
-class OptionSpec(_Strict):
+class OptionSpec(Strict):
     text: Words
     right: bool | Expression = False
     feedback: str = ""
@@ -48,41 +48,46 @@ class TargetSpec(OptionSpec):
         return self
 
 
-class ItemSpec(_Strict):
+class ItemSpec(Strict):
     text: Words
     feedback: Words
     value: Expression | None = None
 
 
-class PairSpec(_Strict):
+class PairSpec(Strict):
     left: Words
     right: Words
     feedback: Words
 
 
-class GoalSpec(_Strict):
+class GoalSpec(Strict):
     holds: Expression
     feedback: Words
 
 
-class _Question(_Strict):
-    text: Words
-    why: Words
+class Situation(Strict):
+    """A problem in a view, and the names that expressions can use."""
+
     view: Words
     example: str | None = None
     random: Literal[1, 2, 3] | None = None
     problem: dict[str, Any] = {}
     step: int | Expression | None = None
     let: dict[str, Any] = {}
-    require: Expression | None = None
-    picture: PictureSpec | None = None
-    extra: bool = False
 
     @model_validator(mode="after")
     def _check_start(self) -> Self:
         if self.example and self.random:
             raise ValueError("give `example` or `random`, and not both")
         return self
+
+
+class _Question(Situation):
+    text: Words
+    why: Words
+    require: Expression | None = None
+    picture: PictureSpec | None = None
+    extra: bool = False
 
 
 class ChooseSpec(_Question):

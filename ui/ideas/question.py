@@ -25,6 +25,7 @@ from ui.ideas.format import (
     OptionSpec,
     OrderSpec,
     PointSpec,
+    Situation,
     Spec,
     TargetSpec,
 )
@@ -199,13 +200,18 @@ def draw(name: str, spec: Spec, seed: int) -> IdeaQuestion:
     raise UnluckyDraw(f"{name} could not be drawn. {obstacle}")
 
 
-def _draw_once(name: str, spec: Spec, rng: np.random.Generator) -> IdeaQuestion:
-    page, view = view_of(name, spec)
+def scope_of(name: str, spec: Situation, rng: np.random.Generator) -> Scope:
+    _, view = view_of(name, spec)
     scope = Scope(name.partition("/")[0], rng, {})
     scope.pending = {key: partial(scope.evaluate, value) for key, value in spec.let.items()}
     scope.pending["problem"] = lambda: _start(spec, view, rng).replace(**scope.fields(spec.problem))
     for key in (*spec.let, "problem"):
         scope[key]
+    return scope
+
+
+def _draw_once(name: str, spec: Spec, rng: np.random.Generator) -> IdeaQuestion:
+    (page, view), scope = view_of(name, spec), scope_of(name, spec, rng)
     if spec.require and not scope.evaluate(spec.require):
         raise InputError("require", "does not hold")
     question = IdeaQuestion(name, spec, scope, page, view, scope.fill(spec.text), scope.fill(spec.why))
@@ -222,7 +228,7 @@ def _draw_once(name: str, spec: Spec, rng: np.random.Generator) -> IdeaQuestion:
             return _to_choose(question, spec)
 
 
-def _start(spec: Spec, view: View, rng: np.random.Generator) -> Problem:
+def _start(spec: Situation, view: View, rng: np.random.Generator) -> Problem:
     kind = view.engine
     if spec.random:
         if kind.question is None:

@@ -42,11 +42,12 @@ def frozen(item: Any, frame: int = 0) -> Any:
 
 
 def _plain(label: Any) -> str:
+    label = frozen(label)
     return str(getattr(label, "text", label))
 
 
 def selectors(mark: Mark) -> Iterator[str]:
-    """All the names by which a question can refer to a mark."""
+    """All the names by which a question or a slide can refer to a mark. What changes counts as it is at first."""
     yield from filter(None, [mark.id, *(mark.groups or ())])
     yield f"type:{type(mark).__name__}"
     for words in filter(None, (mark.label, getattr(mark, "text", None), getattr(mark, "caption", None))):
@@ -54,7 +55,7 @@ def selectors(mark: Mark) -> Iterator[str]:
     if mark.tip:
         yield f"tip:{_plain(mark.tip)}"
     for colour in filter(None, (mark.colour, mark.fill)):
-        yield f"colour:{str(colour).removeprefix('var(--ns-').removesuffix(')')}"
+        yield f"colour:{str(frozen(colour)).removeprefix('var(--ns-').removesuffix(')')}"
 
 
 def matches(names: Sequence[str], patterns: Sequence[str]) -> bool:
@@ -94,14 +95,16 @@ def censored(panel: Panel, spec: PictureSpec, title: str, tools: Sequence[str] =
         kept = (trace for place, trace in enumerate(panel.traces) if stays([f"trace:{place}"]))
         changes["traces"] = [{**trace, "hoverinfo": "skip", "hovertemplate": None} for trace in kept]
     used = str([(mark.colour, mark.fill) for mark in marks]) + str(changes.get("traces"))
-    keys = [*_tool_keys(panel, marks), *panel.legend] if spec.legend and not offered else panel.legend
+    keys = [*tool_keys(panel, marks), *panel.legend] if spec.legend and not offered else panel.legend
     return replace(panel, legend=[key for key in keys if spec.legend and key.colour in used], **changes)
 
 
-def _tool_keys(panel: Panel, marks: Sequence[Mark]) -> Iterator[Key]:
+def tool_keys(panel: Panel, marks: Sequence[Mark]) -> Iterator[Key]:
     """In the simulator, the button of a tool such as "Class 0" is also the key to its dots."""
     for tool in panel.tools:
-        dot = next((mark for mark in marks if isinstance(mark, Dot) and mark.fill == tool.colour), None)
+        dot = next(
+            (mark for mark in marks if isinstance(mark, Dot) and frozen(mark.fill) == tool.colour), None
+        )
         is_listed = any(_plain(key.label).lower().startswith(tool.name.lower()) for key in panel.legend)
         if tool.colour and dot and not is_listed:
             yield Key(tool.name, tool.colour, frozen(dot.shape) or "circle")

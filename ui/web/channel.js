@@ -118,7 +118,7 @@ export class Channel {
       this.#givePreview?.(header.preview ? { header, body } : null);
     }
     if (header.explanation) this.#explanations.set(header.view, header.explanation);
-    else if (header.module === "topic") header.explanation = this.#explanations.get(header.view);
+    else if (header.view) header.explanation = this.#explanations.get(header.view);
     return Boolean(header.preview);
   }
 

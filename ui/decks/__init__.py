@@ -1,0 +1,1 @@
+"""Decks of slides: the built-in lessons, and lecturers' own."""

@@ -1,0 +1,15 @@
+"""Finds the deck that an address names."""
+
+from functools import lru_cache
+
+from ui.decks.format import Deck, deck_from_token
+from ui.decks.lessons import Lesson, find_lesson
+from ui.session.session import Page
+
+_linked_deck = lru_cache(maxsize=16)(deck_from_token)
+
+
+def open_deck(page: Page) -> Deck | Lesson:
+    """Raises InputError if there is none."""
+    address = page.address
+    return _linked_deck(address.deck) if address.deck else find_lesson(address.topic)
