@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.browser import new_visitor
 from benchmarks.figures import Figure, at_most, short
 from benchmarks.problems import MAIN_PAGES
-from benchmarks.slow_host import on_share_of_a_core
+from benchmarks.slow_host import on_share_of_a_core, wait_for_warm_up
 from benchmarks.students import in_a_row
 from benchmarks.views import every_view
 from tests.browser.chromium import launch
@@ -62,10 +62,12 @@ def worst(what: str, times: dict[str, float], limit: float) -> Figure:
 
 
 def figures() -> Iterator[Figure]:
-    with sync_playwright() as playwright, serve() as address:
+    with serve() as address:
         asyncio.run(in_a_row(address, [(stem, "") for stem in MAIN_PAGES]))
-        browser = launch(playwright)
-        found = {stem: seconds_on_slow_line(browser, address, stem) for stem in MAIN_PAGES}
+        wait_for_warm_up()
+        with sync_playwright() as playwright:
+            browser = launch(playwright)
+            found = {stem: seconds_on_slow_line(browser, address, stem) for stem in MAIN_PAGES}
     yield worst(
         "First picture at 4 Mbit/s and 150 ms", {stem: first for stem, (first, _) in found.items()}, 8
     )

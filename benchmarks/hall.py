@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.figures import Figure, at_most, short
 from benchmarks.problems import MAIN_PAGES, own_problem
-from benchmarks.slow_host import cpu_seconds, on_share_of_a_core
+from benchmarks.slow_host import cpu_seconds, on_share_of_a_core, wait_for_warm_up
 from benchmarks.students import (
     ARRIVAL_SECONDS,
     Reply,
@@ -42,8 +42,7 @@ def warm_server(
 ) -> Iterator[tuple[str, psutil.Process]]:
     with serve(script=script) as address:
         asyncio.run(in_a_row(address, [make() for _ in range(2 * len(MAIN_PAGES))]))
-        while psutil.Process().children()[-1].children():  # it is still warming up
-            time.sleep(0.5)
+        wait_for_warm_up()
         with on_share_of_a_core(share) as server:
             yield address, server
 

@@ -15,10 +15,19 @@ def cpu_seconds(server: psutil.Process) -> float:
     return sum(server.cpu_times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in server.children())
 
 
+def _newest_server() -> psutil.Process:
+    return max(psutil.Process().children(), key=psutil.Process.create_time)
+
+
+def wait_for_warm_up() -> None:
+    while _newest_server().children():
+        time.sleep(0.5)
+
+
 @contextmanager
 def on_share_of_a_core(share: float) -> Iterator[psutil.Process]:
     """Keeps the newest server on one core, and pauses it whenever it has used its share."""
-    server, ended = max(psutil.Process().children(), key=psutil.Process.create_time), Event()
+    server, ended = _newest_server(), Event()
     for thread in server.threads():
         psutil.Process(thread.id).cpu_affinity(server.cpu_affinity()[-1:])
 
