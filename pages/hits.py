@@ -75,7 +75,7 @@ VIEWS = [
         scene=rankings,
         main=["damping", "iterations"],
         extra=True,
-        code=[*_BY_EIGENVECTOR, algorithm.iterate, iterate_pagerank],
+        code=[*_BY_EIGENVECTOR, iterate_pagerank],
     ),
 ]
 

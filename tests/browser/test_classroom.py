@@ -119,7 +119,7 @@ def test_a_saved_problem_leaves_the_sheet_with_its_file(visitor):
     page.get_by_role("button", name="Remove saved problem 1: mine.json").click()
     expect(headings).to_have_count(3)
     for left in (2, 1, 0):
-        page.get_by_role("checkbox").first.click()
+        visitor.ready().page.get_by_role("checkbox").first.click()
         expect(page.get_by_role("checkbox", checked=True)).to_have_count(left)
     expect(page.get_by_text("Choose a topic or add a saved problem")).to_be_visible()
 
@@ -161,7 +161,7 @@ def test_a_lecturers_link_locks_or_hides_controls_and_carries_an_instruction(arr
     student = arrive()
     student.page.goto(link)
     expect(student.ready().player.locator("h2")).to_have_text('Predict <b>w</b> & "b"')
-    expect(student.page.get_by_label("Learning rate η")).to_be_disabled()
+    expect(student.field("Learning rate η")).to_be_disabled()
     expect(student.page.get_by_label("Starting weights, b")).to_be_disabled()
     expect(student.button("Erase")).to_have_count(0)
 
@@ -188,7 +188,7 @@ def test_the_offline_file_steps_from_disk_with_no_network(arrive, tmp_path):
     reader.page.keyboard.press("ArrowRight")
     assert reader.results() == ["=0", "=1", "=−1", "=2.5", "=−0.5", "=0.5"]
     reader.button("Play").click()
-    expect(reader.said).to_contain_text("learning stops")
+    expect(reader.said).to_contain_text("the training stops")
 
 
 def test_a_lecturer_makes_a_sheet_and_its_variants(visitor):

@@ -25,7 +25,7 @@ def test_a_table_too_large_to_draw_is_learnt_whole(visitor):
         visitor.button("Use this data").click()
     expect(visitor.player).to_contain_text("400 of 3,000 points shown")
     visitor.view("Label propagation")
-    expect(visitor.summary).to_contain_text("of 2,998 hidden labels")
+    expect(visitor.summary).to_contain_text("of 2,998 unlabelled points")
 
 
 def test_the_preview_asks_for_the_sheet_and_then_for_the_order_of_day_and_month(visitor):

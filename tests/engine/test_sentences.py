@@ -19,13 +19,13 @@ def sentences(**problem):
 )
 def test_delta_is_called_the_error_only_when_it_is(kind, targets, base, is_the_error):
     said = sentences(kind=kind, inputs=[1], targets=targets, layers=[SOFTMAX], loss="log", log_base=base)
-    assert "cancel" in said and ("leaving the error" in said) == is_the_error
+    assert "cancel" in said and ("which leaves ŷ − y" in said) == is_the_error
 
 
 @pytest.mark.parametrize("sure", [0, 1])
 def test_a_probability_is_not_sent_past_its_end(sure):
     said = sentences(kind="sample_losses", predictions=[sure], targets=[sure], loss="log")
-    assert "no further" in said and "learning would" not in said
+    assert "at its limit" in said and "gradient descent would" not in said
 
 
 @pytest.mark.parametrize(("centres", "are_left_out"), [(4, False), (5, True)])

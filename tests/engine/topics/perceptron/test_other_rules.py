@@ -126,7 +126,8 @@ def test_the_hebb_example_learns_the_majority():
 
 
 @pytest.mark.slow
-def test_hard_questions_use_every_rule():
-    problems = [random_question("perceptron", 3, seed).problem for seed in range(60)]
+def test_the_questions_use_every_rule():
+    names = ("perceptron", "perceptron/other_rules")
+    problems = [random_question(name, 3, seed).problem for name in names for seed in range(30)]
     rules = {(problem.rule, problem.dead_zone is not None) for problem in problems}
     assert rules == {("error", False), ("target", False), ("target", True), ("hebb", False)}
