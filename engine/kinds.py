@@ -1,12 +1,14 @@
 """What defines a kind of problem, and how a problem finds its solver."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
-from typing import Any, Generic
+from typing import Annotated, Any, Generic
 
 import numpy as np
+from pydantic import PlainSerializer, PlainValidator
 
 from engine.problem import InputError, Problem
 from engine.trace import P, Trace
@@ -172,6 +174,12 @@ def validate(problem: Problem | Mapping[str, Any]) -> Problem:
     if problem.get("version", 1) != 1:
         raise InputError("version", "this release reads format version 1 only")
     return find_kind(problem.get("kind")).model(**problem)
+
+
+AnyProblem = Annotated[
+    Problem, PlainValidator(validate), PlainSerializer(lambda problem: json.loads(problem.as_json))
+]
+"""A field that holds a problem of any kind."""
 
 
 def solve(problem: Problem | Mapping[str, Any]) -> Trace[Any]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from engine import InputError, Problem
-from engine.kinds import validate
+from engine.kinds import AnyProblem
 from engine.problem import Model, Number, Positive
 from engine.saving import pack, read_json, unpack
 from ui.catalogue import TOPICS
@@ -28,11 +28,6 @@ Step = Annotated[int, Field(ge=-(10**12), le=10**12)]
 """A negative step counts from the end."""
 Length = Annotated[float, Field(ge=50, le=2_000)]
 Arrangement = Literal["beside", "above", "row", "stack"]
-AnyProblem = Annotated[
-    Problem,
-    PlainValidator(lambda value: value if isinstance(value, Problem) else validate(value)),
-    PlainSerializer(lambda problem: json.loads(problem.as_json)),
-]
 
 
 class Note(Model):

@@ -126,9 +126,9 @@ class DampingTrace(GraphTrace[PageRankDamping]):
         text = (
             f"PageRank is found by fixed-point iteration on a graph with n = {counted(self.chain.n, 'node')} and "
             f"|E| = {counted(self.graph.link_count, 'link')}. The damping factor is c = {show(self.chain.c)}, and the "
-            f"accuracy must be ε = {show(self.problem.tolerance)}. Find L, the logarithm to the base c in the "
-            "iteration bound, before it is rounded. Then find the bound K on the number of iterations. Finally, find "
-            "the work: the total number of visits to links and nodes in K iterations."
+            f"accuracy must be ε = {show(self.problem.tolerance)}. The bound K on the number of iterations "
+            "contains a logarithm to the base c. Find that logarithm, L, without rounding it, and then K. "
+            "Finally, find the work: the total number of visits to links and nodes in K iterations."
         )
         return Exercise(text, [], [self.steps - 1])
 
