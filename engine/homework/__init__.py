@@ -1,0 +1,1 @@
+"""Homework: what students receive, what they hand in, and its marking."""
