@@ -110,7 +110,7 @@ class Answer(Model):
     """The version that the student was shown. Marking uses it only to notice a changed id."""
     lines: Annotated[
         dict[Line, Annotated[str, Field(max_length=MAX_TYPED)]], Field(max_length=MAX_ASKED)
-    ] = {}
+    ] = Field(default_factory=dict)
     """The typed text, by the name of the line."""
     chosen: Places = ()
 
