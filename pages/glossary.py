@@ -2,16 +2,10 @@
 
 from functools import cache
 from typing import Any
-from urllib.parse import urlencode
 
 from ui.catalogue import TITLES
-from ui.glossary import Term, all_terms
+from ui.glossary import all_terms
 from ui.session.session import Page, Screen
-
-
-def _link(term: Term) -> str:
-    step = {} if term.step is None else {"step": term.step}
-    return f"{term.topic}?{urlencode({'view': term.view, 'example': term.example or 1, **step})}"
 
 
 @cache
@@ -22,7 +16,7 @@ def _terms() -> list[dict[str, Any]]:
             "also": term.also,
             "definition": term.definition,
             "topic": TITLES[term.topic],
-            "href": _link(term),
+            "href": term.link,
         }
         for term in all_terms()
     ]

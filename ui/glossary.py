@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from urllib.parse import urlencode
 
 from ui.catalogue import TOPICS
 
@@ -27,6 +28,12 @@ class Term:
     @property
     def names(self) -> list[str]:
         return [self.name, *self.also]
+
+    @property
+    def link(self) -> str:
+        """To the step that shows it."""
+        step = {} if self.step is None else {"step": self.step}
+        return f"{self.topic}?{urlencode({'view': self.view, 'example': self.example or 1, **step})}"
 
 
 @cache

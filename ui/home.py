@@ -8,7 +8,6 @@ from functools import cache
 from importlib import import_module
 from importlib.resources import files
 from typing import Any, cast
-from urllib.parse import urlencode
 
 from ui.catalogue import CLASSROOM, TOPICS, Entry
 from ui.glossary import Term, all_terms
@@ -41,9 +40,9 @@ def _views(stem: str) -> list[dict[str, Any]]:
 
 
 def _term(term: Term) -> dict[str, Any]:
-    step = {} if term.step is None else {"step": term.step}
-    href = f"{term.topic}?{urlencode({'view': term.view, 'example': term.example or 1, **step})}"
-    return {name: getattr(term, name) for name in ("name", "also", "definition", "topic")} | {"href": href}
+    return {name: getattr(term, name) for name in ("name", "also", "definition", "topic")} | {
+        "href": term.link
+    }
 
 
 def _card(entry: Entry) -> dict[str, Any]:

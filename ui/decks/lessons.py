@@ -117,7 +117,9 @@ class Lesson:
 
 @cache
 def _lesson(topic: str) -> Lesson:
-    return Lesson(topic, (files("ui.topics") / topic / "lesson.toml").read_text("utf-8"))
+    if not (file := files("ui.topics") / topic / "lesson.toml").is_file():
+        raise InputError(TITLES[topic], "this topic has no lesson yet")
+    return Lesson(topic, file.read_text("utf-8"))
 
 
 def find_lesson(topic: str) -> Lesson:
