@@ -84,6 +84,7 @@ FIRST_STEP_NOT_DRAWN = [
     "membrane/anatomy",
     "membrane/axon",
     "membrane/rest",
+    "membrane/spike",
     "paradigms/classify",
 ]
 
@@ -289,6 +290,25 @@ def differences_before_two_runs_part(run, name):
                 yield f"{moment}, panel {p} shows {told[:60]}, which depends on “{field}”"
 
 
+def slides_that_show_more(run, name):
+    """A slide has frames for only a few steps. It must hold back all that the whole run does."""
+    for frame in {0, run.last // 2}:
+        slide = Run(run.view, run.problem, run.steps[frame : frame + 1])
+        whole = {text for part in seen(run.scene, Moment(frame, True)).values() for text in words(part)}
+        for place, part in slide.end.items():
+            is_gap = any(sign in text for text in words(part) for sign in ("not shown", "⋮"))
+            if not is_gap and place[0] not in LABELLED_SCALES.get(name, ()):
+                yield from (f"alone, frame {frame} says “{text}”" for text in set(words(part)) - whole)
+
+
+OF_THE_FIRST_EXAMPLE = (
+    panels_that_are_finished,
+    first_step_already_taken,
+    differences_before_two_runs_part,
+    slides_that_show_more,
+)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", VIEWS)
 def test_nothing_is_shown_before_the_step_that_works_it_out(name):
@@ -298,12 +318,7 @@ def test_nothing_is_shown_before_the_step_that_works_it_out(name):
         leaks = [*highlighted_results_too_early(run), *curves_too_early(run, name)]
         if example not in COINCIDENCES.get(name, ()):
             leaks += numbers_too_early(run)
-        if not place:
-            for check in (
-                panels_that_are_finished,
-                first_step_already_taken,
-                differences_before_two_runs_part,
-            ):
-                leaks += check(run, name)
+        for check in () if place else OF_THE_FIRST_EXAMPLE:
+            leaks += check(run, name)
         found += [f"{example}: {leak}" for leak in leaks[:3]]
     assert not found, "\n".join(found)

@@ -202,7 +202,7 @@ declare namespace Payload {
 
   /** The first line of every message. */
   interface Header {
-    module: "topic" | "practice" | "worksheets" | "glossary" | "home";
+    module: "topic" | "lesson" | "lecture" | "practice" | "worksheets" | "glossary" | "home";
     visit: string;
     /** The number of the last event that Python has applied. */
     applied: number;
@@ -240,6 +240,8 @@ declare namespace Payload {
     redo: boolean;
     notice: string;
     incoming: boolean;
+    /** The ids of the lecture's slides, once this visit has used it. */
+    lecture?: string[];
     picked: Workings & { item: string; step: number };
     settings: (Pointer & { is_changed: boolean })[];
     warning: Pointer & { is_stale?: boolean };

@@ -151,7 +151,13 @@ def walks(trace: WalksTrace, steps: Ints) -> Scene:
     listing = Table(
         f"{which} of length {trace.problem.length}",
         ["No.", "Walk", *["Weight"] * weighted],
-        rows or [Row(["", "There is none.", *[""] * weighted], so_far={"since": len(steps) - 1})],
+        rows
+        or [
+            Row(
+                ["", "There is none.", *[""] * weighted],
+                so_far={"since": int(steps.searchsorted(trace.steps - 1))},
+            )
+        ],
         so_far={"title": f"Walks of length {trace.problem.length}"},
     )
     return Scene([*drawing, _powers(trace, steps), listing], share=0.43 if drawing else 0.55, pace=0.8)

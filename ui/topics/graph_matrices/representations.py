@@ -13,6 +13,7 @@ from engine.topics.graph_matrices.storage import FORMS, MAX_LINEAR_NODES, Storag
 from engine.topics.graph_matrices.working import laplacian_corner, laplacian_id
 from ui.editors.graph_drawing import Style
 from ui.figures.curves import moving_dot, up_to
+from ui.figures.groups import in_group
 from ui.figures.signs import sign_colour
 from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Row, Scene, Table, Text, colours
 from ui.scene.future import from_step
@@ -111,12 +112,12 @@ class _FormsLayout:
                 "bold": L[i][j] != 0,
             }
 
-        return [
-            heading(0, 10, "Adjacency matrix A"),
-            *grid(0, 20, side, side, names, adjacency),
+        left = [heading(0, 10, "Adjacency matrix A"), *grid(0, 20, side, side, names, adjacency)]
+        right = [
             heading(self.block + 8, 10, "Laplacian L = D − S"),
             *grid(self.block + 4, 20, side, side, names, joined),
         ]
+        return [*in_group("adjacency", left), *in_group("laplacian", right)]
 
     def lists(self, names: dict[int, str]) -> list[Mark]:
         trace, side, weighted, max_listed = self.trace, self.side, self.weighted, self.max_listed
@@ -168,16 +169,19 @@ class _FormsLayout:
         values = [show(value, 2) for value in trace.values[: trace.entries].tolist()]
         bounds = [self.offset(i) for i in range(trace.size + 1)]
         y = [top + 22 + line * _ARRAY_ROW + 28 * (line > 2) for line in range(6)]
-        return [
+        csr = [
             heading(0, y[0] - 12, "Compressed sparse row (CSR)"),
             *array("csr", y[0], "offset", offsets, bounds, trace.size < trace.graph.n),
             *array("csr", y[1], "column", columns, looks, cut),
             *array("csr", y[2], "value", values, looks, cut),
+        ]
+        coordinates = [
             heading(0, y[3] - 12, "Coordinate list"),
             *array("coordinate", y[3], "row", rows, looks, cut),
             *array("coordinate", y[4], "column", columns, looks, cut),
             *array("coordinate", y[5], "value", values, looks, cut),
         ]
+        return [*in_group("csr", csr), *in_group("coordinates", coordinates)]
 
     def offset(self, i: int) -> Style:
         """Pointing at an offset highlights the row that starts there."""
@@ -199,7 +203,7 @@ def five_forms(trace: RepresentationsTrace, steps: Ints) -> Scene:
     names = axis_names(graph, nodes, layout.side, base)
     marks = [
         *layout.matrices(names[: trace.size]),
-        *layout.lists(dict(zip(nodes, names, strict=True))),
+        *in_group("lists", layout.lists(dict(zip(nodes, names, strict=True)))),
         *layout.arrays(layout.block + 28),
     ]
 

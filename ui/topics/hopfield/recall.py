@@ -170,7 +170,9 @@ def _link(i: int, j: int, w: list[Any], shades: list[float], places: Array, text
     along = 0.32 if 2 * (j - i) == len(places) > 2 else 0.5
     spot, width = places[i] + along * (places[j] - places[i]), 10 + 7.5 * max(len(text(v)) for v in w)
     corner = (spot.real - width / 2, spot.imag - 10)
-    return [edge, Box(*corner, width, 20, radius=6, fill=colours.PAPER, colour=colour, width=1, label=label)]
+    box = Box(*corner, width, 20, radius=6, fill=colours.PAPER, colour=colour, width=1, label=label)
+    box.id = f"pair{i}-{j} label"
+    return [edge, box]
 
 
 def _matrix(title: Label, weights: Array, text: NumberText, *, picks: bool = False) -> Table:

@@ -97,7 +97,7 @@ def sparsest(trace: SparseTrace, steps: Ints) -> Scene:
     for step, attempt in enumerate(trace.attempts):
         residual = _SOLVED if attempt.is_solution else show(attempt.residual, 3)
         cells: list[str | Cell] = [free_entries(attempt), vector_text(attempt.x), residual]
-        rows.append(Row(cells, id=f"try{step}", since=step))
+        rows.append(Row(cells, id=f"try{step}", since=int(steps.searchsorted(step))))
     search = Table("The search, smallest sets first", ["non-zero", "best x", "residual"], rows)
     solutions = np.array(list(trace.smallest.values()))
     marks: list[Mark] = []

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.numbers import Floats, Ints, show
 from engine.topics.lstm.history import STAGES, LstmHistory
+from ui.figures.groups import in_group
 from ui.figures.per_frame import text_per_frame
 from ui.figures.signs import brief, sign_colour
 from ui.scene import Box, Curve, Diagram, Dot, Each, Handle, Mark, Rich, Segment, Text, colours, either
@@ -143,21 +144,24 @@ class _Cell:
     def memory_line(self) -> list[Mark]:
         last, remembered = self.previous("c", "c"), self.signal("kept", "c")
         added, c = self.signal("added", "c"), self.signal("c", used="h")
-        return [
+        keeping = [
             *last.wire(_MEMORY + 4, _TIMES_F - _RADIUS - 3),
             *remembered.wire(_TIMES_F + _RADIUS, _SUM - _RADIUS - 1),
-            *added.wire(_TIMES_I - _RADIUS * 1j, _SUM + (_RADIUS + 1) * 1j),
-            *c.wire(_SUM + _RADIUS, _MEMORY + _WIDTH - 2),
             last.readout(_MEMORY + 40),
             remembered.readout((_TIMES_F + _SUM) / 2),
+            self.time_label("c", _MEMORY + 40 - 33j, 1),
+            _caption((_TIMES_F + _SUM) / 2 - 23j, "kept"),
+        ]
+        adding = [
+            *added.wire(_TIMES_I - _RADIUS * 1j, _SUM + (_RADIUS + 1) * 1j),
+            *c.wire(_SUM + _RADIUS, _MEMORY + _WIDTH - 2),
             added.readout(_SUM + 44 + 44j),
             c.readout(_MEMORY + 588),
-            self.time_label("c", _MEMORY + 40 - 33j, 1),
             self.time_label("c", _MEMORY + 588 - 33j),
-            _caption((_TIMES_F + _SUM) / 2 - 23j, "kept"),
             _caption(_SUM + 102 + 44j, "added"),
             _dot(_SUM, _RADIUS - 1, colour=colours.INK, label="+", size=26, groups=["c"]),
         ]
+        return [*in_group("part-f", keeping), *in_group("part-i", adding)]
 
     def output(self) -> list[Mark]:
         c, squashed, h = self.signal("c"), self.signal("squashed", "h"), self.signal("h")
@@ -235,7 +239,7 @@ class _Cell:
             text(top + 33j, label=formula, label_colour=either(forced, colours.RED, colours.INK), size=14),
             value.readout(x + 198j + (6 - 22j if gate == "o" else 0)),
             self.signal(f"z_{gate}", gate).readout(x + 300j),
-            _caption(x - 40 + 300j, "z"),
+            *in_group("sums", [_caption(x - 40 + 300j, "z")]),
         ]
         # A handle names one time, so each time has its own transparent box over the gate.
         for time in sorted(set((self.now + 1).tolist())):
@@ -264,14 +268,13 @@ def cell_diagram(history: LstmHistory, unit: int, steps: Ints) -> Diagram:
 def _diagram(cell: _Cell) -> Diagram:
     marks = [
         Box(80, 12, 472, 344, radius=26, fill=colours.PANEL, colour=colours.FAINT, width=1.5),
-        *(mark for gate in _GATE_X for mark in cell.feed(gate)),
-        *cell.bus(),
+        *in_group("sums", [*(mark for gate in _GATE_X for mark in cell.feed(gate)), *cell.bus()]),
         *cell.memory_line(),
-        *cell.output(),
-        *(mark for gate in _GATE_X for mark in cell.gate(gate)),
-        *cell.product("f", _TIMES_F, "c"),
-        *cell.product("i", _TIMES_I, "c"),
-        *cell.product("o", _TIMES_O, "h"),
+        *in_group("part-o", cell.output()),
+        *(mark for gate in _GATE_X for mark in in_group(f"part-{gate}", cell.gate(gate))),
+        *in_group("part-f", cell.product("f", _TIMES_F, "c")),
+        *in_group("part-i", cell.product("i", _TIMES_I, "c")),
+        *in_group("part-o", cell.product("o", _TIMES_O, "h")),
     ]
     whose = "The LSTM cell" if cell.history.units == 1 else f"Unit {cell.unit + 1}"
     title = text_per_frame(cell.now + 1, lambda time: f"{whose} at time {time}")

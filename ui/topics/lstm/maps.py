@@ -10,6 +10,7 @@ import numpy as np
 from engine.numbers import Floats, Ints, show
 from engine.recurrent.notation import numbered
 from engine.topics.lstm.history import GATES
+from ui.figures.groups import in_group
 from ui.figures.signs import SIGNED_ON_PANEL
 from ui.scene import Box, Each, Handle, Mark, Raster, Segment, Text, colours
 from ui.scene.future import given, held_back
@@ -79,7 +80,8 @@ class HeatMaps:
             size, colour = (17, colours.RED) if is_capital else (15, colours.MUTED)
             if is_capital or (time + 1) % every == 0:
                 headings.append(Text(x, 11, text, bold=is_capital, size=size, colour=colour))
-        return [*headings, *(mark for name in self.bands for mark in self._band(name))]
+        bands = (mark for name in self.bands for mark in in_group(f"band-{name}", self._band(name)))
+        return [*in_group("headings", headings), *bands]
 
     def _band(self, name: str) -> list[Mark]:
         values, (top, height) = self.bands[name], self._place(name)

@@ -33,7 +33,7 @@ def cursor(t: Floats, axis: Axis) -> Mark:
 
 def current_value_dot(t: Floats, values: Floats, steps: Ints, colour: str, name: str | None = None) -> Dot:
     """The dot that follows a recording, with a border that separates it from the line."""
-    dot = moving_dot(t.round(4), values.round(3), steps, colour, r=7, id=name)
+    dot = moving_dot(t.round(4), values.round(3), steps, colour, r=7, id=name, shown=None)
     dot.colour = colours.PAPER
     return dot
 

@@ -49,6 +49,7 @@ def gates_and_currents(trace: HodgkinHuxleyTrace, steps: Ints) -> Scene:
     parts = list(zip(recording.currents, (SODIUM, POTASSIUM, colours.GREEN), strict=True))
     curves = [recorded_line(t, values, colour) for values, colour in parts]
     marks = [cursor(now, flow), *(current_value_dot(t, values, steps, colour) for values, colour in parts)]
+    from_step(0, steps, marks[1:])
     keys = [Key("Na⁺", SODIUM), Key("K⁺", POTASSIUM), Key("leak", colours.GREEN)]
     currents = Chart("Currents (outward is +)", across, flow, curves, marks, legend=keys)
     return Scene(

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.numbers import Floats, Ints
 from engine.topics.membrane.recording import Recording
+from ui.figures.groups import in_group
 from ui.scene import Box, Curve, Diagram, Dot, Drawing, Each, Key, Mark, Text, colours, either
 from ui.scene.marks import Shape
 
@@ -210,8 +211,8 @@ def cross_section(recording: Recording, steps: Ints) -> Diagram:
         *bilayer(0, WIDTH, _MIDDLE),
         *_charges(v),
         *_leaks(recording, steps),
-        *_gated(recording, steps),
-        *_pump(recording.t[steps]),
+        *in_group("gated", _gated(recording, steps)),
+        *in_group("pump parts", _pump(recording.t[steps])),
         Text(14, 22, "Outside", anchor="start", size=18, bold=True, colour=colours.MUTED),
         Text(14, HEIGHT - 22, "Inside", anchor="start", size=18, bold=True, colour=colours.MUTED),
     ]

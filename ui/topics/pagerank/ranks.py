@@ -245,6 +245,7 @@ def matrices(trace: GoogleMatrixTrace, steps: Ints) -> Scene:
             own = np.where(stage < 2, i, j)  # A and D are made row by row, and W and G column by column
             held_back(Each(place >= own, place > own), given(cell))
     _follow_the_question(tables)
+    from_step(trace.entries.size, steps, [cells_of(table) for table in tables[:-1]])  # D is shown beside A
     drawing = [graph_diagram(graph, "Graph")] if is_drawable(graph) else []
     return Scene([*drawing, *tables], share=0.52, pace=1)
 

@@ -110,7 +110,13 @@ def region(trace: RegionTrace, steps: Ints) -> Scene:
         areas += cell(_in_view(problem), *units[: k + 1], shown=Each(newest == k, [False]))
         edges += _edge(trace, k, steps)
         hidden.append(Unit(name, either(steps >= k, str(h), ""), (steps >= k) * h))
-        rows.append(Row([name, *(show(value, 3) for value in (*unit, z))], id=f"unit{k}", since=k))
+        rows.append(
+            Row(
+                [name, *(show(value, 3) for value in (*unit, z))],
+                id=f"unit{k}",
+                since=int(steps.searchsorted(k)),
+            )
+        )
     y = either(steps == n, str(result.output), "")
     output = Unit("y: AND", y, (steps == n) * result.output, bias=f"c = {show(trace.bias)}")
     panels = [

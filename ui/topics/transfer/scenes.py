@@ -12,6 +12,7 @@ from engine.topics.transfer.labels import COUNTS, LabelsTrace
 from ui.editors.digit_sheets import PAINTING, caption, digit_row, own_digit
 from ui.figures.axes import counting_axis
 from ui.figures.curves import moving_dot, up_to
+from ui.figures.groups import in_group
 from ui.figures.signs import signed
 from ui.scene import (
     Axis,
@@ -127,12 +128,13 @@ def three_ways(trace: TransferTrace, steps: Ints) -> Scene:
     limit = float(np.quantile(abs(weights), 0.98))
     for k, method in enumerate(METHODS):
         y, colour = 161 + 58 * k, _STYLES[method][0]
-        marks += [
+        row = [
             caption(116, y + 8, method, anchor="end", colour=colour, bold=True, size=17),
             caption(116, y + 26, _FEATURES[method], anchor="end", size=14),
             *_features(y, weights[k], limit),
-            *_bars(y, is_drawn * trace.probabilities[steps, k], problem.new, colour),
         ]
+        marks += in_group(f"features-{method}", row)
+        marks += _bars(y, is_drawn * trace.probabilities[steps, k], problem.new, colour)
     tools = [replace(tool, hint="Click or drag on your digit.") for tool in PAINTING]
     sheet = Diagram(f"Run 1 of {problem.runs}", 600, 332, marks, tools=tools)
     return Scene([sheet, _by_updates(trace, steps)], share=0.58, pace=3)
