@@ -55,6 +55,27 @@ def test_links_and_back_lead_through_the_course_without_loading_the_app_again(vi
     assert page.evaluate("window.isFirstLoad")
 
 
+def test_a_student_goes_from_a_slide_to_the_simulator_and_back_and_later_continues_there(visitor):
+    page = visitor.open("backprop").page
+    page.evaluate("window.isFirstLoad = true")
+    link(visitor, "Start with the lesson.").click()
+    visitor.press("Next slide").press("Next slide")
+    link(visitor, "Open in the simulator").click()
+    link(visitor, "← Back to the slide").click()
+    expect(page.locator(".ns-lesson")).to_have_attribute("data-slide", "3")
+    page.go_back()
+    expect(link(visitor, "← Back to the slide")).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator(".ns-lesson")).to_have_attribute("data-slide", "3")
+    page.go_back()
+    expect(link(visitor, "Lesson")).to_have_attribute("href", "lesson?topic=backprop&slide=3")
+    expect(page.locator(".ns-offer")).to_be_hidden()
+    page.get_by_role("link", name="NeuroStep").click()
+    page.get_by_role("link", name="Continue Backpropagation: slide 3 of").click()
+    expect(page.locator(".ns-lesson")).to_have_attribute("data-slide", "3")
+    assert page.evaluate("window.isFirstLoad")
+
+
 def test_progress_shows_at_once_from_another_tab_and_is_cleared_with_all_other_work(visitor):
     other = visitor.open("").tab().open("glossary")
     results = [RESULT | {"id": name} for name in "abc"]

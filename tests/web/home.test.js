@@ -52,7 +52,7 @@ test("the next step is the unfinished lesson, then the following one, and at las
 
 test("only a plain click on a link to one of the app's pages stays within the app", () => {
   function clicked(attributes, keys = {}) {
-    const target = div("ns", html("a", attributes)).firstChild;
+    const target = div("ns-page", html("a", attributes)).firstChild;
     return destination({ target, ...keys }, ["", "lesson", "perceptron"]);
   }
   assert.deepEqual(clicked({ href: "lesson?topic=a%20b" }).query, { topic: "a b" });

@@ -1,5 +1,5 @@
 // The ways into a topic's lesson from other pages.
-import { div, html, textButton } from "./dom.js";
+import { div, html, set, textButton } from "./dom.js";
 import { declineLesson, isFinished, nextSlide, progressOf } from "./progress.js";
 
 // It opens where the student left off.
@@ -21,9 +21,16 @@ export function waysInto({ stem, title }, simulation = stem) {
   return div("ns-ways", way("Learn", lessonAddress(stem)), way("Explore", simulation), way("Practise", practice));
 }
 
-// A topic page's link to its lesson, and the offer of that lesson to a first visitor.
+// The slide from which the simulator was opened, if it was.
+function slideAddress() {
+  const query = [...new URLSearchParams(location.search)].filter(([name]) => ["topic", "deck", "slide"].includes(name));
+  return query.some(([name]) => name === "slide") && `lesson?${new URLSearchParams(query)}`;
+}
+
+// A topic page's links to its lesson and back to a slide, and the offer of the lesson to a first visitor.
 export class LessonOffer {
   link = html("a", { class: "ns-link", title: "Learn this topic one idea at a time" }, "Lesson");
+  back = html("a", { class: "ns-link ns-back" }, "← Back to the slide");
   start = html("a", {}, "Start with the lesson.");
   close = textButton("×", () => this.#decline(), { "aria-label": "Hide this offer", title: "Hide this offer" });
   root = div("ns-offer", html("p", {}, "Is this topic new to you? ", this.start), this.close);
@@ -34,7 +41,9 @@ export class LessonOffer {
     this.link.setAttribute("href", lessonAddress(topic));
     this.start.setAttribute("href", lessonAddress(topic));
     const { seen, declined } = progressOf(topic);
-    this.#setOffered(mayOffer && !seen.length && !declined && !this.#isDeclined);
+    const slide = slideAddress();
+    set(this.back, { href: slide, hidden: !slide });
+    this.#setOffered(mayOffer && !slide && !seen.length && !declined && !this.#isDeclined);
   }
 
   #setOffered(isOffered) {

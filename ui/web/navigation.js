@@ -4,7 +4,7 @@ const REPEAT_MS = 500;
 
 // The page and the parameters of a plain click on a link to another page of the app, or null.
 export function destination(click, pages) {
-  const link = click.target.closest?.(".ns a[href]:not([target], [download])");
+  const link = click.target.closest?.(".ns-page a[href]:not([target], [download])");
   const isPlain = !(click.defaultPrevented || click.ctrlKey || click.metaKey || click.shiftKey || click.altKey);
   // A frame keeps its work under the address that it was loaded with, so there a link loads the app again.
   if (!link || !isPlain || new URLSearchParams(location.search).has("embed")) return null;
@@ -16,13 +16,14 @@ export function destination(click, pages) {
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, 10));
 
-// `state.report` tells Python. If no answer comes, the browser follows the link in the usual way.
-async function follow({ href, page, query }, state) {
-  const [number, from] = [Date.now(), location.href];
+// `from` is the page that holds the link, and `state.report` tells Python.
+// If no answer comes, the browser follows the link in the usual way.
+async function follow({ href, page, query }, from, state) {
+  const number = Date.now();
   state.latest = number;
   for (let reportAt = 0; Date.now() - number < PATIENCE_MS; ) {
     await pause();
-    if (state.latest !== number || location.href !== from) return;
+    if (state.latest !== number || !from.isConnected) return;
     /** @type {HTMLElement} */
     const drawn = document.querySelector(`.st-key-link-${number} a`);
     if (drawn) return drawn.click();
@@ -43,7 +44,7 @@ export default function followLinks({ data: pages, setTriggerValue }) {
     const link = destination(click, pages);
     if (!link) return;
     click.preventDefault();
-    follow(link, state);
+    follow(link, click.target.closest(".ns-page"), state);
   };
   addEventListener("click", state.onClick);
 }

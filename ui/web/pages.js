@@ -1,11 +1,13 @@
 // The pages: each lays out what Python sent for it.
+import { AddToLecture } from "./add_to_lecture.js";
 import { ControlList, focusTarget } from "./controls.js";
 import { div, html, isNew, scrollBehaviour, set, textButton } from "./dom.js";
 import { Explanation } from "./explanation.js";
 import { Glossary } from "./glossary.js";
 import { HomePage } from "./home.js";
-import { LessonOffer } from "./lesson_links.js";
 import { LessonPage } from "./lesson.js";
+import { LecturePage } from "./lecture.js";
+import { LessonOffer } from "./lesson_links.js";
 import { Meanings } from "./meanings.js";
 import { Player } from "./player.js";
 import { PracticePage } from "./practice.js";
@@ -64,6 +66,7 @@ class TopicPage extends Page {
   title = html("h1");
   tabs = new ViewTabs(this, TABS);
   player = new Player(this);
+  adding = new AddToLecture(this);
   below = new ControlList(this, "ns-column ns-below");
   explanation = new Explanation(() => this.root.scrollIntoView({ behavior: scrollBehaviour() }));
   meanings = new Meanings(this.explanation);
@@ -73,7 +76,7 @@ class TopicPage extends Page {
   ways = [this.lesson.link, this.toExplanation, this.toPractice];
   links = html("nav", { class: "ns-study", "aria-label": "Study this topic" }, ...this.ways);
   extraNote = html("p", { class: "ns-extra-note" }, `* ${EXTRA}`);
-  heading = html("header", {}, this.title, this.tabs.root, this.extraNote, this.error);
+  heading = html("header", {}, this.title, this.tabs.root, this.extraNote, this.lesson.back, this.error);
   parts = [this.links, this.lesson.root, this.player.root, this.controls.root, this.below.root, this.explanation.root];
   root = div("ns ns-page ns-topic", this.heading, ...this.parts, this.meanings.root);
 
@@ -122,6 +125,7 @@ class TopicPage extends Page {
     });
     if (isNew(this.player.main.root, header.view, header.opened)) this.#measure();
     this.below.find("link")?.refresh();
+    this.adding.show(header);
     if (header.incoming && !this.channel.waiting) this.send({ action: "receive", once: true });
     if (this.toReveal) this.reveal(this.toReveal);
   }
@@ -158,6 +162,7 @@ class GlossaryPage extends Page {
 export const PAGES = {
   topic: TopicPage,
   lesson: LessonPage,
+  lecture: LecturePage,
   practice: PracticePage,
   worksheets: WorksheetsPage,
   glossary: GlossaryPage,
