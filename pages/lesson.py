@@ -97,8 +97,9 @@ class LessonPage(PlayerPage):
                 state.has_hint = True
             case "solve" if task := self._task():
                 view, model = self._view_of(event), task.question.model_answer
+                assert isinstance(model, Problem)
                 self.work.form_state(view.name).refused.clear()
-                self.edit(view, Edit(lambda _: dict(model)))
+                self.edit(view, Edit(lambda _: model.model_dump()))
                 reading.keep(slide, self._problem(view))
             case "question":
                 state.question = max(0, min(int(event["to"]), len(slide.questions) - 1))

@@ -95,8 +95,8 @@ def _with_tools(scene: Scene, names: Sequence[str]) -> Scene:
 def _scene(whole: Scene, look: Appearance) -> Scene:
     scene = whole if look.future else without_future(whole)
     chosen = [parts for parts in look.panels if parts.panel < len(scene.panels)]
-    panels = [_panel(scene.panels[parts.panel], parts) for parts in chosen] or scene.panels
-    panels = [_with_tool_keys(panel, look.tools) for panel in panels]
+    keyed = [_with_tool_keys(panel, look.tools) for panel in scene.panels]
+    panels = [_panel(keyed[parts.panel], parts) for parts in chosen] or keyed
     share = scene.share if len(panels) == len(scene.panels) and not look.arrange else 0.5
     scene = replace(scene, panels=panels, share=share, arrange=look.arrange or scene.arrange)
     return _with_tools(scene, look.tools)

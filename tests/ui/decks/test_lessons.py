@@ -166,6 +166,8 @@ def test_each_task_is_not_done_at_the_start_and_can_be_done_with_the_slides_cont
             assert simulation.tools or has_button or others <= fields, name
             visit.send("solve")
         assert visit.header["task"]["is_done"], name
+        assert not visit.send("restart").header["task"]["is_done"], name
+        assert visit.send("solve").header["task"]["is_done"], name
 
 
 def test_the_ends_of_each_slider_give_a_picture(topic):
