@@ -12,6 +12,9 @@ FAULTS = """() => {
     if (working.scrollHeight > working.clientHeight + 4) faults.push("the working is cut off");
     if (main.scrollWidth > main.clientWidth) faults.push("the page scrolls sideways");
     if (/[$]|\\\\[a-z]+|[{][{]/.test(words.innerText)) faults.push("raw TeX");
+    for (const panel of document.querySelectorAll(".ns-player:not([hidden]) .ns-panel")) {
+        if (panel.offsetHeight < 40) faults.push("a panel is not drawn");
+    }
     for (const formula of words.querySelectorAll(".ns-display")) {
         if (formula.scrollWidth > formula.clientWidth + 2) faults.push("a formula is too wide");
     }

@@ -35,6 +35,11 @@ def test_every_slide_fits_a_projector(visitor, topic):
     expect(visitor.page.get_by_role("link", name="Practise this topic")).to_be_visible()
 
 
+def test_a_lesson_fits_a_phone(phone):
+    reader = Reader(phone.open("lesson", topic="backprop"))
+    assert [(name, fault) for name in reader.screens() for fault in reader.layout_faults()] == []
+
+
 def test_a_student_does_a_task_leaves_and_comes_back(visitor):
     page, reader = visitor.page, Reader(visitor.open("lesson", topic="backprop"))
     entries = page.evaluate("history.length")
