@@ -9,6 +9,7 @@ from engine import InputError, Problem
 from engine.saving import LINK_CHARACTERS, token_within
 from ui.catalogue import TOPICS
 from ui.decks.format import Choice, Deck, Simulation, Slide
+from ui.decks.lecture import MINE
 from ui.decks.lessons import Lesson, Task, find_task
 from ui.decks.parts import slide_view, step_in
 from ui.decks.reading import SHOWN_WITHOUT_CHOOSING, Reading
@@ -54,6 +55,8 @@ class LessonPage(PlayerPage):
 
     def arrive(self, how: str) -> None:
         number = self.address.slide
+        if how != "returned" and self.address.deck == MINE:  # a rehearsal must not give the answers away
+            self.reading.state.slides.clear()
         if how != "returned" or not self.reading.state.opening:
             self.reading.go_to(
                 int(number) - 1 if number.isascii() and number.isdigit() and len(number) < 9 else 0
@@ -133,6 +136,8 @@ class LessonPage(PlayerPage):
     def draw(self) -> Screen:
         deck, address = self.deck, self.address
         header: dict[str, Any] = {"module": "lesson", "link_error": self.error, "outline": list(deck.outline)}
+        if address.deck == MINE:
+            header["editor"] = f"lecture?slide={self.place + 1}"
         if not deck.outline:
             return Screen(header | {"topics": [entry._asdict() for entry in TOPICS]})
         slide, simulation = self.slide, self.reading.simulation(self.slide)

@@ -16,6 +16,8 @@ from ui.explanations import explanation
 from ui.exports import open_in_its_view, share_and_save
 from ui.form import Form
 from ui.frames import Focus
+from ui.lectures.adding import LABEL as ADD_TO_LECTURE
+from ui.lectures.adding import add_view, slide_ids
 from ui.messages import field_named, sentence, short_label
 from ui.player_page import PlayerPage
 from ui.session import version_1
@@ -163,6 +165,11 @@ class TopicPage(PlayerPage):
             incoming, self.session.requests.incoming = self.session.requests.incoming, None
             if incoming and incoming.kind in self.topic.first_views:
                 open_in_its_view(work, incoming)
+        elif action == "add slide" and not self.address.is_locked:
+            if any(work.form_state(view.name).refused.values()):
+                raise InputError(ADD_TO_LECTURE, "first correct the entry that is marked in red")
+            problem, tools = work.shown(view.kind).problem, self._render(view).tools
+            add_view(self.session, event, self.topic.page, view, problem, tools)
         elif action == "view" and not self.address.is_locked:
             work.state.view, work.near = self.topic.views[event["to"]].name, None
         else:
@@ -194,6 +201,7 @@ class TopicPage(PlayerPage):
             "incoming": bool(
                 (sent := self.session.requests.incoming) and sent.kind in self.topic.first_views
             ),
+            **slide_ids(self.session),
         }
         panel, trace = self._panel(view), trace_or_error(shown.problem)
         header |= {

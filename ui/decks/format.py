@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -159,8 +160,8 @@ class Slide(Model):
 
     @cached_property
     def key(self) -> str:
-        """Changes with all but the slide's words. What a student did on the slide is stored under it."""
-        options = [option.right for option in self.choice.options] if self.choice else []
+        """Changes with the picture and the question. What a student did on the slide is stored under it."""
+        options = [self.choice.text, *(each.right for each in self.choice.options)] if self.choice else []
         content = self.model_dump_json(include={"simulation", "task", "questions"}) + str(options)
         return hashlib.sha256(content.encode()).hexdigest()[:12]
 
@@ -192,7 +193,11 @@ def deck_from_json(data: bytes, source: str = "file") -> Deck:
         raise InputError(source, "is not a saved lecture")
     if fields.get("version") != 1:
         raise InputError(source, "this release reads format version 1 only")
-    return Deck.checked(**fields)
+    try:
+        return Deck.checked(**fields)
+    except InputError as error:
+        field = re.sub(r"^slides\[(\d+)\]\.?", lambda place: f"Slide {int(place[1]) + 1}, ", error.field)
+        raise InputError(field.removesuffix(", "), error.cause) from None
 
 
 def deck_from_token(token: str) -> Deck:

@@ -18,6 +18,7 @@ _TAGS = {
     *("mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mfrac", "msqrt", "mroot"),
     *("msub", "msup", "msubsup", "mover", "munder", "munderover", "mtable", "mtr", "mtd"),
 }
+_CHILDREN = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "mover", "munder"), 2) | {"msubsup": 3}
 _ATTRIBUTES = {
     *("accent", "accentunder", "columnalign", "displaystyle", "fence", "form", "largeop", "linebreak"),
     *("mathvariant", "movablelimits", "scriptlevel", "separator", "stretchy"),
@@ -45,6 +46,7 @@ def is_plain_maths(tex: str) -> bool:
         return False
     return bool(parts) and all(
         element.tag in _TAGS
+        and len(element) == _CHILDREN.get(element.tag, len(element))
         and not (element.tag == "mi" and (element.text or "").startswith("\\"))
         and all(
             name in _ATTRIBUTES or (name in _SIZES and _SMALL_SIZE.fullmatch(value))

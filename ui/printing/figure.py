@@ -82,6 +82,17 @@ def printed_panel(panel: Panel | None, title: str = "") -> Figure | None:
     return replace(figure, title=title)
 
 
+def slide_panel(panel: Chart | Diagram, highlight: set[str]) -> Figure | None:
+    """As much of a still panel as paper can show, with its legend."""
+    if isinstance(panel, Chart):
+        has_points = any(np.isfinite(_xy(trace, 0)[1]).any() for trace in panel.traces)
+        if "scene" in panel.layout or not (has_points or (panel.x.range and panel.y.range)):
+            return None
+    figure = _panel(panel, 0, highlight)
+    _add_legend(figure, panel.legend)
+    return figure
+
+
 def _add_legend(figure: Figure, keys: Sequence[Key]) -> None:
     x = figure.width
     for key in keys:

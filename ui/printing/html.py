@@ -23,15 +23,15 @@ def _mathml(line: Typeset) -> Markup:
     )
 
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
-_TEMPLATES.filters |= {"mathml": _mathml, "cell": cell_text, "scripts": scripts}
-_TEMPLATES.tests["words"] = lambda part: isinstance(part, Words)
-_TEMPLATES.tests["idea"] = lambda printed: isinstance(printed, PrintedIdea)
+TEMPLATES.filters |= {"mathml": _mathml, "cell": cell_text, "scripts": scripts}
+TEMPLATES.tests["words"] = lambda part: isinstance(part, Words)
+TEMPLATES.tests["idea"] = lambda printed: isinstance(printed, PrintedIdea)
 
 
 def html_sheet(title: str, subtitle: str, questions: Sequence[Printed | PrintedIdea], is_key: bool) -> str:
-    return _TEMPLATES.get_template("sheet.html").render(
+    return TEMPLATES.get_template("sheet.html").render(
         title=title, subtitle=subtitle, questions=questions, is_key=is_key
     )

@@ -89,7 +89,7 @@ class PrintedIdea:
     @cached_property
     def givens(self) -> list[Given]:
         """A picture that is a table, and the values from which a build task starts."""
-        tables = [_table(self._panel)] if isinstance(self._panel, Table) else []
+        tables = [printed_table(self._panel)] if isinstance(self._panel, Table) else []
         return tables + (list(_starting_values(self.question)) if self.question.spec.type == "build" else [])
 
     def figure(self, is_key: bool) -> Figure | None:
@@ -114,7 +114,7 @@ def _text(label: Any) -> str:
     return plain(label.text) if isinstance(label, Rich) else str(label)
 
 
-def _table(table: Table) -> Given:
+def printed_table(table: Table) -> Given:
     return Given(
         _text(table.title), [*map(_text, table.columns)], [[*map(_text, row.cells)] for row in table.rows]
     )

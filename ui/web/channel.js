@@ -1,7 +1,7 @@
 // Events for Python. Each is sent again with every later one until Python acknowledges its number and the browser
 // has stored the result. `docs/architecture.md` has the protocol.
 import { saveFile } from "./dom.js";
-import { load, loadVersion1, removeUnused, save, tabStore } from "./storage.js";
+import { LECTURE, load, loadVersion1, onLectureChange, removeUnused, save, tabStore } from "./storage.js";
 import { onReconnect, rerunPage, showsProgress } from "./streamlit.js";
 import { commitTyping } from "./typing.js";
 
@@ -13,7 +13,7 @@ const PREVIEW_PATIENCE_MS = 5000;
 const isEdit = ({ action }) => action !== "wake" && action !== "working"; // those two only ask for an answer
 const outbox = tabStore("outbox");
 
-const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
 function howOpened() {
   const typeIn = (frame) => frame.performance.getEntriesByType("navigation")[0]?.type ?? "navigate";
@@ -27,6 +27,7 @@ function howOpened() {
 export class Channel {
   #pending = [];
   #synced = new Set(); // the records that this visit's Python has in full
+  #outdated = new Set(); // those of them that another tab has changed since
   #receipt = { stored: 0, parts: [] };
   #lastNumber = 0;
   #idle = []; // what `idle()` has promised
@@ -38,6 +39,7 @@ export class Channel {
   #explanations = new Map(); // by view; Python sends each once
   onSend = null;
   onBusy = null;
+  saveFile = saveFile;
   place = null; // gives the step that the player shows
 
   constructor() {
@@ -51,6 +53,10 @@ export class Channel {
     setInterval(() => this.#watch(), WATCH_MS);
     // The browser may bring back a page that was left, whose work has changed since.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
+    onLectureChange(() => {
+      this.#outdated.add(LECTURE);
+      if (this.page?.keys.includes(LECTURE)) this.wake();
+    });
     setTimeout(removeUnused, 10_000);
   }
 
@@ -173,7 +179,9 @@ export class Channel {
     if (header.visit !== this.visit) await this.#begin(header);
     else if (!this.#isRestoring(header.applied)) {
       await this.#store(header);
-      const restore = await this.#restoreEvent(header, "moved");
+      const isFirstUse = header.keys.some((key) => !this.#synced.has(key));
+      for (const key of header.keys) if (this.#outdated.delete(key)) this.#synced.delete(key);
+      const restore = await this.#restoreEvent(header, isFirstUse ? "moved" : "returned");
       if (restore) this.#pending.push(this.#number(restore));
       // An event that was sent as the visitor left a page may not have arrived.
       if (restore || (isNewPage && this.waiting)) this.#transmit();
@@ -189,7 +197,7 @@ export class Channel {
   async #store({ applied, records, contents, files }) {
     const answered = this.#pending.filter((event) => event.number <= applied);
     const requested = files.filter((file) => answered.some((event) => event.number === file.number));
-    for (const { name, content } of requested) saveFile(new Blob([fromBase64(content)]), name);
+    for (const { name, content } of requested) this.saveFile(new Blob([fromBase64(content)]), name);
     await save(records, contents, () => {
       this.#pending = this.#pending.filter((event) => event.number > applied);
       this.#saveOutbox();

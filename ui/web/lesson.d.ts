@@ -35,5 +35,6 @@ declare namespace Lessons {
     can_restart: boolean;
     look?: { working: string; result: boolean; highlight: boolean; play: boolean; predict: boolean; is_still: boolean };
     simulator?: string;
+    editor?: string;
   }
 }

@@ -26,8 +26,9 @@ export class LessonPage {
   error = html("p", { class: "ns-alert", role: "alert" });
   restart = textButton("Start this slide again", () => this.send({ action: "restart" }), { class: "ns-quiet" });
   simulator = html("a", { class: "ns-link" }, "Open in the simulator");
+  edit = html("a", { class: "ns-link" }, "Edit");
   presentButton = textButton("Present", () => this.present(!this.isPresenting));
-  heading = html("header", {}, this.name, div("ns-tools", this.simulator, this.presentButton), this.error);
+  heading = html("header", {}, this.name, div("ns-tools", this.edit, this.simulator, this.presentButton), this.error);
   list = div("ns-lesson-list");
 
   title = html("h2", { tabindex: -1 });
@@ -135,6 +136,7 @@ export class LessonPage {
     this.name.textContent = outline.length ? header.deck || "Lecture" : "Lessons";
     this.error.textContent = header.link_error;
     this.slide.hidden = this.footer.hidden = this.presentButton.hidden = !outline.length;
+    set(this.edit, { href: header.editor, hidden: !header.editor });
     this.simulator.hidden = !header.simulator;
     this.list.replaceChildren(...lessonList(header.topics ?? []));
     if (!outline.length) return;

@@ -3,6 +3,7 @@ import { fetchPlotly, useAssets } from "./assets.js";
 import { Channel } from "./channel.js";
 import { PAGES } from "./pages.js";
 import { Player } from "./player.js";
+import { RecordedSlides } from "./recorded.js";
 import { pressEnded } from "./typing.js";
 
 let channel, page, newest;
@@ -18,6 +19,13 @@ async function mount({ data, parentElement, setStateValue }) {
   /** @type {Payload.TopicHeader & Payload.PreviewHeader} */
   const header = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
   const body = data.subarray(split + 1);
+  if (header.offline && header.module === "lesson") {
+    const slides = new RecordedSlides();
+    parentElement.append(slides.page.root);
+    await slides.load(body);
+    document.title = slides.page.name.textContent;
+    return;
+  }
   if (header.offline) {
     const player = new Player(null);
     parentElement.append(player.root);

@@ -1,7 +1,9 @@
 // What the browser keeps. Each tab has its own copy of every record, in session storage, so tabs cannot spoil each
 // other. IndexedDB has each tab's latest copy, for the tabs that open later, and the problems that records name.
+// The lecture is shared: a tab loads every tab's copy, and again when one changes, and Python merges them.
 // A frame may be denied any storage; the copies in memory then still outlast a server restart.
 const PREFIX = "neurostep";
+export const LECTURE = "lecture";
 const MAX_LINK_RECORDS = 200;
 const MAX_PLACES = 300;
 const UNUSED_PART_MS = 24 * 3600 * 1000;
@@ -89,14 +91,22 @@ async function transact(mode, action) {
 const latest = new Map(); // by key
 const contents = new Map(); // by the name of a part
 const inherited = new Map(); // by key: the copies of earlier loads and other tabs, which this tab's next one replaces
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const lectureNews = new BroadcastChannel(`${PREFIX}${scope}/${LECTURE}`);
+
+export function onLectureChange(listener) {
+  lectureNews.onmessage = listener;
+}
 
 // The copies of a record, the latest first, and the contents of their parts.
 export async function load(key) {
   const own = latest.get(key) ?? tabStore(`record/${key}`).read();
   const ofAllTabs = () => transact("readonly", (records) => done(records.index("key").getAll(scope + key)));
-  const copies = own ? [own] : ((await ofAllTabs()) ?? []);
+  const stored = own && key !== LECTURE ? [] : ((await ofAllTabs()) ?? []);
+  const copies = own && !stored.some((copy) => isSame(copy.data, own.data)) ? [own, ...stored] : stored;
   copies.sort((a, b) => b.data.edited - a.data.edited || b.time - a.time);
-  if (!latest.has(key)) inherited.set(key, [...copies]);
+  if (key === LECTURE) inherited.set(key, [...stored]);
+  else if (!latest.has(key)) inherited.set(key, [...copies]);
   const names = [...new Set(copies.flatMap((copy) => copy.parts))];
   const missing = names.filter((name) => !contents.has(name));
   const readMissing = (_, parts) => Promise.all(missing.map((name) => done(parts.get(name))));
@@ -126,7 +136,9 @@ async function writeCopy(records, parts, key, copy) {
 /** @param {Payload.Header["records"]} sent */
 export async function save(sent, newContents, alongside) {
   for (const [name, content] of Object.entries(newContents)) contents.set(name, content);
-  const changed = Object.keys(sent).filter((key) => JSON.stringify(sent[key]) !== JSON.stringify(latest.get(key)));
+  const changed = Object.keys(sent).filter((key) => !isSame(sent[key], latest.get(key)));
+  const isKnown = (copy) => isSame(copy.data, sent[LECTURE].data);
+  const isNews = changed.includes(LECTURE) && !inherited.get(LECTURE)?.some(isKnown);
   const time = Date.now();
   const copyOf = (key) => ({ ...sent[key], key: scope + key, tab, time });
   const writeAll = (records, parts) => Promise.all(changed.map((key) => writeCopy(records, parts, key, copyOf(key))));
@@ -136,6 +148,7 @@ export async function save(sent, newContents, alongside) {
     tabStore(`record/${key}`).write(copyOf(key));
   }
   alongside();
+  if (isNews) lectureNews.postMessage("changed");
   if (!changed.length) return;
   const used = new Set([...latest.values(), ...[...inherited.values()].flat()].flatMap((record) => record.parts));
   for (const name of contents.keys()) if (!used.has(name)) contents.delete(name);

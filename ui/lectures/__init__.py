@@ -1,0 +1,1 @@
+"""Making a lecture, and giving it to others. `ui/decks/` plays it."""
