@@ -1,8 +1,9 @@
 """Predict first shows nothing that has not happened yet, in every view."""
 
 import re
+from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import islice, permutations
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ VIEWS = {
     f"{entry.stem}/{name}": view for entry in TOPICS for name, view in find_topic(entry.stem).views.items()
 }
 NUMBER = re.compile(r"(?<![\w.{^])[-−]?\d[\d,]*(?:\.\d+)?(?![\de]|\.\d)%?")
+AFTER_EQUALS = re.compile(r"= (−?\d+(?:/\d+|\.\d+)?)")
 # Fields that steer a run, or end it, and are not part of the state that it starts from.
 STEERING = ("rate", "momentum", "damping", "decay", "epochs", "updates", "iterations", "episodes", "moves")
 
@@ -71,7 +73,10 @@ COINCIDENCES = {
     "hopfield/capacity": ["1,000 neurons"],
     "pagerank/damping": ["Damping factor near 1"],
     "pagerank/methods": ["Periodic, no jumps"],
-    "rbf/classes": ["Two moons", "Too narrow"],
+    "playground/network": ["Underfitting"],
+    "rbf/classes": ["Two moons", "Too narrow", "One class inside the other"],
+    "rbf/curve": ["Twice the distance"],
+    "rnn/vanishing": ["The derivative of the sigmoid"],
     "similarity/closest": ["Small site"],
     "similarity/matrix": ["Three nodes, whole matrices"],
 }
@@ -100,12 +105,16 @@ def flat(values):
 
 
 def numbers_in(text):
-    """Each number, with half a unit of its last digit, and how many significant digits it has."""
+    """Each number, with half a unit of its last digit, and whether it has too many digits to match often by chance."""
     for token in NUMBER.findall(text):
         digits = token.replace(",", "").replace("−", "-").removesuffix("%")
         scale = 0.01 if token.endswith("%") else 1
         unit = 10.0 ** -len(digits.partition(".")[2])
-        yield float(digits) * scale, 0.501 * unit * scale, len(re.sub(r"\D", "", digits).strip("0"))
+        yield (
+            float(digits) * scale,
+            0.501 * unit * scale,
+            len(digits.strip("-0.")) + (abs(float(digits)) < 1) > 2,
+        )
 
 
 def holds(values, number, margin):
@@ -160,8 +169,8 @@ def numbers_too_early(run):
         for place, part in picture.items():
             is_sample = (getattr(part, "id", None) or "").startswith("point")  # made from a seed, not typed
             for text in () if is_sample else words(part):
-                for number, margin, digits in numbers_in(text):
-                    if digits < 3 or holds(known, number, margin):
+                for number, margin, is_distinctive in numbers_in(text):
+                    if not is_distinctive or holds(known, number, margin):
                         continue
                     frames = (f for f in range(first, run.last + 1) if holds(run.results[f], number, margin))
                     if (frame := next(frames, None)) is None:
@@ -253,6 +262,38 @@ def panels_that_are_finished(run, name):
             yield f"panel {p}, “{pictures[0][p, 'title'].title}”, is complete from the start"
 
 
+def answers_that_are_always_there(run, _):
+    """One short number may match by chance, but not the first result of step after step."""
+    answers = []
+    for frame, working in enumerate(run.workings[:12]):
+        if frame and working.lines and len(value := flat([working.lines[0].value])) == 1:
+            parts = seen(run.scene, Moment(frame, False)).values()
+            said = " ".join(text for part in parts if part.type == "Text" for text in words(part))
+            shown = [float(Fraction(token.replace("−", "-"))) for token in AFTER_EQUALS.findall(said)]
+            answers.append((value[0], holds(np.array(shown), value[0], 1e-3 * abs(value[0]))))
+    if len({value for value, _ in answers}) > 2 and all(is_shown for _, is_shown in answers):
+        yield "each step's first result is in the picture before it is answered"
+
+
+def images_of_the_outcome(run, _):
+    """A changing image that already has the pattern with which another one will end."""
+    images = [
+        place
+        for place, part in run.end.items()
+        if part.type == "Raster" and isinstance(part.original.values, Each)
+    ]
+    moment, picture = next(iter(run.early.items()))
+    for place, other in permutations([place for place in images if place in picture], 2):
+        now, theirs, final = (part.values > 0 for part in (picture[place], picture[other], run.end[other]))
+        if (
+            now.size > 16
+            and np.array_equal(now, final)
+            and not np.array_equal(theirs, final)
+            and not final.all()
+        ):
+            yield f"{moment}, {place} shows how {other} will end"
+
+
 def first_step_already_taken(run, name):
     is_drawn = START in run.early and name not in FIRST_STEP_NOT_DRAWN
     if is_drawn and look(run.early[START]) == look(run.early[Moment(0, True)]):
@@ -303,6 +344,8 @@ def slides_that_show_more(run, name):
 
 OF_THE_FIRST_EXAMPLE = (
     panels_that_are_finished,
+    answers_that_are_always_there,
+    images_of_the_outcome,
     first_step_already_taken,
     differences_before_two_runs_part,
     slides_that_show_more,

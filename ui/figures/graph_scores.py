@@ -11,7 +11,7 @@ from ui.editors.graph_drawing import fits_captions
 from ui.figures.axes import named_axis
 from ui.figures.matrices import shaded_matrix, strengths
 from ui.scene import Axis, Box, Cell, Chart, Diagram, Dot, Each, Key, Mark, Row, Table, plotly_text
-from ui.scene.future import from_step
+from ui.scene.future import held_back
 from ui.scene.values import Label
 
 MAX_LISTED = 40
@@ -77,9 +77,13 @@ def scores_from_step(step: int | Ints, steps: Ints, graph: Graph, drawing: Diagr
     """Until that step, which may be one for each node, the nodes of a graph's drawing all look alike."""
     dots = [mark for mark in drawing.marks if isinstance(mark, Dot)]
     for node, (own, dot) in enumerate(zip(np.broadcast_to(step, graph.n), dots, strict=False)):
-        name = "" if dot.label else graph.label(node, 9)
-        from_step(own, steps, dot, r=20 if fits_captions(graph) else 13, width=2, caption=name)
+        without_score(Each(steps >= own, steps[:1] > own), graph, node, dot)
     return drawing
+
+
+def without_score(known: Each, graph: Graph, node: int, dot: Dot) -> None:
+    name = "" if dot.label else graph.label(node, 9)
+    held_back(known, dot, r=20 if fits_captions(graph) else 13, width=2, caption=name)
 
 
 def cells_of(table: Table) -> list[list[Any]]:

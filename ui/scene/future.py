@@ -18,7 +18,7 @@ import numpy as np
 from engine.numbers import Ints
 from ui.scene.colours import INK
 from ui.scene.marks import Mark
-from ui.scene.panels import Cell, Key, Panel, Row, Scene
+from ui.scene.panels import Cell, Panel, Row, Scene
 from ui.scene.values import Each, Rich
 
 T = TypeVar("T")
@@ -43,9 +43,7 @@ def _so_far(part: Any) -> Any:
 
 
 def _is_ahead(part: Any) -> bool:
-    return bool(
-        part.get("ahead") if isinstance(part, Mapping) else isinstance(part, Mark | Key) and part.ahead
-    )
+    return bool(part.get("ahead") if isinstance(part, Mapping) else getattr(part, "ahead", None))
 
 
 def held_back(known: Each, part: Any, **instead: Any) -> Any:
@@ -63,13 +61,11 @@ def held_back(known: Each, part: Any, **instead: Any) -> Any:
     so_far, flags = dict(part.so_far or {}), np.asarray(known.values).tolist()
     for name, early in (instead or _unknown(part)).items():
         own = so_far.get(name, getattr(part, name))
-        usual = (
-            own
-            if isinstance(own, Each)
-            else Each([True if own is None and name == "shown" else own] * len(flags))
-        )
+        own = True if own is None and name == "shown" else own
+        usual = own if isinstance(own, Each) else Each([own] * len(flags))
         count = max(len(known.before), len(usual.before))
         before = [_asked(usual, frame) if _asked(known, frame) else early for frame in range(count)]
+        # If only `before` changes, the values need not be sent twice.
         if own is usual and name not in so_far and all(flags):
             setattr(part, name, Each(usual.values, before))
         else:

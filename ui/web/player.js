@@ -283,8 +283,8 @@ export class Player {
 
   // The number of lines in this step's working. One that is still loading must not show its results either.
   get resultCount() {
-    const { working, frame = this.transport.frame } = this.previewed ?? this.run ?? {};
-    return working ? (working[frame]?.lines.length ?? 1) : 0;
+    const { working, frame } = this.previewed ?? this.run ?? {};
+    return working ? (working[frame ?? this.transport.frame]?.lines.length ?? 1) : 0;
   }
 
   refit = () => {

@@ -91,7 +91,9 @@ def check(trace: CheckTrace, steps: Ints) -> Scene:
         symbol = Rich(f"{quantity}_{{{''.join(str(j + 1) for j in index)}}}^{{({k})}}")
         verdict = Cell("✓" if agrees else "✗", colour=colours.GREEN if agrees else colours.RED)
         results = [show(gradient, 7), show(estimate, 7), brief(gap, 2), verdict]
-        rows.append(Row([symbol, *from_step(step, steps, results)], id=f"step{step}"))
+        rows.append(
+            Row([symbol, *results], id=f"step{step}", so_far={"since": int(steps.searchsorted(step))})
+        )
     titles = ["", "gradient", "estimate g", "difference", "agree"]
     gaps = np.array([trace.gaps_by_epsilon(step) for step in steps.tolist()]).clip(_SMALLEST_GAP, 1e30)
     now = trace.gaps[steps].clip(_SMALLEST_GAP, 1e30)

@@ -148,8 +148,8 @@ def _output_panel(
         grid.frame(rows, columns, (1, 1)),
     ]
     sheet = Diagram(
-        f"{title}, {down} × {across}", SHEET, SHEET, from_step(0, steps, marks[:1], upto=0) + marks[1:]
-    )
+        f"{title}, {down} × {across}", SHEET, SHEET, from_step(0, steps, marks)
+    )  # step 0 finds its size
     from_step(0, steps, sheet, title=title)
     return sheet
 

@@ -27,7 +27,7 @@ from ui.figures.graph_scores import (
 from ui.figures.iteration_charts import falling_chart
 from ui.figures.per_frame import text_per_frame
 from ui.scene import Axis, Cell, Chart, Diagram, Each, Key, Mark, Panel, Rich, Scene, Table, Text, colours
-from ui.scene.future import from_step
+from ui.scene.future import from_step, given
 from ui.scene.values import Label
 
 _LEGEND = (Key("size: authority score", colours.BLUE, "circle"), Key("outline: hub score", colours.ORANGE))
@@ -102,7 +102,11 @@ def _iteration(trace: HitsIterationTrace, steps: Ints) -> Scene:
         row.cells = [name, *from_step(0, steps, cells[:count]), *cells[count:]]
     if is_drawable(graph):
         return Scene(
-            [scores_from_step(0, steps, graph, _flow(trace, positions)), table, *_bars(trace, positions)],
+            [
+                scores_from_step(0, steps, graph, _flow(trace, positions)),
+                table,
+                *_bars(trace, positions, steps),
+            ],
             share=0.58,
         )
     now = np.array([k for k, _ in positions])
@@ -123,14 +127,16 @@ def _latest(trace: HitsIterationTrace, positions: list[tuple[int, int]]) -> Floa
     return np.array(frames)
 
 
-def _bars(trace: HitsIterationTrace, positions: list[tuple[int, int]]) -> list[Chart]:
+def _bars(trace: HitsIterationTrace, positions: list[tuple[int, int]], steps: Ints) -> list[Chart]:
     graph = trace.graph
     if graph.n > _MAX_STACKED:
         return []
     scores = _latest(trace, positions)
     keys = Key("authority", colours.BLUE, "area"), Key("hub", colours.ORANGE)
     series = {key: scores[:, side] for side, key in enumerate(keys)}
-    return [score_bars(graph, "Latest scores", "score", np.arange(graph.n), series, 1)]
+    chart = score_bars(graph, "Latest scores", "score", np.arange(graph.n), series, 1)
+    from_step(0, steps, chart.marks)
+    return [chart]
 
 
 def _flow(trace: HitsIterationTrace, positions: list[tuple[int, int]]) -> Diagram:
@@ -155,7 +161,7 @@ def _flow(trace: HitsIterationTrace, positions: list[tuple[int, int]]) -> Diagra
             (colours.ORANGE, colours.BLUE)[task.side] if flow else colours.MUTED
             for task, flow in zip(tasks, flows, strict=True)
         ]
-        return {"flow": Each([7 * flow for flow in flows]), "colour": Each(looks)}
+        return {"flow": given(Each([7 * flow for flow in flows])), "colour": given(Each(looks))}
 
     def heading(k: int, task: Task) -> str:
         if task.action in _SUMMING:

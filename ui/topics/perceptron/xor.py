@@ -76,9 +76,9 @@ def _hidden_plane(trace: XorTrace, steps: Ints) -> Panel:
             members = np.flatnonzero(here & (problem.y == label)).tolist()
             colour, shape, _ = CLASS_STYLES[label]
             across, groups = h1 + 0.14 * (place - (len(present) - 1) / 2), [f"point{i}" for i in members]
-            marks.append(
-                from_step(members[0], steps, Dot(across, h2, 8, shape=shape, fill=colour, groups=groups))
-            )
+            dot = Dot(across, h2, 8, shape=shape, fill=colour, groups=groups)
+            dot.so_far = {"groups": groups[:1]}  # a highlight would say where a later input lands
+            marks.append(from_step(members[0], steps, dot))
             if len(members) > 1:
                 count = Text(across, h2, f"×{len(members)}", dy=-26, colour=colour, bold=True)
                 marks.append(from_step(members[-1], steps, count))

@@ -183,6 +183,8 @@ def feature_space(trace: ClassifierTrace, steps: Ints) -> Scene:
         dot.tip, dot.pick = f"Point {i + 1}", f"point:{i}"
         dot.opacity = either(steps >= trace.step_of("row", i), 1, 0.35)
         dot.caption = inputs if sharing[:1] == [i] else None
+        if dot.caption:
+            from_step(trace.step_of("row", sharing[-1]), steps, dot, caption="")
         marks.append(from_step(trace.step_of("row", i), steps, dot))
     legend = [Key("ŷ = ½", colours.INK), Key("class 1", colours.BLUE_WASH, "area")]
     title = "Feature space" if len(fit.y) <= MAX_DRAWN else f"Feature space, first {MAX_DRAWN} points"

@@ -10,10 +10,24 @@ from ui.editors.graph import is_drawable
 from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii
 from ui.figures.axes import counting_axis
 from ui.figures.curves import moving_dot, up_to
-from ui.figures.graph_scores import MAX_LISTED, cells_of, score_table, shaded
+from ui.figures.graph_scores import MAX_LISTED, cells_of, score_table, shaded, without_score
 from ui.figures.iteration_charts import falling_chart
 from ui.figures.per_frame import text_per_frame
-from ui.scene import Axis, Cell, Chart, Curve, Diagram, Each, Key, Mark, Panel, Rich, Scene, Table, colours
+from ui.scene import (
+    Axis,
+    Cell,
+    Chart,
+    Curve,
+    Diagram,
+    Dot,
+    Each,
+    Key,
+    Mark,
+    Panel,
+    Rich,
+    Scene,
+    colours,
+)
 from ui.scene.future import from_step, given, held_back
 
 from .jaccard import pair_graph, pairs_table, with_pair_tool
@@ -41,27 +55,25 @@ def double_sum(trace: SimRankTrace, steps: Ints) -> Scene:
         block = trace.history[needed][:, down][:, :, across]
         title = Each([Rich(f"Before: S_{{{k}}}, which holds {part}") for k in before])
         panels.append(pairs_table(graph, title, rows, columns, [*block], stage.tolist(), term_id))
-        given(panels[-1])
+        from_step(0, steps, cells_of(given(panels[-1])))
     if links.n <= MAX_BY_HAND:
         needed, stage = np.unique(ks, return_inverse=True)
         title = Each([Rich(f"After: S_{{{k}}}" if k else "S_{0}") for k in ks])
         after = pairs_table(graph, title, rows, columns, [*trace.history[needed]], stage.tolist(), pick=True)
-        _hold_back_pairs(trace, steps, after)
+        for i, cells in enumerate(cells_of(given(after))):
+            for j, cell in enumerate(cells):
+                held_back(_is_known(trace, steps, i, j), cell)
         panels.append(after)
     else:
         panels.append(_growth(trace, ks))
     return Scene(panels, share=0.58, pace=0.8)
 
 
-def _hold_back_pairs(trace: SimRankTrace, steps: Ints, table: Table) -> None:
+def _is_known(trace: SimRankTrace, steps: Ints, i: int, j: int) -> Each:
     """A pair that has a step of its own waits for it. The others come with the iteration's first step."""
-    own, count = {frozenset(pair): place for place, pair in enumerate(trace.pairs)}, len(trace.pairs)
-    place = np.where(steps > 0, (steps - 1) % count, count)
-    table.title = given(table.title)
-    for i, cells in enumerate(cells_of(table)):
-        for j, cell in enumerate(cells):
-            since = own.get(frozenset((i, j)), 0)
-            held_back(Each(place >= since, (place > since) & (steps > 0)), given(cell))
+    since = next((place for place, pair in enumerate(trace.pairs) if {*pair} == {i, j}), 0)
+    place = np.where(steps > 0, (steps - 1) % len(trace.pairs), len(trace.pairs))
+    return Each(place >= since, (place > since) & (steps > 0))
 
 
 def _growth(trace: SimRankTrace, ks: list[int]) -> Chart:
@@ -90,20 +102,22 @@ def most_similar(trace: SimRankTrace, steps: Ints) -> Scene:
         Cell(text_per_frame(values, "{:.4f}".format), shade=Each((values / top).round(2).tolist()))
         for values in trace.rows[:, nodes][ks].T
     ]
+    for node, cell in zip(nodes.tolist(), growing, strict=True):
+        held_back(_is_known(trace, steps, a, node), given(cell))
     limit, jaccard = (shaded(scores[nodes]) if len(nodes) else [] for scores in (trace.limit, trace.jaccard))
     table = score_table(
         graph,
         f"Most similar to {graph.label(a)}",
         nodes,
-        [Each([Rich(f"s_{{{k}}}") for k in ks]), "SimRank", "Jaccard"],
+        [given(Each([Rich(f"s_{{{k}}}") for k in ks])), "SimRank", "Jaccard"],
         [growing, from_step(trace.steps - 1, steps, limit), jaccard],
         pick=len(trace.stored) == trace.links.n,
     )
-    first: list[Panel] = [_similarity_graph(trace, ks)] if is_drawable(graph) else []
+    first: list[Panel] = [_similarity_graph(trace, ks, steps)] if is_drawable(graph) else []
     return Scene([*first, table, _growth(trace, ks)], share=0.58, pace=2)
 
 
-def _similarity_graph(trace: SimRankTrace, ks: list[int]) -> Diagram:
+def _similarity_graph(trace: SimRankTrace, ks: list[int], steps: Ints) -> Diagram:
     graph, a = trace.graph, trace.problem.chosen[0]
     scores = trace.rows[ks] * (np.arange(trace.links.n) != a)
     r = radii(graph, scores).clip(19 if fits_captions(graph) else 0)
@@ -116,7 +130,11 @@ def _similarity_graph(trace: SimRankTrace, ks: list[int]) -> Diagram:
 
     name = graph.label(a)
     title = Each([f"Similarity to {name} after {counted(k, 'iteration')}" for k in ks])
-    return with_pair_tool(graph_diagram(graph, title, node))
+    drawing = given(graph_diagram(graph, title, node))
+    for i, dot in enumerate(mark for mark in drawing.marks if isinstance(mark, Dot)):
+        if i != a:
+            without_score(_is_known(trace, steps, a, i), graph, i, dot)
+    return with_pair_tool(drawing)
 
 
 def matrix_form(trace: SimRankMatrixTrace, steps: Ints) -> Scene:
