@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import PHONE
 from tests.browser.reader import Reader
 from tests.ui.visit import token
 from ui.catalogue import TOPICS
@@ -35,8 +36,8 @@ def test_every_slide_fits_a_projector(visitor, topic):
     expect(visitor.page.get_by_role("link", name="Practise this topic")).to_be_visible()
 
 
-def test_a_lesson_fits_a_phone(phone):
-    reader = Reader(phone.open("lesson", topic="backprop"))
+def test_a_lesson_fits_a_phone(arrive):
+    reader = Reader(arrive(**PHONE).open("lesson", topic="backprop"))
     assert [(name, fault) for name in reader.screens() for fault in reader.layout_faults()] == []
 
 
@@ -59,7 +60,7 @@ def test_a_student_does_a_task_leaves_and_comes_back(visitor):
     assert visitor.serious_faults() == []
 
     page.get_by_role("link", name="Open in the simulator").click()
-    expect(visitor.summary).to_contain_text("from 0 to 0")
+    expect(visitor.summary).to_contain_text("leaves the loss at 0")
     assert visitor.step == 1
     page.get_by_role("link", name="Back to the slide").click()
     expect(reader.outcome).to_contain_text("The task is done")
@@ -74,7 +75,7 @@ def test_the_picture_follows_a_slider_that_is_still_held(visitor):
     mouse.move(box["x"] + box["width"] / 6, y)
     mouse.down()
     mouse.move(box["x"] + box["width"] + 20, y, steps=5)
-    expect(visitor.mark("L")).to_have_text("9")  # (3 × 2 − 3)²
+    expect(visitor.player.get_by_text("9", exact=True)).to_be_visible()  # (3 × 2 − 3)²
     mouse.up()
 
 
