@@ -75,7 +75,7 @@ def test_the_picture_follows_a_slider_that_is_still_held(visitor):
     mouse.move(box["x"] + box["width"] / 6, y)
     mouse.down()
     mouse.move(box["x"] + box["width"] + 20, y, steps=5)
-    expect(visitor.player.get_by_text("9", exact=True)).to_be_visible()  # (3 × 2 − 3)²
+    expect(visitor.page.locator(".ns-stage").get_by_text("9", exact=True)).to_be_visible()  # (3 × 2 − 3)²
     mouse.up()
 
 
