@@ -184,7 +184,7 @@ export class LessonPage {
   }
 
   #linkSimulator() {
-    const { simulator, look } = this.header;
+    const { simulator, look } = this.header ?? {};
     const step = look && this.player.run ? this.player.transport.step : 0;
     if (simulator) this.simulator.href = `${simulator}&step=${step}`;
   }
