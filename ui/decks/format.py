@@ -162,7 +162,9 @@ class Slide(Model):
     def key(self) -> str:
         """Changes with the picture and the question. What a student did on the slide is stored under it."""
         options = [self.choice.text, *(each.right for each in self.choice.options)] if self.choice else []
-        content = self.model_dump_json(include={"simulation", "task", "questions"}) + str(options)
+        content = self.model_dump_json(
+            include={"simulation", "task", "questions"}, exclude_defaults=True
+        ) + str(options)
         return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 

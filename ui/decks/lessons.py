@@ -90,7 +90,7 @@ class Lesson:
         scope, (page, view) = self.scope(name, changes), view_of(name, Situation(**_situation(fields)))
         left_out = {*_NOT_SIMULATION, *Situation.model_fields, "picture"}
         look = {key: value for key, value in fields.items() if key not in left_out}
-        steps = {key: int(scope.evaluate(fields[key])) for key in _STEPS if key in fields}
+        steps: dict[str, Any] = {key: int(scope.evaluate(fields[key])) for key in _STEPS if key in fields}
         return Simulation(**look | steps, page=page, view=view.name, problem=scope["problem"])
 
     def _choice(self, name: str) -> Choice:
@@ -110,7 +110,9 @@ class Lesson:
     def _task(self, name: str) -> Task:
         own = dict(self.sources[name]["task"])
         hint = own.pop("hint")
-        spec = BuildSpec(type="build", may_change=(*own["solution"],), **_situation(self.sources[name]), **own)
+        spec = BuildSpec(
+            type="build", may_change=(*own["solution"],), **_situation(self.sources[name]), **own
+        )
         question = draw(name, spec, 0)
         return Task(question, question.text, question.scope.fill(hint), question.why)
 

@@ -55,7 +55,7 @@ def slide_view(simulation: Simulation) -> SlideView:
 def _slide_view(view: View, look: Appearance, first: int | None, last: int | None) -> SlideView:
     """Cached, because visitors share a drawn scene only if they have the same view."""
     sketch = view.sketch
-    changes = {
+    changes: dict[str, Any] = {
         "scene": lambda trace, steps: _scene(view.scene(trace, steps), look),
         "sketch": sketch and (lambda problem: _with_tools(sketch(problem), look.tools)),
         "controls": partial(_add_controls, view, look),
@@ -142,5 +142,5 @@ def _panel(panel: Panel, parts: PanelParts) -> Panel:
 
 
 def _unlabelled(mark: Mark) -> Mark:
-    blank = {"label": None, "caption": None, "tip": None, "text": ""}
+    blank: dict[str, Any] = {"label": None, "caption": None, "tip": None, "text": ""}
     return replace(mark, **{name: value for name, value in blank.items() if hasattr(mark, name)})
