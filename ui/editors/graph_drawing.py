@@ -8,9 +8,10 @@ import numpy as np
 from engine.graphs.graph import Graph, GraphProblem, edge_id, node_id
 from engine.graphs.graph_layout import positions
 from engine.graphs.subgraphs import edges_among
-from engine.numbers import Floats, show, typed
+from engine.numbers import Floats, Ints, show, typed
 from ui.editors.graph import GRAPH_TOOLS, HEIGHT, WIDTH, is_drawable, to_diagram
 from ui.scene import Diagram, Dot, Each, Edge, Handle, Key, Mark, Scene, Text, colours
+from ui.scene.future import held_back
 from ui.scene.values import Label
 
 Style = Mapping[str, Any]
@@ -76,6 +77,19 @@ def radii(graph: Graph, scores: Floats) -> Floats:
     has_long_name = any(len(name) == _LETTERS_INSIDE for name in graph.nodes)
     smallest, largest = (20 if has_long_name else 14, 33) if fits_captions(graph) else (10, 21)
     return np.sqrt(smallest**2 + (largest**2 - smallest**2) * scores.clip(0) / (scores.max() or 1)).round(1)
+
+
+def scores_from_step(step: int | Ints, steps: Ints, graph: Graph, drawing: Diagram) -> Diagram:
+    """Until that step, which may be one for each node, the nodes of a graph's drawing all look alike."""
+    dots = [mark for mark in drawing.marks if isinstance(mark, Dot)]
+    for node, (own, dot) in enumerate(zip(np.broadcast_to(step, graph.n), dots, strict=False)):
+        without_score(Each(steps >= own, steps[:1] > own), graph, node, dot)
+    return drawing
+
+
+def without_score(known: Each, graph: Graph, node: int, dot: Dot) -> None:
+    name = "" if dot.label else graph.label(node, 9)
+    held_back(known, dot, r=20 if fits_captions(graph) else 13, width=2, caption=name)
 
 
 def weight_label(weight: float) -> str:

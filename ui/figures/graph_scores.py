@@ -7,11 +7,9 @@ import numpy as np
 
 from engine.graphs.graph import Graph, cell_id, node_id
 from engine.numbers import Floats, Ints, exact, show
-from ui.editors.graph_drawing import fits_captions
 from ui.figures.axes import named_axis
 from ui.figures.matrices import shaded_matrix, strengths
-from ui.scene import Axis, Box, Cell, Chart, Diagram, Dot, Each, Key, Mark, Row, Table, plotly_text
-from ui.scene.future import held_back
+from ui.scene import Axis, Box, Cell, Chart, Each, Key, Mark, Row, Table, plotly_text
 from ui.scene.values import Label
 
 MAX_LISTED = 40
@@ -71,19 +69,6 @@ def score_bars(
     return Chart(
         title, named_axis(across, names), Axis(quantity, (0, 1.05 * top)), marks=marks, legend=list(series)
     )
-
-
-def scores_from_step(step: int | Ints, steps: Ints, graph: Graph, drawing: Diagram) -> Diagram:
-    """Until that step, which may be one for each node, the nodes of a graph's drawing all look alike."""
-    dots = [mark for mark in drawing.marks if isinstance(mark, Dot)]
-    for node, (own, dot) in enumerate(zip(np.broadcast_to(step, graph.n), dots, strict=False)):
-        without_score(Each(steps >= own, steps[:1] > own), graph, node, dot)
-    return drawing
-
-
-def without_score(known: Each, graph: Graph, node: int, dot: Dot) -> None:
-    name = "" if dot.label else graph.label(node, 9)
-    held_back(known, dot, r=20 if fits_captions(graph) else 13, width=2, caption=name)
 
 
 def cells_of(table: Table) -> list[list[Any]]:

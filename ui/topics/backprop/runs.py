@@ -90,7 +90,7 @@ def check(trace: CheckTrace, steps: Ints) -> Scene:
     for step, ((quantity, k, index), gradient, estimate, gap, agrees) in enumerate(columns):
         symbol = Rich(f"{quantity}_{{{''.join(str(j + 1) for j in index)}}}^{{({k})}}")
         verdict = Cell("✓" if agrees else "✗", colour=colours.GREEN if agrees else colours.RED)
-        results = [show(gradient, 7), show(estimate, 7), brief(gap, 2), verdict]
+        results: list[str | Cell] = [show(gradient, 7), show(estimate, 7), brief(gap, 2), verdict]
         rows.append(
             Row([symbol, *results], id=f"step{step}", so_far={"since": int(steps.searchsorted(step))})
         )

@@ -10,7 +10,8 @@ from engine.topics.hits.methods import HitsMethodsTrace
 from engine.topics.hits.model import LETTERS, SIDES
 from engine.topics.hits.rankings import MAX_RANKED, MEASURES, RankingsTrace
 from ui.editors.graph import is_drawable
-from ui.figures.graph_scores import score_table, scores_from_step
+from ui.editors.graph_drawing import scores_from_step
+from ui.figures.graph_scores import score_table
 from ui.figures.iteration_charts import falling_chart
 from ui.scene import Box, Cell, Diagram, Each, Mark, Panel, Rich, Scene, Segment, Text, colours
 from ui.scene.future import from_step

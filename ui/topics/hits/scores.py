@@ -13,7 +13,7 @@ from engine.topics.hits.eigenvector_by_hand import HandEigenvectorTrace
 from engine.topics.hits.iteration import HitsIterationTrace, Task
 from engine.topics.hits.model import AUTHORITY, HUB, LETTERS, NOUNS, SIDES
 from ui.editors.graph import is_drawable
-from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii
+from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii, scores_from_step
 from ui.figures.axes import numbered_axis
 from ui.figures.bars import bar
 from ui.figures.graph_scores import (
@@ -22,7 +22,6 @@ from ui.figures.graph_scores import (
     matrix_table,
     score_bars,
     score_table,
-    scores_from_step,
 )
 from ui.figures.iteration_charts import falling_chart
 from ui.figures.per_frame import text_per_frame

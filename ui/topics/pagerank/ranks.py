@@ -19,14 +19,20 @@ from engine.topics.pagerank.ranks import METHODS
 from engine.topics.pagerank.trace import RankTrace
 from engine.topics.pagerank.working import source_id
 from ui.editors.graph import is_drawable
-from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii, weight_label
+from ui.editors.graph_drawing import (
+    Style,
+    fits_captions,
+    graph_diagram,
+    radii,
+    scores_from_step,
+    weight_label,
+)
 from ui.figures.graph_scores import (
     MAX_LISTED,
     cells_of,
     decimals,
     matrix_table,
     score_table,
-    scores_from_step,
     shaded,
 )
 from ui.figures.iteration_charts import falling_chart

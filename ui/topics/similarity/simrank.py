@@ -7,10 +7,10 @@ from engine.topics.similarity.simrank import MAX_BY_HAND, MAX_STORED_NEIGHBOURS,
 from engine.topics.similarity.simrank_error import SimRankErrorTrace
 from engine.topics.similarity.simrank_matrix import WHOLE, SimRankMatrixTrace, q_id
 from ui.editors.graph import is_drawable
-from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii
+from ui.editors.graph_drawing import Style, fits_captions, graph_diagram, radii, without_score
 from ui.figures.axes import counting_axis
 from ui.figures.curves import moving_dot, up_to
-from ui.figures.graph_scores import MAX_LISTED, cells_of, score_table, shaded, without_score
+from ui.figures.graph_scores import MAX_LISTED, cells_of, score_table, shaded
 from ui.figures.iteration_charts import falling_chart
 from ui.figures.per_frame import text_per_frame
 from ui.scene import (
