@@ -17,11 +17,16 @@ from ui.printing.latex import latex_sheet
 def sheet_files(title: str, paper: Paper, variant: int, questions: Sequence[Question]) -> dict[str, str]:
     """Questions on ideas come after the calculations, which so keep their numbers."""
     printed: list[Printed | PrintedIdea] = [*map(Printed, questions), *ideas_of(paper, variant)]
-    subtitle = f"{DIFFICULTIES[paper.difficulty]}, seed {paper.seed}, variant {variant}."
+    level = DIFFICULTIES[paper.difficulty]
+    # With the seed, a student could make the key.
+    subtitles = {
+        "questions": f"{level}, variant {variant}.",
+        "key": f"{level}, seed {paper.seed}, variant {variant}.",
+    }
     return {
         f"{name}.{suffix}": write(title, subtitle, printed, name == "key")
         for suffix, write in (("html", html_sheet), ("tex", latex_sheet))
-        for name in ("questions", "key")
+        for name, subtitle in subtitles.items()
     }
 
 
