@@ -134,6 +134,12 @@ CLASSROOM = (
         "Worksheets",
         "Print question sheets and their answers, in up to 200 variants.",
     ),
+    Entry(
+        "Classroom",
+        "homework",
+        "Homework",
+        "Set homework with different numbers for each student, and mark it automatically.",
+    ),
     Entry("Classroom", "glossary", "Glossary", "Look up a term of the course, and see it in a simulation."),
 )
 CATALOGUE = TOPICS + CLASSROOM

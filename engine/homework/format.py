@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, model_validator
 
 from engine.kinds import AnyProblem
 from engine.problem import InputError, Model
@@ -84,6 +84,8 @@ class IdeaKey(Model):
     why: Text
     link: Annotated[str, Field(max_length=7_000)] = ""
     """The address, within the app, of a simulation that shows why."""
+    statement: Text = ""
+    """The question before the lecturer reworded it."""
 
 
 class PrivateFile(Model):
@@ -95,6 +97,8 @@ class PrivateFile(Model):
     assignment: Assignment
     keys: Annotated[tuple[tuple[IdeaKey, ...], ...], Field(max_length=MAX_ITEMS)]
     """For each question, a key for each of its `ideas`. The engine works out the calculations when it marks."""
+    choices: dict[str, JsonValue] = Field(default_factory=dict)
+    """What the lecturer chose, so that "Set homework" can open the file again. Marking does not use it."""
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:

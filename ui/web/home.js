@@ -95,7 +95,7 @@ function toolsOf({ tools }) {
   const advice = Object.entries(FOR_LECTURERS).map(line);
   return [
     section("ns-for-students", "For revision", ...linksTo("practice", "glossary")),
-    section("ns-for-lecturers", "For lecturers", ...linksTo("lecture", "worksheets"), ...advice),
+    section("ns-for-lecturers", "For lecturers", ...linksTo("lecture", "homework", "worksheets"), ...advice),
   ];
 }
 

@@ -5,6 +5,7 @@ import { div, html, isNew, scrollBehaviour, set, textButton } from "./dom.js";
 import { Explanation } from "./explanation.js";
 import { Glossary } from "./glossary.js";
 import { HomePage } from "./home.js";
+import { homeworkHeading } from "./homework_tabs.js";
 import { LecturePage } from "./lecture.js";
 import { LessonPage } from "./lesson.js";
 import { LessonOffer } from "./lesson_links.js";
@@ -150,6 +151,11 @@ class WorksheetsPage extends Page {
   root = div("ns ns-page ns-worksheets", html("header", {}, html("h1", {}, "Worksheets")), this.controls.root);
 }
 
+const emptyHomeworkPage = (view) =>
+  class extends Page {
+    root = div("ns ns-page", homeworkHeading(view));
+  };
+
 class GlossaryPage extends Page {
   glossary = new Glossary();
   root = div("ns ns-page", html("header", {}, html("h1", {}, "Glossary")), this.glossary.root);
@@ -165,6 +171,9 @@ export const PAGES = {
   lecture: LecturePage,
   practice: PracticePage,
   worksheets: WorksheetsPage,
+  homework_set: emptyHomeworkPage("set"),
+  homework_mark: emptyHomeworkPage("mark"),
+  homework_do: emptyHomeworkPage("do"),
   glossary: GlossaryPage,
   home: HomePage,
 };

@@ -202,7 +202,7 @@ declare namespace Payload {
 
   /** The first line of every message. */
   interface Header {
-    module: "topic" | "lesson" | "lecture" | "practice" | "worksheets" | "glossary" | "home";
+    module: "topic" | "lesson" | "lecture" | "practice" | "worksheets" | `homework_${string}` | "glossary" | "home";
     visit: string;
     /** The number of the last event that Python has applied. */
     applied: number;
