@@ -9,6 +9,7 @@ from selenium.webdriver import Keys
 
 from engine.practice.questions import random_question
 from tests.browser.other_browsers import Window, firefox, webkit
+from tests.browser.reader import FAULTS
 from ui.catalogue import TOPICS
 from ui.classroom.topics import question_topics
 from ui.mathml import line_html
@@ -60,6 +61,20 @@ class InEachBrowser:
         x, prime = (np.flatnonzero(ink[:, part].any(axis=1)) for part in (columns[:30], columns[-8:]))
         assert x.min() - 40 < prime.min() < x.min() and prime.max() < x.mean()
         assert columns[-1] - columns[0] < 90
+
+    def test_a_lesson_can_be_worked_through(self, own_window):
+        window = own_window.open("lesson?topic=backprop&slide=2")
+        window.find('[aria-label="Value of Weight w"]').click()
+        for keys in (Keys.CONTROL + "a", "1.5", Keys.ENTER):
+            window.driver.switch_to.active_element.send_keys(keys)
+        window.find('.ns-slide-ask [data-verdict="right"]:not(:empty)')
+        for number in range(3, 13):
+            window.find('[aria-label="Next slide"]').click()
+            window.find(f'.ns-lesson[data-slide="{number}"]')
+            assert window.ready().run(f"return ({FAULTS})()") == []
+        assert window.errors == []
+        window.driver.refresh()
+        window.find('.ns-lesson[data-slide="12"] .ns-idea-row')
 
     def test_a_student_types_mistypes_pastes_and_comes_back(self, own_window):
         window = own_window
