@@ -22,7 +22,6 @@ from ui.session.records import Choices, Preferences
 from ui.session.session import Address, Event, Page, Screen, Session
 
 SAVE, OFFLINE, HANDOUT = "Save as a file", "Download for offline", "Download the handout"
-_ON_OPENING = {False: "Add its slides after mine", True: "Replace my lecture"}
 
 
 def _slides(count: int) -> str:
@@ -108,7 +107,9 @@ class LecturePage(Page):
         deck = deck_from_json(source.data)
         source.note(f"This file holds {_slides(len(deck.slides))}.")
         count = len(self.lecture.ids)
-        replaces = bool(count) and source.choose(f"Your lecture has {_slides(count)}", _ON_OPENING, False)
+        replaces = bool(count) and source.toggle("Replace my lecture")
+        if count:
+            source.note(f"It will {'replace' if replaces else 'be added after'} your {_slides(count)}.")
         return partial(self._take, deck, replaces)
 
     def _whole_deck(self, label: str) -> Deck:

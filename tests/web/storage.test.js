@@ -87,3 +87,14 @@ test("the step at which a view was left reaches a later tab", async () => {
   dispatchEvent(new Event("pagehide"));
   assert.deepEqual((await newTab()).placeOf("perceptron/rule"), { step: 7 });
 });
+
+test("every tab gets all copies of the lecture, and replaces only those that it has loaded", async (t) => {
+  t.mock.timers.enable({ apis: ["Date"] });
+  const [first, second, third] = [await newTab(), await newTab(), await newTab()];
+  await saveWork(first, 1, {}, "lecture");
+  await saveWork(second, 2, {}, "lecture");
+  assert.deepEqual(await editsIn(first, "lecture"), [2, 1]);
+  await saveWork(third, 3, {}, "lecture");
+  await saveWork(first, 4, {}, "lecture");
+  assert.deepEqual(await editsIn(await newTab(), "lecture"), [4, 3]);
+});

@@ -30,7 +30,7 @@ Changes = Mapping[str, Any]
 _ADDED = "added"  # the field that says that a slide exists, and since when
 _INLINE_CHARACTERS = 120
 _MAX_DELETED = 500
-_MAX_UNPACKED_BYTES = 4 * MAX_BYTES
+_MAX_UNPACKED_BYTES = 16 * MAX_BYTES  # the copies of several tabs
 _ROOM_FOR_FORMAT = 1_000
 
 
@@ -57,11 +57,13 @@ class Part:
         return zlib.compress(self.text.encode())
 
     @classmethod
-    def unpacked(cls, packed: bytes) -> "Part":
-        try:
-            return cls(zlib.decompressobj().decompress(packed, _MAX_UNPACKED_BYTES).decode())
-        except zlib.error:
-            raise InputError("Stored work", "it is damaged") from None
+    def unpacked(cls, packed: bytes, room: int = _MAX_UNPACKED_BYTES) -> "Part":
+        unpacker = zlib.decompressobj()
+        with suppress(zlib.error):
+            data = unpacker.decompress(packed, max(room, 1))
+            if unpacker.eof:
+                return cls(data.decode())
+        raise InputError("Stored work", "it is damaged")
 
 
 _NOTHING = Part("null")
@@ -206,7 +208,8 @@ class Lecture:
 
     def restore(self, copies: Sequence[Any], parts: Mapping[str, bytes]) -> None:
         """Merges the copies with what it has. One that is damaged does not keep the others out."""
-        is_whole = True
+        known = {part.name: part for _, part in self._values.values()}
+        is_whole, room = True, _MAX_UNPACKED_BYTES
         for copy in copies:
             try:
                 stored = _Stored.model_validate(copy)
@@ -217,7 +220,10 @@ class Lecture:
                 self._merge(name, when, Part(to_json(value)))
             for name, (when, part) in stored.parts.items():
                 try:
-                    self._merge(name, when, Part.unpacked(parts[part]))
+                    if part not in known:
+                        known[part] = Part.unpacked(parts[part], room)
+                        room -= len(known[part].text)
+                    self._merge(name, when, known[part])
                 except (KeyError, ValueError):
                     is_whole = False
         self._forget_deleted()

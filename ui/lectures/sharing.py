@@ -14,9 +14,9 @@ _QR_BYTES = 2_953  # the most that any QR code holds
 _QR_BYTES_FOR_A_ROOM = 1_273  # 117 squares across, each 17 mm wide on a screen 2 m high
 
 
-def file_name(title: str) -> str:
+def file_name(title: str, fallback: str = "lecture") -> str:
     """Without the ending."""
-    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:60] or "lecture"
+    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:60] or fallback
 
 
 def deck_file(deck: Deck) -> bytes:

@@ -31,7 +31,7 @@ export class AddToLecture {
   }
 
   /** @param {Payload.TopicHeader} header */
-  show({ locked, lecture = [] }) {
+  show({ locked, notice, lecture = [] }) {
     // A frame on a course page keeps its work apart, so its slides would not reach the lecture.
     this.button.hidden = locked || new URLSearchParams(location.search).has("embed");
     this.#place();
@@ -39,10 +39,12 @@ export class AddToLecture {
     const number = lecture.indexOf(this.event.slide) + 1;
     this.event = null;
     clearTimeout(this.timer);
-    if (!number) return this.said.replaceChildren(); // the player says why
+    this.said.classList.toggle("ns-invitation", number > 0);
+    this.#hideLater();
+    // The player says why a slide was refused, but on a phone that is a screen away.
+    if (!number) return this.said.replaceChildren(...(phone.matches ? [notice] : []));
     const link = html("a", { href: `lecture?slide=${number}` }, "Open my lecture");
     this.said.replaceChildren(`Added as slide ${number}. ${storage.isFailing ? NOT_KEPT : ""} `, link);
-    this.#hideLater();
   }
 
   #hideLater() {

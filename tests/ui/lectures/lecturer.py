@@ -50,8 +50,7 @@ class Lecturer(Visit):
 
     def open_file(self, deck, replaces=False):
         data = deck if isinstance(deck, bytes) else json.dumps(deck).encode()
-        file = File(data, {})
-        file.choose = lambda *_: replaces
+        file = File(data, {"Replace my lecture": replaces})
         self.press("Open a saved lecture").session.requests.upload.preview(file)()
         return self.send("wake")
 
