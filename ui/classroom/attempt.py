@@ -9,17 +9,16 @@ from time import time
 from typing import Any
 
 from engine.numbers import counted
-from engine.practice.marking import Marked, mark, unreadable
+from engine.practice.marking import Marked, mark
 from engine.practice.questions import Part, Question, random_question, set_question
 from engine.practice.standing import MAX_MISTAKE_CHARACTERS, MAX_MISTAKES, Result
 from engine.saving import from_token, to_token
 from ui.catalogue import TITLES
-from ui.classroom.rows import Shown, answer_row, cell_text, typed_text
+from ui.classroom.rows import Shown, answer_row, free_row, statement, typed_text
 from ui.classroom.syllabus import IDEA
 from ui.classroom.topics import all_topics, question_topics
 from ui.controls import Event
 from ui.ideas.attempt import IdeaAttempt
-from ui.ideas.diagrams import diagram_for
 
 
 class Attempt(ABC):
@@ -258,35 +257,17 @@ class Calculation(Attempt):
             "first_try": self.first_tries[name][0] if name in self.first_tries else "",
         }
 
-    def _exam_row(self, part: Part, digits: int) -> dict[str, Any]:
-        """Text that is not a number is pointed out, since that says nothing about the answer."""
-        text = self.answers.get(part.line.name, "")
-        row = answer_row(part, "symbol", text, unreadable(text, part.line) if text else None, digits)
-        return row | {"state": "free", "first_try": ""}
-
     def header(self, digits: int, *, feedback: bool) -> dict[str, Any]:
-        problem, exercise = self.question.problem, self.question.exercise
-        givens = [
-            {
-                "title": each.title,
-                "columns": each.columns,
-                "rows": [list(map(cell_text, row)) for row in each.rows],
-            }
-            for each in exercise.givens
-        ]
-        calculation = {
-            "text": exercise.text,
-            "givens": givens,
-            "conventions": problem.conventions_in_force(),
-            "diagram": diagram_for(problem),
-        }
+        calculation = statement(self.question)
         if feedback or self.is_handed_in:
             asked = self.asked
             rows = [self._row(part, asked, digits) for part in self.parts]
             source = {"page": self.page, "view": self.topic.view.name, "token": self.token}
             calculation |= {"rows": rows, "source": source}
         else:
-            calculation["rows"] = [self._exam_row(part, digits) for part in self.parts]
+            calculation["rows"] = [
+                free_row(part, self.answers.get(part.line.name, "")) for part in self.parts
+            ]
         return {"id": self.id, "title": self.topic.title, "calculation": calculation}
 
     def saved(self) -> dict[str, Any]:

@@ -1,18 +1,36 @@
-"""The rows of an answer sheet, as `web/answers.js` shows them."""
+"""The statement and rows of an answer sheet, as `web/calculation.js` and `answers.js` show them."""
 
 from typing import Any, Literal
 
 import numpy as np
 
-from engine.numbers import show
-from engine.practice.marking import Marked
-from engine.practice.questions import Part
+from engine.numbers import DIGITS, show
+from engine.practice.marking import Marked, unreadable
+from engine.practice.questions import Part, Question
 from engine.typeset import typeset
+from ui.ideas.diagrams import diagram_for
 from ui.mathml import line_html
 
 Shown = Literal["symbol", "formula", "working"]
 _MAX_TYPED = 2_000
 _PARTS_SHOWN = {"symbol": 1, "formula": 2, "working": 4}
+
+
+def statement(question: Question) -> dict[str, Any]:
+    givens = [
+        {
+            "title": each.title,
+            "columns": each.columns,
+            "rows": [list(map(cell_text, row)) for row in each.rows],
+        }
+        for each in question.exercise.givens
+    ]
+    return {
+        "text": question.exercise.text,
+        "givens": givens,
+        "conventions": question.problem.conventions_in_force(),
+        "diagram": diagram_for(question.problem),
+    }
 
 
 def answer_row(part: Part, shown: Shown, text: str, marked: Marked | None, digits: int) -> dict[str, Any]:
@@ -31,6 +49,12 @@ def answer_row(part: Part, shown: Shown, text: str, marked: Marked | None, digit
         "verdict": marked and marked.verdict,
         "notes": list(marked.notes) if marked else [],
     }
+
+
+def free_row(part: Part, text: str) -> dict[str, Any]:
+    """A row that is not marked. Text that is not a number is pointed out, which says nothing about the answer."""
+    row = answer_row(part, "symbol", text, unreadable(text, part.line) if text else None, DIGITS)
+    return row | {"state": "free", "first_try": ""}
 
 
 def typed_text(text: str) -> str:

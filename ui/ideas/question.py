@@ -37,7 +37,7 @@ CHECKED_SEEDS = 6
 """The tests draw every question with the seeds below this."""
 _TRIES = 300
 _TIE = 1e-9
-_INSTRUCTIONS = {
+INSTRUCTIONS = {
     "choose": "Choose {}.",
     "predict": "Choose {}.",
     "point": "Choose {}, in the picture or in this list.",
@@ -98,7 +98,7 @@ class IdeaQuestion:
 
     @property
     def instruction(self) -> str:
-        return _INSTRUCTIONS[self.spec.type].format("one or more" if self.takes_several else "one")
+        return INSTRUCTIONS[self.spec.type].format("one or more" if self.takes_several else "one")
 
     @property
     def takes_several(self) -> bool:

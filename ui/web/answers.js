@@ -14,6 +14,7 @@ const NO_CAUSE = "No common mistake gives this number.";
 /** @param {Practice.Line} answer */
 function verdictOf({ verdict, state, first_try: firstTry }) {
   if (!verdict) return state === "done" ? "Not answered" : "";
+  if (verdict === "unclear" && state === "free") return "? Cannot be read";
   if (verdict === "wrong" && state === "asked") return "✗ Wrong. Try once more.";
   return firstTry && ["right", "carried"].includes(verdict) ? "✓ Second try, no mark" : VERDICTS[verdict];
 }

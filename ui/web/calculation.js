@@ -27,7 +27,7 @@ export class Calculation {
       conventions.length && html("p", {}, `Conventions: ${conventions.join(" · ")}.`),
       div("ns-givens", this.picture.root, ...givens.map(table)),
     );
-    this.hint = html("p", { class: "ns-hint" }, HOW_TO_TYPE);
+    this.hint = html("p", { class: "ns-hint" }, calculation.how_to_type ?? HOW_TO_TYPE);
     this.showAll = textButton("Show all the working", () => send({ action: "reveal all" }));
     this.root = div("ns-calculation", statement, div("ns-work", this.hint, this.list.root, this.showAll), link.root);
   }

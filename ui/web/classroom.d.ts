@@ -40,11 +40,14 @@ declare namespace Practice {
     conventions: string[];
     diagram: Ideas.Picture;
     rows: Line[];
+    how_to_type?: string;
     /** Where it is simulated. An exam withholds this until its end. */
     source?: { page: string; view: string; token: string };
   }
 
   type Question = { id: string; title: string; calculation?: Calculation; idea?: Ideas.Question };
+
+  type State = "empty" | "begun" | "unreadable" | "answered" | "right" | "partly" | "wrong";
 
   interface Paper {
     heading: string;
@@ -58,7 +61,7 @@ declare namespace Practice {
   interface Exam {
     place: number;
     question: Question;
-    questions: { id: string; state: "empty" | "begun" | "answered" | "right" | "partly" | "wrong" }[];
+    questions: { id: string; state: State }[];
     marks: string;
     warning: string;
     clock: { seconds_left: number; at: number };

@@ -3,21 +3,13 @@ import { Confirmation } from "./confirmation.js";
 import { ControlList } from "./controls.js";
 import { div, html, isNew, set, textButton } from "./dom.js";
 import { pageAddress } from "./links.js";
-import { bringIntoView, OpenQuestion } from "./paper.js";
+import { bringIntoView, OpenQuestion, QuestionNumbers } from "./paper.js";
 import { counted, levelOf, topicColumns } from "./syllabus.js";
 
 const LAST_SECONDS = 60;
 const ABOUT =
   "You get no hints and no marks until you hand it in. Until then you can change any answer. " +
   "Afterwards you see your total, the worked answers and what to revise.";
-const STATES = {
-  empty: ["", "not answered"],
-  begun: ["◐", "partly answered"],
-  answered: ["●", "answered"],
-  right: ["✓", "right"],
-  partly: ["◐", "partly right"],
-  wrong: ["✗", "no marks"],
-};
 
 export class ExamSetup {
   topics = div("ns-syllabus");
@@ -103,7 +95,7 @@ class Clock {
 
 export class Exam {
   outcome = html("section", { class: "ns-card ns-exam-result", tabindex: -1 });
-  numbers = html("nav", { class: "ns-tools ns-numbers", "aria-label": "Questions" });
+  numbers = new QuestionNumbers((place) => this.#go(place));
   clock = new Clock(() => this.#send("time up"));
   marks = html("p");
   previous = textButton("Previous", () => this.#go(this.exam.place - 1));
@@ -121,7 +113,7 @@ export class Exam {
     this.again.warning.textContent = "The worked answers will close. Your marks stay in your record.";
     const steps = div("ns-tools", this.previous, this.next);
     const foot = div("ns-tools ns-large ns-foot", this.handIn.root, this.clock.root, steps);
-    this.bar = div("ns-tools ns-exam-bar", this.numbers, this.leave.root);
+    this.bar = div("ns-tools ns-exam-bar", this.numbers.root, this.leave.root);
     this.root = div("ns-paper", this.outcome, this.bar, this.question.root, foot);
   }
 
@@ -138,7 +130,7 @@ export class Exam {
     const { place, question, questions, clock, outcome, marks, warning } = exam;
     const hasJustEnded = outcome && !this.exam?.outcome;
     this.exam = exam;
-    this.#showNumbers(exam);
+    this.numbers.show(questions, place);
     this.marks.textContent = marks;
     this.previous.disabled = !place;
     this.next.disabled = place === questions.length - 1;
@@ -153,23 +145,6 @@ export class Exam {
       this.outcome.focus({ preventScroll: true });
       bringIntoView(this.outcome);
     } else if (isAnother || this.page.answeredAction === "go") this.question.begin(this.bar);
-  }
-
-  /** @param {Practice.Exam} exam */
-  #showNumbers({ questions, place }) {
-    if (isNew(this.numbers, questions.length))
-      this.numbers.replaceChildren(...questions.map((_, index) => textButton("", () => this.#go(index))));
-    for (const [index, { state }] of questions.entries()) {
-      const [sign, meaning] = STATES[state];
-      const label = `Question ${index + 1}: ${meaning}`;
-      const attributes = {
-        "data-state": state,
-        "aria-label": label,
-        title: label,
-        "aria-pressed": `${index === place}`,
-      };
-      set(this.numbers.children[index], attributes).textContent = `${index + 1} ${sign}`;
-    }
   }
 
   /** @param {Practice.Exam["outcome"]} outcome */

@@ -5,10 +5,12 @@ import { div, html, isNew, scrollBehaviour, set, textButton } from "./dom.js";
 import { Explanation } from "./explanation.js";
 import { Glossary } from "./glossary.js";
 import { HomePage } from "./home.js";
+import { DoingPage } from "./homework.js";
 import { homeworkHeading } from "./homework_tabs.js";
 import { LecturePage } from "./lecture.js";
 import { LessonPage } from "./lesson.js";
 import { LessonOffer } from "./lesson_links.js";
+import { MarkingPage } from "./marking.js";
 import { Meanings } from "./meanings.js";
 import { Player } from "./player.js";
 import { PracticePage } from "./practice.js";
@@ -172,8 +174,8 @@ export const PAGES = {
   practice: PracticePage,
   worksheets: WorksheetsPage,
   homework_set: emptyHomeworkPage("set"),
-  homework_mark: emptyHomeworkPage("mark"),
-  homework_do: emptyHomeworkPage("do"),
+  homework_mark: MarkingPage,
+  homework_do: DoingPage,
   glossary: GlossaryPage,
   home: HomePage,
 };

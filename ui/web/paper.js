@@ -1,17 +1,52 @@
 // The open question of a paper or an exam, and the page that asks questions one after another.
 import { Calculation } from "./calculation.js";
 import { ControlList } from "./controls.js";
-import { div, html, isNew, textButton } from "./dom.js";
+import { div, html, isNew, set, textButton } from "./dom.js";
 import { IdeaQuestion } from "./idea.js";
 import { levelOf } from "./syllabus.js";
 
 const hasKeyboard = matchMedia("(pointer: fine) and (min-width: 921px)");
 const MENU_HEIGHT = 50;
+const STATES = {
+  empty: ["", "not answered"],
+  begun: ["◐", "partly answered"],
+  unreadable: ["?", "an entry cannot be read"],
+  answered: ["●", "answered"],
+  right: ["✓", "right"],
+  partly: ["◐", "partly right"],
+  wrong: ["✗", "no marks"],
+};
 
 // Scrolls to the element, unless a large window already shows its beginning in its upper part.
 export function bringIntoView(element) {
   const { top } = element.getBoundingClientRect();
   if (!hasKeyboard.matches || top < MENU_HEIGHT || top > innerHeight / 3) element.scrollIntoView({ block: "start" });
+}
+
+// A button for each question, which shows how far it is.
+export class QuestionNumbers {
+  root = html("nav", { class: "ns-tools ns-numbers", "aria-label": "Questions" });
+
+  constructor(go) {
+    this.go = go;
+  }
+
+  /** @param {{ state: Practice.State }[]} questions */
+  show(questions, place) {
+    if (isNew(this.root, questions.length))
+      this.root.replaceChildren(...questions.map((_, index) => textButton("", () => this.go(index))));
+    for (const [index, { state }] of questions.entries()) {
+      const [sign, meaning] = STATES[state];
+      const label = `Question ${index + 1}: ${meaning}`;
+      const attributes = {
+        "data-state": state,
+        "aria-label": label,
+        title: label,
+        "aria-pressed": `${index === place}`,
+      };
+      set(this.root.children[index], attributes).textContent = `${index + 1} ${sign}`;
+    }
+  }
 }
 
 export class OpenQuestion {
