@@ -10,10 +10,9 @@ import orjson
 import pytest
 from fontTools.ttLib import TTFont
 
+from ui.archives import package_file, with_fewer_glyphs
 from ui.catalogue import TOPICS
 from ui.explanations import explanation
-from ui.host.assets import package_file
-from ui.host.warm_up import with_fewer_glyphs
 from ui.rendering import render
 
 

@@ -6,16 +6,13 @@ Streamlit would otherwise compress them afresh for each visitor, at a quarter of
 import gzip
 import hashlib
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import orjson
 from streamlit.components.v1 import declare_component
 
+from ui.archives import WEB, archive_contents
 from ui.host import warm_up
-
-WEB = Path(__file__).parents[1] / "web"
 
 
 @dataclass(frozen=True)
@@ -31,12 +28,7 @@ class Archives:
 
 
 def serve_archives() -> Archives:
-    sources = sorted([*WEB.glob("*.js"), *WEB.glob("*.css")])
-    contents = {
-        "player": orjson.dumps({file.name: file.read_text("utf-8") for file in sources}),
-        "plotly": package_file("plotly", "package_data/plotly.min.js"),
-        "font": package_file("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
-    }
+    contents = archive_contents()
     folder, addresses = TemporaryDirectory(prefix="neurostep-"), {}
     for name, content in contents.items():
         Path(folder.name, f"{name}.gz").write_bytes(gzip.compress(content, 6))
@@ -52,10 +44,3 @@ def _serve(folder: Path, name: str, content: bytes) -> str:
     """
     component = declare_component(f"{name}-{hashlib.sha256(content).hexdigest()[:12]}", path=folder)
     return f"component/{component.name}/"
-
-
-def package_file(package: str, path: str) -> bytes:
-    """Without importing the package, which takes time and memory."""
-    spec = find_spec(package)
-    assert spec is not None and spec.origin is not None
-    return (Path(spec.origin).parent / path).read_bytes()

@@ -6,7 +6,8 @@ from typing import Any
 import orjson
 import streamlit as st
 
-from ui.host.assets import WEB, Archives, serve_archives
+from ui.archives import WEB
+from ui.host.assets import Archives, serve_archives
 from ui.session.session import Event, Screen
 
 _KEY = "page"

@@ -4,7 +4,6 @@ They run in a process of their own, which holds no visitor up and gives its memo
 """
 
 import gzip
-import io
 import os
 import subprocess
 import sys
@@ -12,20 +11,8 @@ from pathlib import Path
 from threading import Thread
 
 from engine.kinds import find_kind, solve
+from ui.archives import with_fewer_glyphs
 
-GLYPHS = (
-    (0x20, 0x17F),  # Latin
-    (0x2B0, 0x3FF),  # accents and Greek
-    (0x2002, 0x2124),  # punctuation, scripts and letter-like signs
-    (0x2190, 0x21D4),  # arrows
-    (0x2200, 0x230B),  # operators
-    (0x239B, 0x23B7),  # the parts of tall brackets
-    (0x27E8, 0x27E9),  # angle brackets
-    (0x1D400, 0x1D4CF),  # bold, italic and script letters
-    (0x1D538, 0x1D56B),  # double-struck letters
-    (0x1D6A4, 0x1D755),  # bold and italic Greek
-    (0x1D7CE, 0x1D7E1),  # bold and double-struck digits
-)
 # Solving these kinds fills numba's cache with all that any view needs for its first picture.
 COMPILED_KINDS = ("training", "sentiment_tagger")
 
@@ -35,19 +22,6 @@ def start(font_archive: Path) -> None:
     Thread(
         target=lambda: subprocess.run(command, cwd=Path(__file__).parents[2], check=False), daemon=True
     ).start()
-
-
-def with_fewer_glyphs(font: bytes) -> bytes:
-    from fontTools import subset, ttLib
-
-    smaller, file = ttLib.TTFont(io.BytesIO(font)), io.BytesIO()
-    subsetter = subset.Subsetter(
-        subset.Options(layout_features=["ssty", "dtls", "flac", "kern"], hinting=False)
-    )
-    subsetter.populate(unicodes=[code for first, last in GLYPHS for code in range(first, last + 1)])
-    subsetter.subset(smaller)
-    smaller.save(file)
-    return file.getvalue()
 
 
 def _run(font_archive: Path) -> None:

@@ -48,6 +48,7 @@ export class Channel {
     this.#pending = unanswered.filter((event) => event.reloads <= MAX_RELOADS);
     this.#saveOutbox();
     addEventListener("pagehide", commitTyping);
+    addEventListener("neurostep-stop", () => outbox.write(null)); // or the work would start again after the reload
     // Streamlit reconnects without a rerun, so nothing would resend an edit, or restore work on a new server.
     onReconnect(() => (this.#rerunAt = this.visit ? 0 : Infinity));
     setInterval(() => this.#watch(), WATCH_MS);

@@ -3,8 +3,8 @@ const PATIENCE_MS = 5000;
 const REPEAT_MS = 500;
 
 // The page and the parameters of a plain click on a link to another page of the app, or null.
-export function destination(click, pages) {
-  const link = click.target.closest?.(".ns-page a[href]:not([target], [download])");
+export function destination(click, pages, within = ".ns-page") {
+  const link = click.target.closest?.(`${within} a[href]:not([target], [download])`);
   const isPlain = !(click.defaultPrevented || click.ctrlKey || click.metaKey || click.shiftKey || click.altKey);
   // A frame keeps its work under the address that it was loaded with, so there a link loads the app again.
   if (!link || !isPlain || new URLSearchParams(location.search).has("embed")) return null;

@@ -1,7 +1,8 @@
-// What the player needs from Streamlit's own page.
+// What the player needs from its host's own page. Most of it concerns only Streamlit.
 const CONNECTION = "data-test-connection-state";
 
-export const showsProgress = () => Boolean(document.querySelector(".st-key-progress .stProgress"));
+export const showsProgress = () =>
+  Boolean(document.querySelector(".st-key-progress .stProgress, .site-work:not([hidden])"));
 
 // An event reruns only a fragment of the page, which waits for long work, and which a new server does not know.
 export function rerunPage() {
