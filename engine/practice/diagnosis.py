@@ -35,7 +35,7 @@ def diagnose(
     causes = []
 
     def reproduces(lines: Sequence[Line], mistaken: Mapping[str, Expression]) -> bool:
-        return any(answer.matches(_last_value(lines, known, mistaken)) for known in given)
+        return any(answer.matches(last_value(lines, known, mistaken)) for known in given)
 
     for cause in dict.fromkeys(cause for line in unwritten for cause in line.mistakes):
         everywhere = {line.name: line.mistakes[cause] for line in unwritten if cause in line.mistakes}
@@ -78,7 +78,7 @@ def unanswered_lines(lines: Sequence[Line], given: Mapping[str, Any]) -> list[Li
     return found[::-1]
 
 
-def _last_value(lines: Sequence[Line], given: Mapping[str, Any], mistaken: Mapping[str, Expression]) -> Any:
+def last_value(lines: Sequence[Line], given: Mapping[str, Any], mistaken: Mapping[str, Expression]) -> Any:
     known = dict(given)
     for line in lines:
         known[line.name] = value_given(mistaken.get(line.name, line.expression), known)

@@ -10,7 +10,7 @@ import numpy as np
 from engine.practice.answers import TypedAnswer, read_answer
 from engine.practice.diagnosis import diagnose, value_given
 from engine.practice.questions import Solution, lines_of
-from engine.practice.routes import partly_corrected, rounded_on_the_way
+from engine.practice.routes import from_unrounded_errors, partly_corrected, rounded_on_the_way
 from engine.problem import InputError
 from engine.working import Line, leaves
 
@@ -39,6 +39,7 @@ def mark(solution: Solution, answers: Mapping[str, str]) -> dict[str, Marked]:
     written: dict[str, Any] = {}
     unrounded: dict[str, Any] = {}
     after_error: set[str] = set()
+    errors: dict[str, TypedAnswer] = {}
     for place, part in enumerate(solution.every_line):
         line = part.line
         follows_error = any(leaf.name in after_error for leaf in leaves(line.expression))
@@ -66,6 +67,7 @@ def mark(solution: Solution, answers: Mapping[str, str]) -> dict[str, Marked]:
             routes = chain(
                 *(rounded_on_the_way(lines, known, expected[0]) for known in given),
                 partly_corrected(line, written, after_error),
+                from_unrounded_errors(lines, given[1], errors, answer) if follows_error else (),
             )
             if any(map(answer.matches, routes)):
                 marked = earned
@@ -79,6 +81,7 @@ def mark(solution: Solution, answers: Mapping[str, str]) -> dict[str, Marked]:
             after_error.discard(line.name)
         else:
             after_error.add(line.name)
+            errors[line.name] = answer
         if marked.verdict == "wrong":
             unrounded[line.name] = written[line.name]
     return marks

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.practice.diagnosis import unanswered_lines, value_given
+from engine.practice.answers import TypedAnswer
+from engine.practice.diagnosis import last_value, unanswered_lines, value_given
 from engine.working import Line, leaves
 
 _MAX_MIXED = 5
@@ -40,6 +41,28 @@ def rounded_on_the_way(lines: Sequence[Line], given: Mapping[str, Any], unrounde
                 value, np.asarray(unrounded, float), _MAX_DRIFT, 0
             ):
                 yield value
+
+
+def from_unrounded_errors(
+    lines: Sequence[Line], given: Mapping[str, Any], errors: Mapping[str, TypedAnswer], answer: TypedAnswer
+) -> Iterator[Any]:
+    """The value nearest to `answer` that follows from numbers which round to the student's earlier wrong ones.
+
+    Their calculator held more digits than they wrote down, and those digits cannot be known.
+    """
+    open_lines = unanswered_lines(lines, given)
+    used = {leaf.name for line in open_lines for leaf in leaves(line.expression)}
+    centre = np.asarray(last_value(open_lines, given, {}), float)
+    reach = np.zeros_like(centre)
+    for name in used & errors.keys() & given.keys():
+        for index, number in zip(np.ndindex(errors[name].shape), errors[name].numbers, strict=True):
+            moved = np.array(given[name], float)
+            moved[index] += number.unit / 2 * (number.digits >= 3 or number.unit <= 1e-4)
+            reach = reach + abs(
+                np.asarray(last_value(open_lines, {**given, name: moved[()]}, {}), float) - centre
+            )
+    if centre.shape == answer.shape == reach.shape and np.all(reach <= _MAX_DRIFT * abs(centre)):
+        yield np.clip(np.asarray(answer.value, float), centre - reach, centre + reach)
 
 
 def partly_corrected(line: Line, own: Mapping[str, Any], after_error: set[str]) -> Iterator[Any]:
