@@ -14,6 +14,7 @@ PARTS = (
     "views",
     "hall",
     "heavy_use",
+    "marking",
     "networks",
     "neurons",
     "graphs",

@@ -59,6 +59,16 @@ class Upload:
     several: bool = False
 
 
+@dataclass(frozen=True)
+class BatchUpload:
+    """Any number of files, which are read together."""
+
+    title: str
+    button: str
+    preview: Callable[[Sequence[tuple[bytes, str]]], tuple[str, Callable[[], None]]]
+    """Takes each file's bytes and name, or raises InputError. Returns what it found, and the accepting action."""
+
+
 class File(NamedTuple):
     number: int
     """Of the event that asked for it."""
@@ -79,7 +89,7 @@ class Requests:
     number: int = 0
     """Of the event being applied."""
     files: list[File] = field(default_factory=list)
-    upload: Upload | None = None
+    upload: Upload | BatchUpload | None = None
     go_to: str = ""
     """The page that a saved problem belongs on."""
     incoming: "Problem | None" = None

@@ -14,7 +14,7 @@ from engine import InputError
 from ui.host.large_work import free_unused_memory, large_work
 from ui.host.text import plain, show_error
 from ui.messages import sentence
-from ui.requests import CHOICE_LABELS, Option, Upload
+from ui.requests import CHOICE_LABELS, BatchUpload, Option, Upload
 from ui.session.problem_store import release_large_problems
 from ui.session.session import Session
 from ui.solving import release_large_traces
@@ -81,7 +81,7 @@ class DialogSource:
         self.notes += notes
 
 
-def show_dialog(session: Session, upload: Upload) -> None:
+def show_dialog(session: Session, upload: Upload | BatchUpload) -> None:
     def close() -> None:
         session.requests.upload = None
         _forget_files(session)
@@ -90,7 +90,10 @@ def show_dialog(session: Session, upload: Upload) -> None:
     def dialog() -> None:
         # A file's widget makes a copy of it, so a visitor waits for their turn before the widget is made.
         with _one_large_upload(session) if _is_large() else nullcontext(_small_results()) as results:
-            is_accepted = _preview(session, upload, results)
+            if isinstance(upload, BatchUpload):
+                is_accepted = _preview_batch(session, upload)
+            else:
+                is_accepted = _preview(session, upload, results)
             if is_accepted:
                 close()
         if is_accepted:
@@ -129,6 +132,24 @@ def _preview(session: Session, upload: Upload, results: Results) -> bool:
     return True
 
 
+def _preview_batch(session: Session, upload: BatchUpload) -> bool:
+    verdict = st.container()  # above the list of files, which may be longer than the screen
+    if not (files := _several_files()):
+        return False
+    try:
+        found, accept = upload.preview(files)
+    except InputError as error:
+        with verdict:
+            show_error(sentence(error))
+        return False
+    verdict.markdown(plain(found))
+    if not verdict.button(upload.button, type="primary"):
+        return False
+    with session.lock:
+        accept()
+    return True
+
+
 def _is_large() -> bool:
     state = st.session_state
     files = [state.get("upload-file"), *(state.get("upload-files") or ())]
@@ -163,11 +184,16 @@ def _forget_files(session: Session) -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
+def _several_files() -> list[tuple[bytes, str]]:
+    label = "Upload files of at most 20 MB each. A larger file is marked in red"
+    files = st.file_uploader(label, key="upload-files", accept_multiple_files=True)
+    return [(file.getvalue(), file.name) for file in files]
+
+
 def _files(upload: Upload) -> list[tuple[bytes, str]]:
-    label = "Upload a file of at most 20 MB. A larger file is marked in red"
     if upload.several:
-        files = st.file_uploader(label, key="upload-files", accept_multiple_files=True)
-        return [(file.getvalue(), file.name) for file in files[:_MAX_FILES]]
+        return _several_files()[:_MAX_FILES]
+    label = "Upload a file of at most 20 MB. A larger file is marked in red"
     left, right = st.columns(2) if upload.example else (st.container(), None)
     file = left.file_uploader(label, key="upload-file")
     pasted = right and right.text_area(
