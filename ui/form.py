@@ -224,15 +224,15 @@ class Form(Generic[M]):
                 "plays": plays,
             }
 
-    def download(self, label: str, name: str, content: Callable[[], bytes | str]) -> None:
-        """The file is made after all that was typed before the click has been applied."""
+    def download(self, label: str, name: str | Callable[[], str], content: Callable[[], bytes | str]) -> None:
+        """The file is made, and then named, after all that was typed before the click has been applied."""
 
         def make() -> None:
             if any(self.state.refused.values()):
                 raise InputError(label, "first correct the entry that is marked in red")
             made = content()
             data = made.encode() if isinstance(made, str) else made
-            self.requests.files.append(File(self.requests.number, name, data))
+            self.requests.files.append(File(self.requests.number, name() if callable(name) else name, data))
 
         self.action(label, make, edits=False).type = "download"
 

@@ -32,6 +32,8 @@ class Value(NamedTuple):
     name: str
     symbol: str
     """Its TeX, with no indices. Names differ between versions, and symbols do not."""
+    labels: tuple[str, ...]
+    """What fills each # of the symbol."""
     is_final: bool
     """No later line uses it."""
 
@@ -48,7 +50,9 @@ class Version:
         values, parts = [], {part.line.name for part in question.solution.parts}
         for line in (part.line for part in reversed(question.solution.every_line)):
             if line.name in parts:
-                values.append(Value(line.name, line.tex, line.name not in needed))
+                values.append(
+                    Value(line.name, line.tex, tuple(map(str, line.labels)), line.name not in needed)
+                )
             if line.name in parts or line.name in needed:
                 needed.update(leaf.name for leaf in leaves(line.expression))
         return cls(question.problem, question.exercise.text, tuple(reversed(values)))

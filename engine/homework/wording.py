@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from difflib import SequenceMatcher
 
 from engine.problem import InputError
 
@@ -10,34 +10,35 @@ Pattern = tuple[str, ...]
 """The words that all statements share. A value stands between each two."""
 
 _PLACEHOLDER = re.compile(r"<(\d{1,3})>")
-_SENTENCE = re.compile(r".+?(?:[.?!](?=\s)|$)|\s+", re.DOTALL)
 _TOKEN = re.compile(r"[−-]?\d+(?:[./]\d+)*|\w+|.", re.DOTALL)
+_NUMBER = re.compile(r"[−-]?\d")
 
 
 def common_pattern(statements: Sequence[str]) -> Pattern:
+    first, *others = (_TOKEN.findall(statement) for statement in dict.fromkeys(statements))
+    differing: set[int] = set()  # tokens of the first statement
+    inserted: set[int] = set()  # the tokens before which another statement has more
+    for other in others:
+        matcher = SequenceMatcher(None, _outline(first), _outline(other), autojunk=False)
+        for tag, start, end, other_start, _ in matcher.get_opcodes():
+            if tag == "insert":
+                inserted.add(start)
+            places = enumerate(range(start, end), other_start)
+            differing.update(place for at, place in places if tag != "equal" or first[place] != other[at])
     pattern = [""]
-    for is_value, pieces in groupby(_shared(statements, _SENTENCE), lambda piece: piece is None):
-        if is_value:
+    for place, token in enumerate([*first, ""]):
+        if place in differing or place in inserted:
+            if len(pattern) > 1 and not pattern[-1].strip():  # two values with only a space between are one
+                pattern.pop()
             pattern.append("")
-        else:
-            pattern[-1] = "".join(filter(None, pieces))
+        if place not in differing:
+            pattern[-1] += token
     return tuple(pattern)
 
 
-def _shared(texts: Sequence[str], unit: re.Pattern[str]) -> list[str | None]:
-    """The pieces that all texts have in the same place, and None where they differ."""
-    split = [unit.findall(text) for text in texts]
-    is_aligned = len(set(map(len, split))) == 1
-    if unit is _SENTENCE:
-        groups = zip(*split, strict=True) if is_aligned else [texts]
-        return [piece for group in groups for piece in _shared(group, _TOKEN)]
-    start = [group[0] if len(set(group)) == 1 else None for group in zip(*split, strict=False)]
-    if is_aligned:
-        return start
-    start = start[: [*start, None].index(None)]
-    ends = zip(*(reversed(tokens[len(start) :]) for tokens in split), strict=False)
-    end = [group[0] if len(set(group)) == 1 else None for group in ends]
-    return [*start, None, *reversed(end[: [*end, None].index(None)])]
+def _outline(tokens: Sequence[str]) -> list[str]:
+    """All numbers count as equal, so that each is compared with the one in its own place."""
+    return ["0" if _NUMBER.match(token) else token for token in tokens]
 
 
 def template(pattern: Pattern) -> str:

@@ -4,6 +4,7 @@ import { div, html, placeAt } from "./dom.js";
 import { Grid } from "./grid.js";
 import { Pictures } from "./pictures.js";
 import { Share, StorageNote } from "./share.js";
+import { SymbolChoice } from "./symbol_choice.js";
 import { isMultiline, WIDGETS, Widget } from "./widgets.js";
 
 const FOCUS_ORDER = ['[aria-invalid="true"]', ":checked:not(option)", "input, textarea, select, button, summary, a"];
@@ -82,6 +83,7 @@ const TYPES = {
   ...WIDGETS,
   grid: Grid,
   pictures: Pictures,
+  symbols: SymbolChoice,
   row: Group,
   column: Group,
   fold: Fold,

@@ -6,7 +6,6 @@ import { Explanation } from "./explanation.js";
 import { Glossary } from "./glossary.js";
 import { HomePage } from "./home.js";
 import { DoingPage } from "./homework.js";
-import { homeworkHeading } from "./homework_tabs.js";
 import { LecturePage } from "./lecture.js";
 import { LessonPage } from "./lesson.js";
 import { LessonOffer } from "./lesson_links.js";
@@ -15,6 +14,7 @@ import { Meanings } from "./meanings.js";
 import { Player } from "./player.js";
 import { PracticePage } from "./practice.js";
 import { noteExplored } from "./progress.js";
+import { SettingPage } from "./setting.js";
 import { Segments } from "./widgets.js";
 
 class Page {
@@ -153,11 +153,6 @@ class WorksheetsPage extends Page {
   root = div("ns ns-page ns-worksheets", html("header", {}, html("h1", {}, "Worksheets")), this.controls.root);
 }
 
-const emptyHomeworkPage = (view) =>
-  class extends Page {
-    root = div("ns ns-page", homeworkHeading(view));
-  };
-
 class GlossaryPage extends Page {
   glossary = new Glossary();
   root = div("ns ns-page", html("header", {}, html("h1", {}, "Glossary")), this.glossary.root);
@@ -173,7 +168,7 @@ export const PAGES = {
   lecture: LecturePage,
   practice: PracticePage,
   worksheets: WorksheetsPage,
-  homework_set: emptyHomeworkPage("set"),
+  homework_set: SettingPage,
   homework_mark: MarkingPage,
   homework_do: DoingPage,
   glossary: GlossaryPage,

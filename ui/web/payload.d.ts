@@ -148,11 +148,11 @@ declare namespace Payload {
     refused?: Record<string, Refusal>;
   }
 
-  type Text = Common<"text"> & { text: string; lines: number; help?: string };
+  type Text = Common<"text"> & { text: string; lines: number; help?: string; wraps?: boolean };
   type NumberBox = Common<"number"> & { text: string; placeholder: string; limits: [down: string, up: string] };
   type Slider = Common<"slider"> & { text: string; value: number; stops: number[] };
   type Choice = Common<"choice" | "segments"> & { options: Options; value: string };
-  type Several = Common<"several"> & { options: Options; value: string[] };
+  type Several = Common<"several" | "symbols"> & { options: Options; value: string[] };
   type Toggle = Common<"toggle"> & { value: boolean };
   type Button = Common<"button" | "download" | "upload"> & { help: string; plays?: boolean };
   type Link = Common<"link"> & { href?: string; help?: string; new_tab?: boolean };

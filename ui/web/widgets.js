@@ -81,10 +81,11 @@ class Text extends Widget {
   }
 
   /** @param {Payload.Text} spec */
-  show({ text, lines, help, refused, disabled }) {
+  show({ text, lines, help, refused, disabled, wraps }) {
     this.help.textContent = help;
     this.helpButton.hidden = !help;
-    set(this.box.input, { disabled, rows: lines > 1 && lines, wrap: lines > 1 && text.includes("\n") && "off" });
+    const hasRows = lines > 1 && !wraps && text.includes("\n");
+    set(this.box.input, { disabled, rows: lines > 1 && lines, wrap: hasRows && "off" });
     this.box.show(text, refused?.[""]);
   }
 }
