@@ -124,7 +124,7 @@ def _moment(simulation: Simulation, digits: int) -> Moment:
 
 def _printed(slide: Slide, digits: int, has_answers: bool) -> PrintedSlide:
     printed, simulation = PrintedSlide(slide), slide.simulation
-    printed.moment = simulation and _moment(simulation, digits)
+    printed.moment = _moment(simulation, digits) if simulation else None
     if has_answers and slide.choice and (then := slide.choice.then):
         end = {"step": then.last} if then.play and then.last is not None else {}
         printed.answered = _moment(then.model_copy(update={"predict": False, **end}), digits)

@@ -57,7 +57,7 @@ export class AddToLecture {
     const { root, question, presenter } = this.page.player;
     const parent = phone.matches ? root : question.parentElement;
     if (this.button.parentNode !== parent)
-      parent.insertBefore(this.button, phone.matches ? this.said : presenter.buttons[0]);
+      parent.insertBefore(this.button, phone.matches ? this.said : presenter.guess);
     set(this.words, { hidden: true });
     const height = parent.offsetHeight;
     set(this.words, { hidden: false });
