@@ -27,6 +27,7 @@ from ui.session.records import Choices
 from ui.session.session import Address, Event, Page, Screen, Session
 
 _CLASS = 200
+_MOST = 0.8  # a question with this share of the wanted versions needs no warning
 _KEEP = (
     "Keep the private file: without it, nobody can mark this homework. "
     "Never give it to students, because it gives the answers."
@@ -183,7 +184,7 @@ class SettingPage(Page):
             lambda: homework.file().assignment.model_dump_json(),
         )
         for number, count in enumerate(homework.counts, 1):
-            if count < homework.draft.versions:
+            if count < _MOST * homework.draft.versions:
                 text = f"Question {number} has only {counted(count, 'version')}, so {_sharing(count)}."
                 form.add(note(f"few {number}", text))
         form.fold("Let Moodle or Canvas do the marking", partial(self._export, homework))
