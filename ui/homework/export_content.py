@@ -12,6 +12,7 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
 from engine.homework.format import Calculation, Idea, IdeaKey, PrivateFile
+from engine.homework.marks import asked_parts
 from engine.practice.questions import set_question
 from engine.problem import InputError
 from engine.trace import Given
@@ -57,14 +58,12 @@ class ExportedCalculation:
         self.givens = question.exercise.givens
         self.conventions = calculation.problem.conventions_in_force()
         self.figure = self.printed.diagram
+        asked = asked_parts(question, calculation)
         by_name = asked_entries(question.solution, calculation.asked)
-        if unknown := [name for name in calculation.asked if name not in by_name]:
-            raise InputError("Values asked for", f"the working has no line named “{unknown[0]}”")
         self.entries: list[Entry] = []
         self.sizes: list[int] = []
         """For each entry, how many numbers its value has."""
         self.stages: list[tuple[str, list[Value]]] = []
-        asked = (part for part in question.solution.every_line if part.line.name in by_name)
         for title, parts in groupby(asked, lambda part: part.title):
             self.stages.append((title, []))
             for line in (part.line for part in parts):
@@ -101,7 +100,7 @@ class ExportedIdea:
             raise InputError("keys", "a key does not fit its question")
 
     def note(self, place: int) -> str:
-        """The feedback on a prompt or, if the lecturer's file has no prompts, on an option."""
+        """The feedback on an option to choose, or on a prompt to match."""
         return rich_html("".join(self.key.feedback[place : place + 1]))
 
     def html(self, source: str, fields: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from engine.typeset import Typeset
+from ui.homework.export_xml import xml_text
 from ui.printing.pen import scripts
 from ui.scene import Rich
 
@@ -19,8 +20,8 @@ _PIECE = re.compile(r"[^{}#$%&_\\\[~^]+|.")
 _NUMBER = re.compile(r"[−()./0-9]+")
 
 
-def plain_html(text: object) -> Markup:
-    return Markup(str(escape(text)).translate(_IN_TEXT))
+def plain_html(text: str) -> Markup:
+    return Markup(str(escape(xml_text(text))).translate(_IN_TEXT))
 
 
 def rich_html(text: str) -> Markup:

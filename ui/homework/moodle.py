@@ -104,8 +104,9 @@ def _idea_fields(version: ExportedIdea) -> list[str]:
         return [_field("MULTIRESPONSE" if idea.several else "MULTICHOICE_V", options)]
 
     def menu(row: int) -> Iterator[Alternative]:
+        # One row out of order moves others, whose feedback would name mistakes that were not made.
+        note = version.note(row) if idea.type == "match" else ""
         for at, text in enumerate(version.choices):
-            note = version.note(row if idea.prompts else at)
             yield at == right[row], plain_html(text), "" if at == right[row] else note
 
     return [_field("MULTICHOICE", menu(row)) for row in range(len(right))]
