@@ -14,7 +14,7 @@ from ui.classroom.choosing import Selection, choose_questions, saved_problem
 from ui.controls import Control, Panel
 from ui.form import Form
 from ui.messages import sentence
-from ui.printing.bundle import sheet_files, variants_zip
+from ui.printing.bundle import class_set, sheet_files, variants_zip
 from ui.printing.ideas import printable_ideas
 from ui.session.records import Choices
 from ui.session.session import Address, Event, Page, Screen, Session
@@ -43,6 +43,9 @@ class Worksheet(Selection):
 
     def files(self) -> dict[str, str]:
         return _files(self.model_dump_json(exclude={"variants"}))
+
+    def class_set(self, suffix: str, is_key: bool) -> bytes:
+        return class_set(self.title, self.paper(), self.variants, suffix, is_key)
 
     def zip(self) -> bytes:
         return variants_zip(
@@ -86,6 +89,11 @@ class WorksheetsPage(Page):
                     form.download(label, name, partial(lambda name: sheet.files()[name], name))
             with form.row():
                 form.number("variants", "Variants")
+                suffix = form.option("set format", "Class set as", {"html": "HTML", "tex": "LaTeX"}, "html")
+                for name, is_key in (("questions", False), ("keys", True)):
+                    content = partial(sheet.class_set, suffix, is_key)
+                    form.download(f"Class set: {name}", f"class-{name}.{suffix}", content)
+            with form.row():
                 form.download("Save the variants as a zip", "worksheets.zip", sheet.zip)
                 pages = {"questions.html": "Questions", "key.html": "Key"}
                 shown = form.option("shown", "Preview", pages, "questions.html")

@@ -21,7 +21,6 @@ SAMPLE = 12
 """The first versions of a question. They decide what all its versions have in common."""
 ALL, FINAL = "all", "final"
 _PATIENCE = 60  # draws in a row that give nothing new
-_SIZE_TOLERANCE = 0.2
 
 T = TypeVar("T")
 
@@ -56,6 +55,11 @@ class Version:
             if line.name in parts or line.name in needed:
                 needed.update(leaf.name for leaf in leaves(line.expression))
         return cls(question.problem, question.exercise.text, tuple(reversed(values)))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its values and its words. A longer statement has more rules to apply, such as momentum."""
+        return len(self.values), len(self.statement.split())
 
     def asked(self, wanted: str | Sequence[str] = ALL) -> list[str]:
         """`wanted` is `ALL`, `FINAL` or a list of symbols."""
@@ -118,10 +122,10 @@ def draw_versions(secret: str, kind: str, difficulty: int, count: int) -> tuple[
 
         return draws(secret, f"{kind}/{difficulty}", kept, lambda version: version.problem.digest)
 
-    size = median_low(len(version.values) for version in islice(found(lambda _: True), SAMPLE))
+    values, words = median_low(version.size for version in islice(found(lambda _: True), SAMPLE))
 
     def has_usual_size(version: Version) -> bool:
-        return abs(len(version.values) - size) <= _SIZE_TOLERANCE * size
+        return abs(version.size[0] - values) <= 0.2 * values and abs(version.size[1] - words) <= 0.15 * words
 
     sample = tuple(islice(found(has_usual_size), SAMPLE))
     if count <= SAMPLE:

@@ -154,11 +154,13 @@ class QuestionForm:
         self._set(wording="", pattern=())
 
     def _placeholders(self) -> dict[str, Any]:
-        statement, pattern = self.setter.statements(self.key)[0], self.setter.pattern(self.key)
-        reworded(statement, pattern, template(pattern))
-        values = [
-            f"<{number}> is “{value}”" for number, value in enumerate(values_in(statement, pattern) or (), 1)
+        statements, pattern = self.setter.statements(self.key), self.setter.pattern(self.key)
+        reworded(statements[0], pattern, template(pattern))
+        found = filter(None, (values_in(statement, pattern) for statement in statements))
+        examples = [
+            f"<{number}> can be “{next(filter(None, values), '').strip()}”"
+            for number, values in enumerate(zip(*found, strict=True), 1)
         ]
-        own = f"Each student gets their own values. In one version, {', '.join(values)}. " * bool(values)
-        after = "options follow" if self.question.type == "idea" else "tables of given values follow"
-        return {"label": f"{own}The {after} the wording."}
+        own = f"Each student gets their own values: {', '.join(examples)}. " * bool(examples)
+        after = "The options" if self.question.type == "idea" else "Any tables of given values"
+        return {"label": f"{own}{after} follow the wording."}

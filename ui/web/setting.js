@@ -19,9 +19,9 @@ export class SettingPage {
     this.link = new CopyBox(channel, "Link for students");
     this.preview = new HomeworkPreview();
     const [choose, edit, give, giveMore, student] = this.lists.map(({ root }) => root);
-    const right = div("ns-column", edit, give, this.link.root, this.local, giveMore);
-    const below = div("ns-column ns-setting-preview", student, this.previewError, this.preview.root);
-    this.root = div("ns ns-page ns-setting", homeworkHeading("set", this.error), choose, right, below);
+    const preview = [student, this.previewError, this.preview.root];
+    const right = div("ns-column", edit, give, this.link.root, this.local, giveMore, ...preview);
+    this.root = div("ns ns-page ns-setting", homeworkHeading("set", this.error), choose, right);
   }
 
   send(event) {

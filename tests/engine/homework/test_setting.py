@@ -37,6 +37,11 @@ def test_versions_differ_are_alike_and_keep_their_own_numbers(difficulty):
             )
 
 
+def test_either_all_students_use_momentum_or_none_does():
+    for secret in (SECRET, "5f" * 16):
+        assert len({"momentum" in each.statement for each in draw_versions(secret, "backprop", 2, 25)}) == 1
+
+
 def test_another_secret_gives_other_problems():
     one, other = (
         {each.problem.as_json for each in draw_versions(s, "backprop", 2, 12)} for s in (SECRET, "5f" * 16)
