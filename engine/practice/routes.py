@@ -16,7 +16,7 @@ _MAX_DRIFT = 0.02  # rounding that moves a result further than this has destroye
 
 
 def _to_digits(value: Any, digits: int) -> Any:
-    return np.vectorize(lambda item: float(f"{item:.{digits}g}"))(value)[()]
+    return np.array([float(f"{item:.{digits}g}") for item in value.flat]).reshape(value.shape)[()]
 
 
 _ROUNDINGS: list[Callable[[Any], Any]] = [
@@ -28,8 +28,9 @@ _ROUNDINGS: list[Callable[[Any], Any]] = [
 def rounded_on_the_way(lines: Sequence[Line], given: Mapping[str, Any], unrounded: Any) -> Iterator[Any]:
     """The last line's value if each earlier one is rounded alike, whether or not the student typed it in."""
     *skipped, last = unanswered_lines(lines, given)
+    used, target = _operands_of([*skipped, last]) & given.keys(), np.asarray(unrounded, float)
     for rounding in _ROUNDINGS:
-        known = {name: rounding(np.asarray(value, float)[()]) for name, value in given.items()}
+        known = {name: rounding(np.asarray(given[name], float)[()]) for name in used}
         for line in skipped:
             known[line.name] = rounding(np.asarray(value_given(line.expression, known), float)[()])
         as_shown = {
@@ -37,10 +38,20 @@ def rounded_on_the_way(lines: Sequence[Line], given: Mapping[str, Any], unrounde
         }
         for operands in (known, as_shown):
             value = np.asarray(value_given(last.expression, operands), float)
-            if value.shape == np.shape(unrounded) and np.allclose(
-                value, np.asarray(unrounded, float), _MAX_DRIFT, 0
+            if (
+                value.shape == target.shape
+                and np.isfinite(target).all()
+                and _is_small(value - target, target)
             ):
                 yield value
+
+
+def _operands_of(lines: Sequence[Line]) -> set[str]:
+    return {leaf.name for line in lines for leaf in leaves(line.expression)}
+
+
+def _is_small(drift: Any, value: Any) -> bool:
+    return bool((abs(drift) <= _MAX_DRIFT * abs(value)).all())
 
 
 def from_unrounded_errors(
@@ -51,17 +62,18 @@ def from_unrounded_errors(
     Their calculator held more digits than they wrote down, and those digits cannot be known.
     """
     open_lines = unanswered_lines(lines, given)
-    used = {leaf.name for line in open_lines for leaf in leaves(line.expression)}
     centre = np.asarray(last_value(open_lines, given, {}), float)
+    if centre.shape != answer.shape or not np.isfinite(centre).all():
+        return
     reach = np.zeros_like(centre)
-    for name in used & errors.keys() & given.keys():
+    for name in _operands_of(open_lines) & errors.keys() & given.keys():
         for index, number in zip(np.ndindex(errors[name].shape), errors[name].numbers, strict=True):
             moved = np.array(given[name], float)
             moved[index] += number.unit / 2 * (number.digits >= 3 or number.unit <= 1e-4)
             reach = reach + abs(
                 np.asarray(last_value(open_lines, {**given, name: moved[()]}, {}), float) - centre
             )
-    if centre.shape == answer.shape == reach.shape and np.all(reach <= _MAX_DRIFT * abs(centre)):
+    if _is_small(reach, centre):
         yield np.clip(np.asarray(answer.value, float), centre - reach, centre + reach)
 
 
