@@ -82,7 +82,7 @@ class Tab:
         ) != "script_finished":
             element = reply.delta.new_element
             failed |= element.WhichOneof("type") in ("exception", "alert")
-            if element.HasField("bidi_component"):
+            if element.bidi_component.bytes:  # only the player gets bytes
                 self.component, self.fragment = element.bidi_component.id, reply.delta.fragment_id
                 header = json.loads(element.bidi_component.bytes.partition(b"\n")[0])
                 self.latest_preview_ms = header["preview_ms"]
