@@ -65,7 +65,7 @@ def remarks_on(assignment: Assignment, usable: Usable, counted: Sequence[Receive
 
 
 def _other_id_shown(file: Received, student: str, known: Collection[str]) -> str:
-    """A word that is a classmate's id or has the form of this id, in a name that lacks this id."""
+    """In a name that lacks this id: what follows "hand-in-", a classmate's id, or a word of this id's form."""
     path, added = file.path, file.platform_name
     if added:
         path = path.replace(added[0], f"{added['name']}/", 1)
@@ -73,6 +73,8 @@ def _other_id_shown(file: Received, student: str, known: Collection[str]) -> str
     for name in path.casefold().split("/"):
         if own in re.sub(r"[\W_]", "", plain_id(name)):
             continue
+        if downloaded_as := re.search(rf"hand-in-(\S{{{_SHORTEST_ID},}}).*\.json$", name):
+            return downloaded_as[1]
         for word in re.findall(rf"[^\W_]{{{_SHORTEST_ID},}}", name):
             is_alike = len(word) > _SHORTEST_ID and word != _form(word) == _form(own)  # a year is too short
             if word in known or is_alike:

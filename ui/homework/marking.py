@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 from engine import InputError
@@ -22,36 +21,36 @@ from ui.requests import BatchUpload, File, Source, Upload
 from ui.session.session import Address, Event, Page, Screen, Session
 
 _KEY = "homework marking"
+_PRIVATE_FILE = "You saved it in “Set homework”. The students' file cannot be used for marking."
+_HAND_INS = "Then add the students' hand-in files, or the zip of them that Moodle or Canvas makes."
+_RESULTS = "You get a gradebook for Moodle or Canvas, a class report, and feedback for each student."
+_NOT_STORED = "Students' data is not stored. After a reload, you must add the files again."
 
 
-@dataclass(frozen=True)
 class Marking:
-    """What has been given. Any change makes a new one, which is marked afresh."""
-
-    private: PrivateFile | None = None
-    files: Sequence[Received] = ()
-
-    @cached_property
-    def marked(self) -> MarkedClass:
-        assert self.private
-        return mark_class(self.private, self.files)
-
-    @cached_property
-    def results(self) -> dict[str, Any]:
-        marked = self.marked
-        return {
-            "summary": summary(marked),
-            "files": files_table(marked),
-            "report": report_tables(marked),
-            "students": students_table(marked),
-        }
-
-
-class VisitOnly:
     """A record that gives the browser nothing to store, because it holds students' data."""
 
     def __init__(self) -> None:
-        self.marking, self.form = Marking(), FormState()
+        self.form = FormState()
+        self.set(None, ())
+
+    def set(self, private: PrivateFile | None, files: Sequence[Received]) -> None:
+        self.private, self.files = private, files
+        self._outcome: tuple[MarkedClass, dict[str, Any]] | None = None
+
+    def outcome(self) -> tuple[MarkedClass, dict[str, Any]]:
+        """The marks and their tables. Python 3.11's `cached_property` would make lecturers wait for one another."""
+        assert self.private
+        if self._outcome is None:
+            marked = mark_class(self.private, self.files)
+            tables = {
+                "summary": summary(marked),
+                "files": files_table(marked),
+                "report": report_tables(marked),
+                "students": students_table(marked),
+            }
+            self._outcome = marked, tables
+        return self._outcome
 
     def saved(self) -> tuple[dict[str, Any], Mapping[str, bytes]]:
         return {}, {}
@@ -62,12 +61,9 @@ class VisitOnly:
 class MarkingPage(Page):
     def __init__(self, session: Session, address: Address) -> None:
         super().__init__(session, address)
-        state = session.records.setdefault(_KEY, VisitOnly())
-        assert isinstance(state, VisitOnly)
+        state = session.records.setdefault(_KEY, Marking())
+        assert isinstance(state, Marking)
         self.state = state
-
-    def _change(self, **changes: Any) -> None:
-        self.state.marking = replace(self.state.marking, **changes)
 
     def _preview_private(self, source: Source) -> Callable[[], None]:
         try:
@@ -76,23 +72,23 @@ class MarkingPage(Page):
             advice = "Open the private file that you saved in “Set homework”"
             raise InputError("Not opened", f"{unreadable(error)} {advice}") from None
         source.note(f"This is the private file of {_described(private)}")
-        return lambda: self._change(private=private)
+        return lambda: self.state.set(private, self.state.files)
 
     def _preview_hand_ins(self, given: Sequence[tuple[bytes, str]]) -> tuple[str, Callable[[], None]]:
-        earlier = self.state.marking.files
+        earlier = self.state.files
         files = read_hand_ins(given, earlier)
         new = files[len(earlier) :]
         hand_ins = sum(isinstance(file.content, HandIn) for file in new)
         found = f"Found {counted(hand_ins, 'new hand-in' if earlier else 'hand-in')}"
         found += f" and {counted(len(new) - hand_ins, 'other file')}" * (len(new) > hand_ins)
-        return f"{found}.", lambda: self._change(files=files)
+        return f"{found}.", lambda: self.state.set(self.state.private, files)
 
     def _dialog(self, name: str, upload: Upload | BatchUpload) -> Control:
         return button(name, upload.title, lambda: setattr(self.session.requests, "upload", upload), "upload")
 
     def _download(self, label: str, ending: str, content: Callable[[MarkedClass, Event], bytes]) -> Control:
         def make(event: Event) -> None:
-            marked, requests = self.state.marking.marked, self.session.requests
+            marked, requests = self.state.outcome()[0], self.session.requests
             name = f"{file_name(marked.private.assignment.title or 'homework')}-{ending}"
             requests.files.append(File(requests.number, name, content(marked, event)))
 
@@ -100,10 +96,10 @@ class MarkingPage(Page):
 
     def _report(self, marked: MarkedClass, event: Event) -> bytes:
         site = found[0] if (found := re.fullmatch(r"https?://\S+/", str(event.get("site")))) else ""
-        return report_html(marked, self.state.marking.results["report"], site)
+        return report_html(marked, self.state.outcome()[1]["report"], site)
 
     def _steps(self) -> list[Control]:
-        private, files = self.state.marking.private, self.state.marking.files
+        private, files = self.state.private, self.state.files
         title = "Open another private file" if private else "Open the private file"
         first = [
             note("first heading", "1. Your private file"),
@@ -114,7 +110,7 @@ class MarkingPage(Page):
             "Add more hand-ins" if files else "Add the hand-ins", "Mark", self._preview_hand_ins
         )
         actions = [self._dialog("hand-ins", upload)] * bool(private)
-        actions += [button("clear", "Remove the hand-ins", lambda: self._change(files=()))] * bool(files)
+        actions += [button("clear", "Remove the hand-ins", lambda: self.state.set(private, ()))] * bool(files)
         second = [
             note("second heading", "2. The hand-ins"),
             note(
@@ -144,7 +140,7 @@ class MarkingPage(Page):
         Panel(self._steps, self.state.form, locked=False).handle(event)
 
     def draw(self) -> Screen:
-        marking, panel = self.state.marking, Panel(self._steps, self.state.form, locked=False)
+        marking, panel = self.state, Panel(self._steps, self.state.form, locked=False)
         header = {
             "module": "homework_mark",
             "link_error": self.session.notice,
@@ -152,16 +148,10 @@ class MarkingPage(Page):
         }
         try:
             return Screen(
-                header | {"results": marking.results if marking.private and marking.files else None}
+                header | {"results": marking.outcome()[1] if marking.private and marking.files else None}
             )
         except InputError as error:
             return Screen(header | {"link_error": sentence(error), "results": None})
-
-
-_PRIVATE_FILE = "You saved it in “Set homework”. The students' file cannot be used for marking."
-_HAND_INS = "Then add the students' hand-in files, or the zip of them that Moodle or Canvas makes."
-_RESULTS = "You get a gradebook for Moodle or Canvas, a class report, and feedback for each student."
-_NOT_STORED = "Students' data is not stored. After a reload, you must add the files again."
 
 
 def _described(private: PrivateFile) -> str:

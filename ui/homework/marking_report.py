@@ -10,7 +10,7 @@ import numpy as np
 from engine.homework.checks import Kind
 from engine.homework.format import PrivateFile, plain_id
 from engine.homework.marking import MarkedClass
-from engine.homework.report import BANDS, Case, causes, spread, wrong_lines
+from engine.homework.report import BANDS, Case, Cause, causes, spread, wrong_lines
 from engine.numbers import counted, show
 from engine.practice.questions import Part, set_question
 from engine.saving import LINK_CHARACTERS, token_within
@@ -90,7 +90,7 @@ def _causes(marked: MarkedClass) -> Table:
                 {"rich": text} if part is None else text,
                 _bar(cause.students, len(marked.scripts)),
                 ", ".join(str(number + 1) for number in cause.questions),
-                _example(part, cause.example),
+                _wrong_value(part, cause.example) if part else _wrong_choice(marked.private, cause),
                 _link(marked.private, cause.example, part, text),
             ]
         )
@@ -138,9 +138,15 @@ def _symbol(part: Part) -> tuple[str, list[str]]:
     return line_html(symbol.parts), symbol.slots
 
 
-def _example(part: Part | None, case: Case) -> dict[str, Any]:
-    if part is None:
-        return {"rich": case.line.typed}
+def _wrong_choice(private: PrivateFile, cause: Cause) -> dict[str, Any]:
+    """Of a matching, only the pair that the cause is about."""
+    case, rows = cause.example, cause.example.line.typed.splitlines()
+    if private.assignment.items[case.question].ideas[case.place].type == "match":
+        rows = rows[private.keys[case.question][case.place].feedback.index(cause.text) :][:1]
+    return {"rich": f"Answered: {'; '.join(rows)}"}
+
+
+def _wrong_value(part: Part, case: Case) -> dict[str, Any]:
     right = ", ".join(show(value) for value in np.ravel(part.line.value).tolist())
     return {"maths": _symbol(part), "text": f" is {right}, and not {case.line.typed[:80]}"}
 

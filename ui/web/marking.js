@@ -11,7 +11,7 @@ const MAX_UNFOLDED_FILES = 12;
 function contentOf(cell) {
   if (typeof cell === "string") return [cell];
   const { text, rich, maths, bar, link } = cell;
-  if (link) return [html("a", { class: "ns-link", href: pageAddress(link), target: "_blank" }, text)];
+  if (link) return [html("a", { href: pageAddress(link), target: "_blank" }, text)];
   if (bar !== undefined) {
     return [div("ns-count", html("span", {}, text), html("div", {}, html("div", { style: `width: ${100 * bar}%` })))];
   }

@@ -157,7 +157,9 @@ def test_one_folder_with_two_ids_is_listed_and_both_are_marked():
 @pytest.mark.parametrize(
     ("path", "kinds"),
     [
-        ("hand-in-s0099999.json", ["mismatched id"]),
+        ("Week-3-hand-in-jsmith (1).json", ["mismatched id"]),
+        ("hand-in-1.json", []),
+        ("s0099999.json", ["mismatched id"]),
         ("S0099999/hand-in-s0012345.json", ["mismatched id"]),
         ("Ana Roy s0099999_5_assignsubmission_file/a.json", ["mismatched id"]),
         ("royana_LATE_5_678_hand-in-s0012345-2.json", ["late"]),
