@@ -199,6 +199,7 @@ def test_a_lecturer_makes_a_sheet_and_its_variants(visitor):
     page.get_by_label("Variants", exact=True).fill("3")
     archive = ZipFile(io.BytesIO(visitor.download("Save the variants as a zip")))
     assert {"questions/questions-003.tex", "key/key-003.html", "answers.csv"} <= set(archive.namelist())
+    assert visitor.download("Class set: questions").count(b"Name:") == 3
 
 
 def test_an_impatient_student_skips_one_question_and_sees_the_value_that_was_marked(visitor):

@@ -13,8 +13,8 @@ from tests.browser.reader import FAULTS
 from ui.catalogue import TOPICS
 from ui.classroom.topics import question_topics
 from ui.mathml import line_html
-from ui.printing.content import Printed
-from ui.printing.html import html_sheet
+from ui.printing.content import Printed, Sheet
+from ui.printing.html import html_file
 
 MAIN_PAGES = "membrane mp_neuron perceptron activations backprop hopfield lstm pagerank time_series"
 
@@ -35,7 +35,9 @@ class InEachBrowser:
     def test_a_printed_key_reads_in_order_and_fits_the_paper(self, window, tmp_path):
         questions = [random_question(kind, 2, 1) for kind in question_topics()]
         key = tmp_path / "key.html"
-        key.write_text(html_sheet("Sheet", "", list(map(Printed, questions)), is_key=True), "utf-8")
+        key.write_text(
+            "".join(html_file("Sheet", [Sheet(1, "", list(map(Printed, questions)))], True)), "utf-8"
+        )
         window.driver.get(key.as_uri())
         lines = 'const lines = [...document.querySelectorAll(".line")];'
         assert window.run(f"{lines} return lines.length") > 100

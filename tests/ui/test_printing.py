@@ -14,7 +14,7 @@ from engine.kinds import find_kind, validate
 from engine.practice.papers import Paper
 from engine.practice.questions import random_question
 from ui.classroom.topics import question_topics
-from ui.printing.bundle import sheet_files, variants_zip
+from ui.printing.bundle import class_set, sheet_files, variants_zip
 from ui.printing.content import Printed
 from ui.printing.latex import escaped
 
@@ -84,6 +84,25 @@ def test_variants_differ_and_the_same_seed_gives_the_same_zip():
     keys = {json.dumps([row["answer"] for row in rows if row["variant"] == str(variant)]) for variant in done}
     assert len(keys) == 6
     assert [float(row["answer"]) for row in rows if row["question"] == "3"][:6] == [-0.5, 0, 1, 2, 0.5, 1]
+
+
+@pytest.mark.parametrize("suffix", ["html", "tex"])
+def test_a_class_set_has_every_variant_and_only_its_keys_have_the_seed(suffix):
+    paper = Paper({"perceptron": 1}, 1, 987654, [SAVED])
+    questions, keys = (class_set("Sheet", paper, 3, suffix, is_key).decode() for is_key in (False, True))
+    assert re.findall(r"Easy, variant (\d)", questions) == ["1", "2", "3"]
+    assert re.findall(r"seed 987654, variant (\d)", keys) == ["1", "2", "3"] and "987654" not in questions
+    assert (questions.count("Name:"), keys.count("Name:")) == (3, 0)
+    assert class_set("Sheet", paper, 1, suffix, False).decode() == files_of(paper)[f"questions.{suffix}"]
+
+
+def test_a_class_set_that_is_too_large_is_refused_early(monkeypatch):
+    paper, reported = Paper({"perceptron": 1}, 1, 5), []
+    monkeypatch.setattr("ui.printing.bundle.MAX_SET_BYTES", len(class_set("Sheet", paper, 10, "html", True)))
+    monkeypatch.setattr("engine.progress.report", reported.append)
+    with pytest.raises(engine.InputError, match=r"About [789] variants would fit"):
+        class_set("Sheet", paper, 200, "html", True)
+    assert reported[-1] == 4 / 200
 
 
 def test_the_table_of_answers_has_no_rounding_error():

@@ -1,5 +1,6 @@
 """What a worksheet says about one question, in no particular format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -12,6 +13,7 @@ from ui.classroom.topics import all_topics
 from ui.frames import Focus, choose_frames
 from ui.ideas.diagrams import calculation_diagram
 from ui.printing.figure import Figure, printed_panel, still
+from ui.printing.ideas import PrintedIdea
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,18 @@ class Printed:
         frames = choose_frames(trace, Focus(step))
         scene = all_topics()[self.question.problem.kind].view.scene(trace, frames)
         return still(scene, int(np.searchsorted(frames, step)), trace.working(step))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One variant of a paper."""
+
+    variant: int
+    subtitle: str
+    questions: Sequence[Printed | PrintedIdea]
+
+    @property
+    def max_pages(self) -> int:
+        """More than it can fill."""
+        stages = (each.stages for each in self.questions if isinstance(each, Printed))
+        return 1 + 3 * len(self.questions) + sum(len(lines) for each in stages for _, lines in each) // 4

@@ -1,7 +1,7 @@
-"""A worksheet as one HTML file, with no scripts and nothing to fetch."""
+"""Worksheets as one HTML file, with no scripts and nothing to fetch."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from engine.typeset import Typeset
 from ui.classroom.rows import cell_text
 from ui.mathml import line_html
-from ui.printing.content import Printed
+from ui.printing.content import Sheet
 from ui.printing.ideas import PrintedIdea
 from ui.printing.pen import Words, scripts
 
@@ -31,7 +31,6 @@ TEMPLATES.tests["words"] = lambda part: isinstance(part, Words)
 TEMPLATES.tests["idea"] = lambda printed: isinstance(printed, PrintedIdea)
 
 
-def html_sheet(title: str, subtitle: str, questions: Sequence[Printed | PrintedIdea], is_key: bool) -> str:
-    return TEMPLATES.get_template("sheet.html").render(
-        title=title, subtitle=subtitle, questions=questions, is_key=is_key
-    )
+def html_file(title: str, sheets: Iterable[Sheet], is_key: bool) -> Iterator[str]:
+    """In pieces, so that only one sheet is worked on at a time."""
+    return TEMPLATES.get_template("sheet.html").generate(title=title, sheets=sheets, is_key=is_key)

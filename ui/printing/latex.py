@@ -1,8 +1,8 @@
-"""A worksheet as one LaTeX file for pdflatex, with its diagrams in TikZ."""
+"""Worksheets as one LaTeX file for pdflatex, with its diagrams in TikZ."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from pylatexenc.latexencode import (
@@ -16,7 +16,7 @@ from pylatexenc.latexencode import (
 from engine.trace import Given
 from engine.typeset import Typeset
 from ui.classroom.rows import cell_text
-from ui.printing.content import Printed
+from ui.printing.content import Printed, Sheet
 from ui.printing.figure import Figure
 from ui.printing.ideas import PrintedIdea
 from ui.printing.pen import Outline, Words, scripts
@@ -24,8 +24,8 @@ from ui.scene import Rich
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[T1]{fontenc}
-\usepackage[margin=20mm]{geometry}
-\usepackage{lmodern,amsmath,amssymb,graphicx,tikz}
+\usepackage[margin=20mm,headheight=14pt,headsep=4mm]{geometry}
+\usepackage{lmodern,amsmath,amssymb,graphicx,tikz,fancyhdr}
 \usetikzlibrary{svg.path}
 \setcounter{MaxMatrixCols}{64}
 \setlength{\parindent}{0pt}
@@ -33,6 +33,9 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \setlength{\lineskip}{4pt}
 \setlength{\lineskiplimit}{3pt}
 \newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+\pagestyle{fancy}
+\fancyhf{}
+\renewcommand{\headrulewidth}{0pt}
 \begin{document}
 \raggedright"""
 _KEEP_ON_ONE_PAGE = r"\bigskip\begin{minipage}{\linewidth}\raggedright\setlength{\parskip}{4pt}"
@@ -85,16 +88,24 @@ def escaped(text: str) -> str:
     return _ENCODER.unicode_to_latex(" ".join(text.split()))
 
 
-def latex_sheet(title: str, subtitle: str, questions: Sequence[Printed | PrintedIdea], is_key: bool) -> str:
-    blocks = [
-        _PREAMBLE,
-        rf"{{\LARGE\bfseries {escaped(title)}{': key' if is_key else ''}\par}}",
-        escaped(subtitle),
-    ]
-    for number, printed in enumerate(questions, 1):
-        blocks += [_KEEP_ON_ONE_PAGE, rf"\subsection*{{{number}. {escaped(printed.topic)}}}"]
-        blocks += _idea(printed, is_key) if isinstance(printed, PrintedIdea) else _question(printed, is_key)
-    return "\n\n".join([*blocks, "\\end{document}\n"])
+def latex_file(title: str, sheets: Iterable[Sheet], is_key: bool) -> Iterator[str]:
+    """In pieces, so that only one sheet is worked on at a time."""
+    yield _PREAMBLE
+    for sheet in sheets:
+        yield from (f"\n\n{block}" for block in _sheet(title, sheet, is_key))
+    yield "\n\n\\end{document}\n"
+
+
+def _sheet(title: str, sheet: Sheet, is_key: bool) -> Iterator[str]:
+    yield rf"\clearpage\setcounter{{page}}{{1}}\fancyhead[R]{{\small Variant {sheet.variant}, page \thepage}}"
+    for number, printed in enumerate(sheet.questions, 1):
+        yield _KEEP_ON_ONE_PAGE
+        if number == 1:
+            yield rf"{{\LARGE\bfseries {escaped(title)}{': key' if is_key else ''}\par}}"
+            yield escaped(sheet.subtitle)
+            yield r"\bigskip Name: \hrulefill\quad Student id: \rule{40mm}{0.4pt}" * (not is_key)
+        yield rf"\subsection*{{{number}. {escaped(printed.topic)}}}"
+        yield from _idea(printed, is_key) if isinstance(printed, PrintedIdea) else _question(printed, is_key)
 
 
 def _idea(printed: PrintedIdea, is_key: bool) -> Iterator[str]:
