@@ -160,8 +160,8 @@ class HandingIn {
   /** @param {Homework.Work} work */
   show({ questions, download, file_name: name }) {
     const item = ({ title, given, wanted, unread }, place) => {
-      const warning = unread && html("strong", {}, ` ${unread} cannot be read.`);
-      return html("li", {}, `Question ${place + 1}. ${title}: ${given} of ${wanted} answered.`, warning);
+      const warning = unread && html("strong", {}, ` ${counted(unread, "answer")} cannot be read.`);
+      return html("li", {}, `Question ${place + 1} (${title}): ${given} of ${wanted} answered.`, warning);
     };
     if (isNew(this.list, questions)) this.list.replaceChildren(...questions.map(item));
     this.name.textContent = name;
@@ -230,7 +230,7 @@ class Answering {
     this.handingIn.show(work);
     if (question) await this.question.show(question, place, questions.length);
     if (!hasMoved) return;
-    if (question) return this.question.begin(isFirstDrawing ? this.page.root : this.bar);
+    if (question) return this.question.begin(isFirstDrawing ? this.page.root.firstElementChild : this.bar);
     this.handingIn.title.focus({ preventScroll: true });
     bringIntoView(this.bar);
   }
