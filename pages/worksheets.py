@@ -34,7 +34,7 @@ def _random_seed() -> int:
 
 class Worksheet(Selection):
     title: Annotated[str, Field(max_length=120)] = "Neural computing worksheet"
-    seed: Annotated[int, Field(ge=0, le=_SEEDS[-1], default_factory=_random_seed)]
+    seed: Annotated[int, Field(ge=0, le=_SEEDS[-1])] = Field(default_factory=_random_seed)
     variants: Annotated[int, Field(ge=1, le=MAX_VARIANTS)] = 20
 
     def paper(self) -> Paper:

@@ -31,6 +31,7 @@ def test_version_2_opens_on_the_other_pages():
     assert with_stored_work("hits").problem["graph"]["nodes"] == ["a", "b", "c"]
     assert with_stored_work("rnn").choose("Cell", "GRU").problem["rows"][0][0] == 0.77
     assert with_stored_work("worksheets").control("Title")["text"] == "Week 3"
+    assert with_stored_work("worksheets").control("Seed")["text"] == "1"
     assert with_stored_work("practice").control("Paper number")["text"] == "42"
 
 

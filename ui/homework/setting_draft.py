@@ -46,7 +46,7 @@ class Chosen(NamedTuple):
 class Draft(Selection):
     title: Annotated[str, Field(max_length=120)] = "Neural computing homework"
     instructions: Text = ""
-    secret: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$", default_factory=new_secret)]
+    secret: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")] = Field(default_factory=new_secret)
     versions: Annotated[int, Field(ge=1, le=MAX_VERSIONS)] = _USUAL_VERSIONS
     settings: dict[str, Settings] = {}  # noqa: RUF012
     """By key, in the order of the questions. A question that is removed and chosen again gets its settings back."""
