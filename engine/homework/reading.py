@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.files.messages import parsing
+from engine.files.messages import parsing, quoted
 from engine.homework.format import HandIn, read_file
 from engine.problem import InputError
 
@@ -66,7 +66,7 @@ def read_hand_ins(files: Iterable[tuple[bytes, str]], earlier: Sequence[Received
             reader.count(1, 0 if _is_zip(data, name) else min(len(data), MAX_HAND_IN_KB * 1000))
             found += reader.read(data, _path("", name), 0)
         except _PastLimit as error:
-            raise InputError(name[:80], str(error)) from None
+            raise InputError(quoted(name), str(error)) from None
     found = list({(file.path, str(file.content)): file for file in found}.values())
     try:
         _Reader().count(len(found), sum(file.size for file in found))

@@ -47,8 +47,8 @@ def summary(marked: MarkedClass) -> str:
     if not marks:
         return "None of the files is a hand-in for this homework."
     return (
-        f"{counted(len(marks), 'student')} marked, out of {marked.out_of:g}. The mean is {mean(marks):.1f}, "
-        f"the median {median(marks):.1f}, the lowest {min(marks):g} and the highest {max(marks):g}."
+        f"{counted(len(marks), 'student')} marked, out of {marked.out_of:g}. The mean is {round(mean(marks), 2):g}, "
+        f"the median {round(median(marks), 2):g}, the lowest {min(marks):g} and the highest {max(marks):g}."
     )
 
 

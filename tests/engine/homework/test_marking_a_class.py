@@ -4,6 +4,7 @@ import json
 import time
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.homework import report
-from engine.homework.format import Idea, IdeaKey
+from engine.homework.format import Idea, IdeaKey, PrivateFile, read_file
 from engine.homework.marking import mark_class
 from engine.homework.marks import mark_idea
 from engine.homework.reading import read_hand_ins
@@ -208,7 +209,7 @@ def test_nested_zips_are_opened_and_no_students_file_stops_the_others():
 def test_a_zip_past_a_limit_is_refused_at_once(count, size, limit):
     data = zipped({f"{number}.json": bytes(size) for number in range(count)})
     began = time.process_time()
-    with pytest.raises(InputError, match=f"class.zip: there are more than {limit}"):
+    with pytest.raises(InputError, match=f"“class.zip”: there are more than {limit}"):
         read_hand_ins([(data, "class.zip")])
     assert time.process_time() - began < 0.5
 
@@ -228,3 +229,14 @@ def test_a_damaged_zip_is_marked_or_listed(place, replacement):
 @given(st.dictionaries(st.sampled_from(simulated.SOFTMAX_LINES), st.text("0123456789e-./, ^<", max_size=8)))
 def test_any_typed_text_gets_a_mark_within_the_range(lines):
     assert 12 <= marks(marked({"a.json": with_lines(ANA, 1, lines)}))[ANA.id] <= 12 + len(lines)
+
+
+def test_files_of_version_1_are_marked_as_they_were():
+    folder = Path(__file__).parents[2]
+    private = read_file(PrivateFile, (folder / "version-1-homework-private.json").read_bytes())
+    result = mark_class(
+        private, read_hand_ins([((folder / "version-1-hand-in.json").read_bytes(), "a.json")])
+    )
+    # One value is right in each calculation: 2.5 / 24, 5 / 10, 5 / 15 and 5 / 12. The ideas are wrong.
+    assert [question.marks for question in result.scripts[0].questions] == [0.1, 0.5, 0.33, 0.42, 0, 0, 0]
+    assert not result.remarks
