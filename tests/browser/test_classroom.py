@@ -199,7 +199,9 @@ def test_a_lecturer_makes_a_sheet_and_its_variants(visitor):
     page.get_by_label("Variants", exact=True).fill("3")
     archive = ZipFile(io.BytesIO(visitor.download("Save the variants as a zip")))
     assert {"questions/questions-003.tex", "key/key-003.html", "answers.csv"} <= set(archive.namelist())
-    assert visitor.download("Class set: questions").count(b"Name:") == 3
+    page.get_by_label("Variants", exact=True).fill("50")  # large enough to be sent compressed
+    keys = visitor.download("Class set: keys")
+    assert len(keys) > 5_000_000 and keys.count(b"<article") == 50
 
 
 def test_an_impatient_student_skips_one_question_and_sees_the_value_that_was_marked(visitor):

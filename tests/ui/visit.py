@@ -134,7 +134,9 @@ class Visit:
         return " ".join(file.notes)
 
     def download(self, label):
-        return base64.b64decode(self.press(label).header["files"][-1]["content"])
+        file = self.press(label).header["files"][-1]
+        content = base64.b64decode(file["content"])
+        return zlib.decompress(content) if file["is_packed"] else content
 
     @property
     def problem(self):

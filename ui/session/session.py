@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import secrets
+import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -12,9 +13,10 @@ from typing import Any, NamedTuple, Protocol, TypeVar, cast
 from engine import InputError
 from ui.catalogue import CLASSROOM, TOPICS
 from ui.messages import sentence
-from ui.requests import Explorer, Requests
+from ui.requests import Explorer, File, Requests
 
 Event = Mapping[str, Any]
+_LARGE_FILE_BYTES = 5_000_000
 _MAX_RECORDS = 40  # every page, and a dozen links
 
 
@@ -216,8 +218,15 @@ class Session:
             "keys": list(page.records),
             "records": {key: {"data": data, "parts": list(named)} for key, (data, named) in saved.items()},
             "contents": {name: _text(parts[name]) for name in parts.keys() - self.stored_parts},
-            "files": [{**file._asdict(), "content": _text(file.content)} for file in self.requests.files],
+            "files": list(map(_sent, self.requests.files)),
         }
+
+
+def _sent(file: File) -> dict[str, Any]:
+    """A host makes about ten copies of what it sends, so a large file is compressed."""
+    is_packed = len(file.content) > _LARGE_FILE_BYTES
+    content = zlib.compress(file.content, 1) if is_packed else file.content
+    return {**file._asdict(), "content": _text(content), "is_packed": is_packed}
 
 
 def _text(content: bytes) -> str:

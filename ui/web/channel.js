@@ -14,6 +14,7 @@ const isEdit = ({ action }) => action !== "wake" && action !== "working"; // tho
 const outbox = tabStore("outbox");
 
 export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+const inflated = (blob) => new Response(blob.stream().pipeThrough(new DecompressionStream("deflate"))).blob();
 
 function howOpened() {
   const typeIn = (frame) => frame.performance.getEntriesByType("navigation")[0]?.type ?? "navigate";
@@ -198,7 +199,10 @@ export class Channel {
   async #store({ applied, records, contents, files }) {
     const answered = this.#pending.filter((event) => event.number <= applied);
     const requested = files.filter((file) => answered.some((event) => event.number === file.number));
-    for (const { name, content } of requested) this.saveFile(new Blob([fromBase64(content)]), name);
+    for (const { name, content, is_packed: isPacked } of requested) {
+      const sent = new Blob([fromBase64(content)]);
+      this.saveFile(isPacked ? await inflated(sent) : sent, name);
+    }
     await save(records, contents, () => {
       this.#pending = this.#pending.filter((event) => event.number > applied);
       this.#saveOutbox();

@@ -212,7 +212,7 @@ declare namespace Payload {
     records: Record<string, StoredRecord>;
     /** By the name of a part, in base64. */
     contents: Record<string, string>;
-    files: { number: number; name: string; content: string }[];
+    files: { number: number; name: string; content: string; is_packed: boolean }[];
     controls?: Control[];
     link_error?: string;
     /** Set by offline.js, not by Python. */
