@@ -11,9 +11,10 @@ from engine.practice.papers import Paper
 from tests.browser.other_browsers import firefox, program
 from ui.printing.bundle import class_set
 
-PAPER = Paper({"perceptron": 1, "backprop": 1, "pagerank": 1, "lstm": 1}, 2, 5, ideas={"hits": 1})
+# The hard question on pooling has the widest table.
+PAPER = Paper({"perceptron": 1, "backprop": 1, "pagerank": 1, "pooling": 1}, 3, 7, ideas={"hits": 1})
 LABEL = re.compile(r"Variant (\d+),?\s+page (\d+)")
-COUNT = 3
+COUNT = 2
 
 
 def in_chromium(file, request):

@@ -54,9 +54,11 @@ class StudentQuestion:
 
     def answer(self, values: Mapping[str, Value]) -> Answer:
         """Leaves out whatever does not belong to this question."""
-        if isinstance(idea := self.version, Idea):
+        if isinstance(self.version, Idea):
             chosen = values.get(self.entry())
-            return Answer(place=self.place, chosen=_fitting(idea, chosen) if isinstance(chosen, list) else ())
+            return Answer(
+                place=self.place, chosen=_fitting(self.version, chosen) if isinstance(chosen, list) else ()
+            )
         texts = {name: values.get(self.entry(name)) for name in self.version.asked}
         lines = {name: typed_text(text).strip() for name, text in texts.items() if isinstance(text, str)}
         return Answer(place=self.place, lines={name: text for name, text in lines.items() if text})
