@@ -4,10 +4,14 @@ BENCH := .venv-bench/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements"
 
-.PHONY: run test check lint docs browser bench wheel requirements
+.PHONY: run site test check lint docs browser bench wheel requirements
 
 run: .venv/app-installed
 	$(BIN)/streamlit run app.py --server.address localhost
+
+# make site SERVER=https://… also links to that server from whatever needs one.
+site: .venv/app-installed
+	$(BIN)/python -m ui.site.build site --server "$(SERVER)"
 
 test: lint browser
 	npm test --silent

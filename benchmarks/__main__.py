@@ -14,6 +14,7 @@ PARTS = (
     "views",
     "hall",
     "heavy_use",
+    "static_site",
     "marking",
     "networks",
     "neurons",

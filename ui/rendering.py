@@ -41,7 +41,10 @@ def _usual_layout(view: View) -> tuple[Scene, int]:
 
 def _in_usual_place(view: View, sketch: Scene) -> Scene:
     """The editor must not move under the user's hand when the problem becomes solvable."""
-    if len(sketch.panels) != 1:
+    opening = next(iter(view.engine.examples.values()))
+    if len(sketch.panels) != 1 or isinstance(
+        trace_or_error(opening), InputError
+    ):  # a host may lack a library
         return sketch
     layout, place = _usual_layout(view)
     return replace(layout, panels=[*layout.panels[:place], *sketch.panels, *layout.panels[place + 1 :]])

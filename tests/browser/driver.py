@@ -44,7 +44,7 @@ class Visitor:
 
     def ready(self):
         self.scope.locator('.ns-page[aria-busy="false"], [data-testid="stException"]').first.wait_for()
-        self.scope.locator('[data-test-script-state="notRunning"]').evaluate(KEEPS_STILL)
+        self.scope.locator('[data-test-script-state="notRunning"], body > main').evaluate(KEEPS_STILL)
         crash = self.scope.get_by_test_id("stException")
         assert not crash.count(), crash.first.inner_text()
         return self

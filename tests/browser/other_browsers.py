@@ -104,7 +104,7 @@ class Window:
 
     def ready(self):
         drawn = ':is(.ns-page[aria-busy="false"], [data-testid="stException"])'
-        self.find(f'[data-test-script-state="notRunning"] {drawn}')
+        self.find(f':is([data-test-script-state="notRunning"], body > main) {drawn}')
         assert not self.run("""return document.querySelector('[data-testid="stException"]')?.textContent""")
         self.until('[...document.fonts].some((font) => font.family.includes("NeuroStep Math"))')
         self.run("await document.fonts.ready")

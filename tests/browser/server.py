@@ -35,6 +35,24 @@ def listening(command, port, **settings):
 
 
 @contextmanager
+def serve_files(folder, port=None):
+    """A plain file server, which compresses nothing and sends no special headers."""
+    port = port or free_port()
+    command = [
+        sys.executable,
+        "-m",
+        "http.server",
+        "--bind",
+        "127.0.0.1",
+        "--directory",
+        str(folder),
+        str(port),
+    ]
+    with listening(command, port, stderr=subprocess.DEVNULL):
+        yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
 def serve(*options, script="app.py", port=None):
     port = port or free_port()
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]

@@ -65,6 +65,7 @@ export class DiagramBody {
   }
 
   #fit() {
+    if (!this.size) return; // it can be resized before it is loaded
     const [across, down] = this.#room;
     const sheet = { x: 0, y: 0, ...this.size };
     if (!across || !down || !this.layer.moment) return void set(this.surface, { viewBox: viewBoxOf(sheet) });

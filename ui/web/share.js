@@ -10,7 +10,7 @@ const MAX_LINK_CHARACTERS = 7000;
 const FRAME = { title: "NeuroStep", width: "100%", height: 760, allow: "clipboard-write" };
 const STORAGE_NOTE = "This browser keeps your work on every page. On a shared computer, clear it when you finish.";
 const CLEAR_WARNING =
-  "This deletes your problems, checked values, progress, practice record and lecture from this browser.";
+  "This deletes your problems, checked values, progress, practice record, lecture and homework from this browser.";
 
 const heading = (text) => html("p", { class: "ns-subheading" }, text);
 const row = (text, ...buttons) => html("div", {}, html("span", {}, text), ...buttons);

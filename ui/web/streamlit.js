@@ -1,8 +1,9 @@
 // What the player needs from its host's own page. Most of it concerns only Streamlit.
 const CONNECTION = "data-test-connection-state";
 
+// The static site always says for itself why an answer is late.
 export const showsProgress = () =>
-  Boolean(document.querySelector(".st-key-progress .stProgress, .site-work:not([hidden])"));
+  Boolean(document.querySelector(".st-key-progress .stProgress, .site-work"));
 
 // An event reruns only a fragment of the page, which waits for long work, and which a new server does not know.
 export function rerunPage() {

@@ -70,8 +70,8 @@ def pruned_table(cost: ConstantCost, possible_ends: Sequence[Ints]) -> Ints:
     G is a row of E minus the running sum of squares, which is the same for every start i.
     """
     N, S = len(possible_ends), cost.sums
-    start = np.zeros((N + 1, cost.n + 1), np.int64)
-    starts, G = np.zeros(1, np.int64), np.zeros(1)
+    start = np.zeros((N + 1, cost.n + 1), np.intp)
+    starts, G = np.zeros(1, np.intp), np.zeros(1)
     budget, tolerance = _MAX_BLOCKS // 10, 4e-15 * cost.squares[-1]
     for k, ends in enumerate(possible_ends, start=1):
         progress.report((k - 1) / N)

@@ -37,7 +37,7 @@ def best_starts_by_blocks(
             box[0], box[1], box[2], box[3] = low, high, floor - 2 * mean * low, floor - 2 * mean * high
         size *= 2
 
-    chosen, best, usable = np.zeros(len(ends), np.int64), 0, 0
+    chosen, best, usable = np.zeros(len(ends), np.intp), 0, 0
     for place, j in enumerate(ends):
         while usable < len(t) and t[usable] < j:
             usable += 1

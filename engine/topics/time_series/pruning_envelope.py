@@ -21,7 +21,7 @@ def best_starts_by_envelope(sums: Floats, starts: Ints, G: Floats, ends: Ints) -
     It stops once the envelope has many pieces, as it does where the series is smooth.
     """
     t, S = starts.astype(np.float64), sums[starts]
-    chosen = np.zeros(len(ends), np.int64)
+    chosen = np.zeros(len(ends), np.intp)
     # Piece p of the lower envelope belongs to owner[p], and reaches from the previous piece to μ = right[p].
     # The envelope is rewritten from one row of these into the other.
     owner, right = np.zeros((2, _CAPACITY), np.uint32), np.zeros((2, _CAPACITY))

@@ -18,7 +18,7 @@ def least_errors(cost: Callable[[Ints, Ints], Floats], n: int, N: int) -> tuple[
     """
     E = np.full((N + 1, n + 1), np.inf)
     E[0, 0] = 0
-    start = np.zeros((N + 1, n + 1), np.int64)
+    start = np.zeros((N + 1, n + 1), np.intp)
     for ends in np.array_split(np.arange(1, n + 1), 1 + n // 16):  # several j at once, which is faster
         i, j = np.arange(ends[-1]), ends[:, np.newaxis]
         costs = np.where(i < j, cost(i, j), np.inf)
