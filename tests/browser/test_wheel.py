@@ -1,5 +1,6 @@
 """The wheel, installed with only its declared dependencies and run far from the repository."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -89,6 +90,14 @@ def test_a_notebook_gets_the_engine_without_streamlit(commands):
 
 def test_every_page_loads_with_the_declared_dependencies(commands):
     assert int(*python(commands, EVERY_VIEW)) > len(list((ROOT / "pages").glob("*.py")))
+
+
+def test_the_command_writes_the_static_site(commands, tmp_path):
+    subprocess.run([commands / "neurostep", "site", "out"], cwd=tmp_path, env=ENVIRONMENT, check=True)
+    (libraries,) = tmp_path.glob("out/build-*/libraries.bin")
+    with gzip.open(libraries) as archive:
+        assert {"engine/kinds.py", "pages/pagerank.py", "ui/site/host.py"} <= set(ZipFile(archive).namelist())
+    assert (tmp_path / "out" / "pagerank" / "index.html").exists()
 
 
 def test_the_command_serves_the_app_on_localhost_from_another_apps_folder(commands, arrive, tmp_path):

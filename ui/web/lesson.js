@@ -41,7 +41,7 @@ export class LessonPage {
 
   previous = textButton("← Previous", () => this.go(this.wanted - 1), { "aria-label": "Previous slide" });
   next = textButton("Next →", () => this.go(this.wanted + 1), { "aria-label": "Next slide", class: "ns-primary" });
-  practise = html("a", { class: "ns-link ns-primary" }, "Practise this topic →");
+  practise = html("a", { class: "ns-link ns-primary", "aria-label": "Practise this topic" }, "Practise →");
   dots = div("ns-slide-dots");
   count = html("span", { class: "ns-count", role: "status" });
   ways = [this.previous, this.dots, this.count, this.next, this.practise];
