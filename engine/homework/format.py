@@ -112,9 +112,9 @@ class PrivateFile(Model):
 class Answer(Model):
     place: Annotated[int, Field(ge=0, lt=MAX_VERSIONS)]
     """The version that the student was shown. Marking uses it only to notice a changed id."""
-    lines: Annotated[
-        dict[Line, Annotated[str, Field(max_length=MAX_TYPED)]], Field(max_length=MAX_ASKED)
-    ] = Field(default_factory=dict)
+    lines: Annotated[dict[Line, Annotated[str, Field(max_length=MAX_TYPED)]], Field(max_length=MAX_ASKED)] = (
+        Field(default_factory=dict)
+    )
     """The typed text, by the name of the line."""
     chosen: Places = ()
 
