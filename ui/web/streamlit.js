@@ -2,8 +2,7 @@
 const CONNECTION = "data-test-connection-state";
 
 // The static site always says for itself why an answer is late.
-export const showsProgress = () =>
-  Boolean(document.querySelector(".st-key-progress .stProgress, .site-work"));
+export const showsProgress = () => Boolean(document.querySelector(".st-key-progress .stProgress, .site-work"));
 
 // An event reruns only a fragment of the page, which waits for long work, and which a new server does not know.
 export function rerunPage() {
