@@ -65,7 +65,6 @@ class Site {
 
   async #update() {
     const isShown = !this.#hasPython && (await this.#showRecording());
-    this.isWaiting = !isShown;
     if (!this.#hasPython && this.worker !== null) say(isShown ? "" : "Python is loading. Your changes are kept.");
     // On a slow line, the chart's axes should not have to wait for Python.
     if (isShown && !this.worker && !this.#events.length) await this.#chartDrawn();
@@ -145,6 +144,7 @@ class Site {
     this.#hasPython = true;
     document.documentElement.dataset.python = "ready";
     say("");
+    this.#events = this.#events.filter(({ number }) => number > (header.preview ?? header.applied));
     // A slide that is already playing must not start again.
     const recorded = this.#recorded;
     if (header.moment && header.moment === recorded?.moment) recorded.inPython ??= header.opened;
