@@ -29,7 +29,7 @@ _SEEDS = range(10**11, 10**12)  # too many to try
 
 
 def _random_seed() -> int:
-    return secrets.choice(_SEEDS)
+    return _SEEDS.start + secrets.randbelow(_SEEDS.stop - _SEEDS.start)
 
 
 class Worksheet(Selection):

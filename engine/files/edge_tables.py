@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-import pandas as pd
 
 from engine.files.grids import MAX_COLUMNS, Grid, text_grid
 from engine.files.headers import SOURCE, TARGET, column_names, find_header
@@ -115,6 +114,8 @@ def _weights(body: Grid, cells: Cells, blank: str, notes: list[str]) -> Floats:
 
 
 def read_edge_list(table: EdgeTable, columns: Columns | None, listing: Listing) -> None:
+    import pandas as pd
+
     body, notes = table.body, listing.notes
     if len(table.names) < 2:
         if len(body) > _MAX_LONE_NODES or is_number(body.cells).all():

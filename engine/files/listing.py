@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from engine.files.messages import fault, lookalike_notes, quoted, require_within
 from engine.graphs.graph import MAX_EDGES, MAX_NODES, Graph
@@ -80,15 +79,16 @@ class Listing:
         elif not directed and not two_way.any() and _is_mirrored(ends, weight, size):
             notes.append("Every edge is listed in both directions, and is counted once.")
             ends, weight = ends[once := ends[:, 0] <= ends[:, 1]], weight[once]
-        group, distinct = pd.factorize((ends if directed else np.sort(ends)) @ (size, 1))
-        require_within(len(distinct), MAX_EDGES, "edges")
-        if repeats := len(ends) - len(distinct):
+        pairs = (ends if directed else np.sort(ends)) @ (size, 1)
+        _, first, group = np.unique(pairs, return_index=True, return_inverse=True)
+        require_within(len(first), MAX_EDGES, "edges")
+        if repeats := len(ends) - len(first):
             how = "adding up the weights" if self.adds_repeats else "keeping the first weight"
             notes.append(f"Merged {counted(repeats, 'repeated edge')}, {how}.")
-            first = np.unique(group, return_index=True)[1]
             is_sum = (np.bincount(group) > 1) & self.adds_repeats
             weight = np.where(is_sum, np.bincount(group, np.nan_to_num(weight, nan=1)), weight[first])
-            _check_weights(names, ends := ends[first], weight)
+            as_listed = np.argsort(first)
+            _check_weights(names, ends := ends[first[as_listed]], weight := weight[as_listed])
         notes += lookalike_notes(names, "nodes")
         return Graph.checked(nodes=names, directed=directed).with_checked_edges(ends, weight)
 

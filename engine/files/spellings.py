@@ -1,14 +1,15 @@
 """What a cell's text stands for: a number, a date or a missing value."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-import pandas as pd
-import pyarrow  # type: ignore[import-untyped, unused-ignore]
 from numpy.typing import NDArray
 
 from engine.files.messages import quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
 from engine.numbers import Floats
 from engine.problem import InputError
 
@@ -38,6 +39,10 @@ _TO_PLAIN = {"[−–]": "-", "[’']": " ", _UNIT: r"\1", _FLAG: r"\1", r"^\((.
 
 
 def texts(cells: Cells) -> "pd.Series[str]":
+    """These load only now, so that a typed graph can be read in a browser, which has neither."""
+    import pandas as pd
+    import pyarrow  # type: ignore[import-untyped, unused-ignore]
+
     return pd.Series(pyarrow.array(cells.ravel(), pyarrow.string()), dtype="str")
 
 

@@ -17,7 +17,7 @@ from tests.browser.other_browsers import Window, firefox
 from tests.browser.reader import Reader
 from tests.browser.server import ROOT, free_port, serve_files
 from tests.ui.visit import Visit, token
-from ui.catalogue import TOPICS
+from ui.catalogue import CLASSROOM, TOPICS
 from ui.session.following import find_topic
 
 HERE = Path(__file__).parent
@@ -129,6 +129,12 @@ def test_a_lesson_plays_before_python_has_loaded_and_an_edit_waits_for_it(visito
     visitor.button("Previous slide").click()
     visitor.type("Weight w", "1.5")
     expect(page.locator(".site-work")).to_contain_text("Python is loading")
+    page.get_by_role("link", name="NeuroStep").click()
+    page.get_by_role("link", name="Learn LSTM").click()
+    expect(reader.root.get_by_role("heading", name="LSTM", exact=True)).to_be_visible()
+    expect(reader.root).to_have_attribute("data-slide", "1")
+    page.go_back()
+    page.go_back()
     assert not page.locator(PYTHON).count()
     while not held:
         page.wait_for_timeout(50)
@@ -162,6 +168,27 @@ def test_links_files_and_work_are_those_of_the_server_and_no_other_host_is_calle
     page.go_back()
     expect(visitor.summary).to_contain_text("from 25 to 16.81")
     assert [url for url in requests if not url.startswith((visitor.base, "blob:", "data:"))] == []
+
+
+def test_a_graph_can_be_typed_and_every_classroom_page_makes_its_files(visitor):
+    visitor.open("pagerank").press("Paste or upload a graph")
+    visitor.field("Or paste here").fill("north,south\nsouth,east")
+    expect(visitor.dialog).to_contain_text("it needs pandas")
+    for text in ("digraph { a -> b; b -> c }", "north -> south, east -> south, east -> south"):
+        visitor.field("Or paste here").fill(text)
+        expect(visitor.dialog).to_contain_text("3 nodes and 2 directed edges")
+        expect(visitor.button("Use this data")).to_be_visible()
+    expect(visitor.dialog).to_contain_text("Merged 1 repeated edge")
+    visitor.button("Use this data").click()
+    expect(visitor.summary).to_contain_text("south")
+    visitor.ready().press("Add to my lecture")
+    for entry in CLASSROOM:
+        visitor.page.locator(f'.site-menu [href="{entry.stem}"]').dispatch_event("click")
+        expect(visitor.page.locator(".ns-page h1")).to_have_text(entry.title)
+        if entry.stem == "lecture":
+            assert b"south" in visitor.ready().download("Download the handout")
+        if entry.stem == "worksheets":
+            assert b"<svg" in visitor.ready().download("Key, HTML")
 
 
 def test_homework_can_be_done_and_marked(visitor):

@@ -106,7 +106,7 @@ def _preview(session: Session, upload: Upload, results: Results) -> bool:
     """Returns whether the user has accepted the data."""
     files = _files(upload)
     if not files and upload.example:
-        import_module("engine.files.graphs")  # pandas loads while the user looks for the file
+        import_module("engine.files.tables")  # pandas loads while the user looks for the file
     verdict = st.container()  # above the preview, which may be longer than the screen
     choices = st.container(horizontal=True, gap="medium", vertical_alignment="bottom")
     tables, actions = st.container(), []

@@ -12,7 +12,7 @@ from ui.requests import BatchUpload, Option, Requests, Upload
 
 @dataclass
 class _File:
-    """A `Source` that asks nothing. Only the readers of tables have questions, and they need the server."""
+    """A `Source` that asks nothing. The readers that have questions need the server."""
 
     data: bytes
     name: str
@@ -41,12 +41,12 @@ class _File:
 
 def describe(upload: Upload | BatchUpload) -> dict[str, Any]:
     if isinstance(upload, BatchUpload):
-        return {"title": upload.title, "button": upload.button, "several": True, "is_data": False}
+        return {"title": upload.title, "button": upload.button, "several": True, "example": None}
     return {
         "title": upload.title,
-        "button": "Open",
+        "button": "Use this data" if upload.example else "Open",
         "several": upload.several,
-        "is_data": bool(upload.example),
+        "example": upload.example,
     }
 
 

@@ -19,7 +19,8 @@ VISIT = "site"
 _SERVER_ONLY = {
     "scipy": ("This calculation", "scipy"),
     "sklearn.svm": ("This calculation", "scikit-learn"),
-    **{name: ("Reading this data", name) for name in ("pandas", "pyarrow", "networkx", "openpyxl")},
+    **{name: ("Reading a table", name) for name in ("pandas", "pyarrow", "openpyxl")},
+    "networkx": ("Reading this format", "networkx"),
 }
 _QUIET_SECONDS, _SECONDS_BETWEEN = 0.4, 0.15
 _SECONDS_TO_JUDGE, _MAX_SECONDS = 5, 120

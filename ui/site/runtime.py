@@ -43,7 +43,7 @@ _PURE_PYTHON = (
     *("simpleeval", "charset-normalizer"),
 )
 _UNUSED = re.compile(
-    r"(^|/)(tests|__pycache__)/|\.(pyi|pxd|h|a|c)$|_tests\.cpython|^\.\.|^pydantic/v1/|^ui/(host|web|site/web)/"
+    r"(^|/)(tests|__pycache__)/|\.(pyi|pxd|h|a|c)$|_tests\.cpython|^\.\.|^pydantic/v1/|^ui/(host/|site/web/|web/.*\.[jt]s$)"
     r"|^numpy/(f2py|testing|fft|random/_examples)/|^pygments/lexers/(?!__init__|_mapping|python\.py)"
 )
 _ROOT = Path(__file__).parents[2]

@@ -1,7 +1,8 @@
 // Asks for files. Python reads them, and says what it found, before anything is replaced.
 const MAX_BYTES = 20 * 2 ** 20;
+const PAUSE_MS = 400;
 const NEEDS_SERVER =
-  "Reading a data file needs pandas, which runs only on the NeuroStep server. Here, type or paste your data into the page's own boxes.";
+  "A table of rows and columns can be read here only on the NeuroStep server. Paste numbers into the page's own boxes instead, and write a graph as A -> B.";
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -20,12 +21,25 @@ function encoded(file) {
 
 export class FileDialog {
   title = element("h2", { id: "site-dialog-title" });
-  input = element("input", { type: "file", ariaLabel: "Choose a file", onchange: () => this.#read() });
+  input = element("input", {
+    type: "file",
+    ariaLabel: "Choose a file",
+    onchange: () => this.#read([...this.input.files]),
+  });
+  pasted = element("textarea", { rows: 6, ariaLabel: "Or paste here", oninput: () => this.#readPasted() });
   said = element("div", { role: "status" });
   accept = element("button", { className: "ns-primary", onclick: () => this.#end("accept") });
   cancel = element("button", { onclick: () => this.#end("cancel") }, "Cancel");
   buttons = element("div", { className: "ns-tools" }, this.accept, this.cancel);
-  root = element("dialog", { className: "ns site-dialog" }, this.title, this.input, this.said, this.buttons);
+  root = element(
+    "dialog",
+    { className: "ns site-dialog" },
+    this.title,
+    this.input,
+    this.pasted,
+    this.said,
+    this.buttons,
+  );
 
   constructor(tell) {
     this.tell = tell;
@@ -37,11 +51,20 @@ export class FileDialog {
 
   #end(end) {
     this.accept.hidden = true;
+    clearTimeout(this.timer);
     this.tell({ end });
   }
 
-  async #read() {
-    const files = [...this.input.files];
+  // The old text can no longer be accepted. The new one is read when typing pauses.
+  #readPasted() {
+    this.accept.hidden = true;
+    this.input.value = "";
+    clearTimeout(this.timer);
+    const read = () => this.pasted.value.trim() && this.#read([new File([this.pasted.value], "pasted text")]);
+    this.timer = setTimeout(read, PAUSE_MS);
+  }
+
+  async #read(files) {
     this.#say({
       errors: files
         .filter(({ size }) => size > MAX_BYTES)
@@ -62,8 +85,9 @@ export class FileDialog {
     if (this.root.open) return;
     this.title.textContent = dialog.title;
     this.accept.textContent = dialog.button;
-    Object.assign(this.input, { value: "", multiple: dialog.several, hidden: dialog.is_data });
-    this.#say({ notes: dialog.is_data ? [NEEDS_SERVER] : [] });
+    Object.assign(this.input, { value: "", multiple: dialog.several });
+    Object.assign(this.pasted, { value: "", placeholder: dialog.example ?? "", hidden: !dialog.example });
+    this.#say({ notes: dialog.example ? [NEEDS_SERVER] : [] });
     this.root.showModal();
   }
 }

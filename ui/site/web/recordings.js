@@ -15,13 +15,13 @@ export function join({ header, body }) {
 }
 
 // The name of the screen that these events lead to from this address, or null if they need Python.
-export function recordingFor({ page, query }, events) {
+export function recordingFor({ page, query }, address, events) {
   const isLesson = page === "lesson" && "topic" in query;
   const allowed = isLesson ? ["topic", "slide"] : ["view"];
   if (Object.keys(query).some((name) => !allowed.includes(name))) return null;
   let [view, slide] = [query.view, Number(query.slide ?? 1)];
   const chosen = new Map();
-  for (const event of events.filter(({ address }) => address?.[0] === page)) {
+  for (const event of events.filter((event) => String(event.address) === String(address))) {
     if (event.action === "view") view = event.to;
     else if (event.action === "go") slide = event.to + 1;
     else if (event.action === "choose") chosen.set(slide, event.option);

@@ -80,7 +80,7 @@ class Site {
 
   async #showRecording() {
     const [address, events] = [this.address, this.#events];
-    const wanted = recordingFor(this.place, events);
+    const wanted = recordingFor(this.place, address, events);
     const screen = wanted && (await recordedScreen(wanted, FOLDER, address));
     if (!screen || this.#hasPython) return false;
     if (address !== this.address || events !== this.#events) return true; // a later call draws
@@ -94,7 +94,7 @@ class Site {
     while (!main.querySelector(".ns-page") && events === this.#events && !this.#hasPython) {
       await new Promise((resolve) => setTimeout(resolve, 20));
     }
-    return events === this.#events || Boolean(recordingFor(this.place, this.#events));
+    return events === this.#events || Boolean(recordingFor(this.place, this.address, this.#events));
   }
 
   #draw(screen) {
