@@ -76,6 +76,12 @@ def items(value):
                 yield from items(item)
 
 
+def both_looks(trace):
+    """A Plotly trace as it is usually drawn, and in Predict first."""
+    usual = {name: value for name, value in trace.items() if name not in ("ahead", "so_far")}
+    return [usual, usual | trace["so_far"]] if "so_far" in trace else [usual]
+
+
 def at_frame(value, frame):
     if isinstance(value, dict):
         if "$each" in value:
@@ -143,7 +149,8 @@ def assert_valid_scenes(view):
         assert 1 <= len(panels) <= 3 and len(run["frames"]) <= 201
         for panel in panels:
             if panel["type"] == "Chart" and number < len(view.presets):
-                go.Figure(at_frame({"data": panel["data"], "layout": panel["layout"]}, -1))
+                data = [look for trace in panel["data"] for look in both_looks(trace)]
+                go.Figure(at_frame({"data": data, "layout": panel["layout"]}, -1))
             dots = {mark.get("id") for mark in panel.get("marks", ()) if mark["type"] == "Dot"}
             assert all(
                 {mark["source"], mark["target"]} <= dots

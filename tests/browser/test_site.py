@@ -129,6 +129,9 @@ def test_a_lesson_plays_before_python_has_loaded_and_an_edit_waits_for_it(visito
     visitor.button("Previous slide").click()
     visitor.type("Weight w", "1.5")
     expect(page.locator(".site-work")).to_contain_text("Python is loading")
+    for button, number in (("Next slide", "3"), ("Previous slide", "3")):  # the edited slide must wait
+        visitor.button(button).click()
+        expect(reader.root).to_have_attribute("data-slide", number)
     page.get_by_role("link", name="NeuroStep").click()
     page.get_by_role("link", name="Learn LSTM").click()
     expect(reader.root.get_by_role("heading", name="LSTM", exact=True)).to_be_visible()

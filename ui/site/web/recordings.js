@@ -20,13 +20,15 @@ export function recordingFor({ page, query }, address, events) {
   const allowed = isLesson ? ["topic", "slide"] : ["view"];
   if (Object.keys(query).some((name) => !allowed.includes(name))) return null;
   let [view, slide] = [query.view, Number(query.slide ?? 1)];
-  const chosen = new Map();
+  const [chosen, edited] = [new Map(), new Set()];
   for (const event of events.filter((event) => String(event.address) === String(address))) {
     if (event.action === "view") view = event.to;
     else if (event.action === "go") slide = event.to + 1;
     else if (event.action === "choose") chosen.set(slide, event.option);
-    else if (!event.once || event.action === "restore") return null;
+    else if (event.action === "restore") return null;
+    else if (!event.once) edited.add(slide);
   }
+  if (edited.has(slide)) return null;
   if (!isLesson) return { name: [page || "home", view].filter(Boolean).join("/") };
   return { name: `lesson/${query.topic}-${slide}${chosen.has(slide) ? "-answered" : ""}`, chosen: chosen.get(slide) };
 }
