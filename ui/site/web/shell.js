@@ -167,7 +167,7 @@ class Site {
     dispatchEvent(new Event("neurostep-stop"));
     this.worker.terminate();
     if (this.#events.some(({ once }) => !once)) location.reload();
-    else location.assign(this.place.page || ".");
+    else location.assign((location.search && this.place.page) || "."); // it is the link's work, or the page's own
   }
 }
 
