@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from engine.saving import from_token
 from tests.browser.driver import PHONE
+from tests.ui.visit import Visit
 
 
 def test_a_refused_cell_stays_until_it_is_corrected(visitor):
@@ -51,7 +52,9 @@ def test_questions_and_key_come_from_the_seed_just_typed(visitor):
             visitor.button(name).click()
     visitor.ready().page.wait_for_timeout(300)
     assert sorted(file.suggested_filename for file in files) == ["key.html", "questions.html"]
-    assert all("seed 4321" in file.path().read_text("utf-8") for file in files)
+    texts = {file.suggested_filename: file.path().read_bytes() for file in files}
+    assert b"seed 4321" in texts["key.html"] and b"seed" not in texts["questions.html"]
+    assert texts["questions.html"] == Visit("worksheets").type("Seed", "4321").download("Questions, HTML")
 
 
 def test_text_is_applied_before_a_tap_on_the_picture_and_before_leaving(arrive):

@@ -58,7 +58,7 @@ def test_slides_from_several_tabs_reach_the_editor_and_the_player_and_are_kept(v
 
     assert not later.open("pagerank", DAMPED, controls="locked").button("Add to my lecture").count()
     later.open("pagerank").unfold("Share and save").press("Clear all my work")
-    expect(later.page.get_by_text("and lecture from this browser")).to_be_visible()
+    expect(later.page.get_by_text("lecture and homework from this browser")).to_be_visible()
     with later.page.expect_navigation():
         later.button("Delete them").click()
     expect(later.ready().open("lesson", deck="mine").alert).to_contain_text("it has no slides")

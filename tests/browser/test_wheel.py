@@ -93,6 +93,7 @@ def test_every_page_loads_with_the_declared_dependencies(commands):
 
 
 def test_the_command_writes_the_static_site(commands, tmp_path):
+    pip("--python", commands.parent, "install", "--no-compile", "pip")
     subprocess.run([commands / "neurostep", "site", "out"], cwd=tmp_path, env=ENVIRONMENT, check=True)
     (libraries,) = tmp_path.glob("out/build-*/libraries.bin")
     with gzip.open(libraries) as archive:

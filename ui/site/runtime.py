@@ -9,6 +9,7 @@ import sys
 import tarfile
 from collections.abc import Iterator
 from importlib.metadata import distribution, version
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
@@ -72,6 +73,8 @@ def _pyodide() -> dict[str, bytes]:
 
 
 def _compiled_libraries() -> Iterator[tuple[str, bytes]]:
+    if find_spec("pip") is None:
+        raise SystemExit("Building the site needs pip. Add it with: python -m ensurepip")
     wanted = (f"numpy=={NUMPY}", f"pydantic-core=={version('pydantic-core')}")
     target = ("--only-binary=:all:", f"--platform={PLATFORM}", f"--python-version={PYTHON}")
     with TemporaryDirectory() as folder:
